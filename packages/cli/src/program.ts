@@ -1,0 +1,10 @@
+import { Command } from '@commander-js/extra-typings';
+
+/** Each `add…` only declares its commands. Their actions import the rest, so that start-up stays short. */
+export function createProgram(): Command {
+  const program = new Command('leafward')
+    .description("A Kubernetes composition controller that reads Crossplane's YAML and deletes leaves first.")
+    .showHelpAfterError('(add --help for usage)')
+    .exitOverride();
+  return program;
+}

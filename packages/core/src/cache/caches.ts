@@ -1,0 +1,101 @@
+import { Subject, type Subscription } from 'rxjs';
+import type { Client } from '../client/client.ts';
+import { type Kind, messageOf } from '../objects/index.ts';
+import type { Logger } from '../runtime/logger.ts';
+import { Cache, type Change } from './cache.ts';
+import type { Filter } from './filters.ts';
+import { listWatch } from './list-watch.ts';
+
+type Shared = { readonly cache: Cache; readonly subscription: Subscription; users: number };
+type Lease = Readonly<{ cache: Cache; release(): void }>;
+
+const typeId = ({ apiVersion, kind }: Kind) => `${apiVersion} ${kind}`;
+const filterId = (filter?: Filter) => (filter ? JSON.stringify(filter.selector) : '');
+
+/** One watch per kind and filter, shared by all who use it and ended with the last of them. */
+export class Caches {
+  readonly #byType = new Map<string, Map<string, Shared>>();
+
+  constructor(
+    private readonly client: Client,
+    private readonly log: Logger,
+  ) {
+    client.written$.subscribe((written) => {
+      for (const { cache } of this.#byType.get(typeId(written.object))?.values() ?? [])
+        cache.onWritten(written);
+    });
+  }
+
+  get watchCount(): number {
+    return [...this.#byType.values()].reduce((count, filters) => count + filters.size, 0);
+  }
+
+  /** A group of watches with one lifetime: a controller's, or an XRD's. */
+  open(): Watches {
+    return new Watches((kind, filter) => this.#lease(kind, filter));
+  }
+
+  #lease(kind: Kind, filter?: Filter): Lease {
+    const filters = this.#byType.get(typeId(kind)) ?? new Map<string, Shared>();
+    const shared = filters.get(filterId(filter)) ?? this.#start(kind, filter);
+    this.#byType.set(typeId(kind), filters.set(filterId(filter), shared));
+    shared.users++;
+    const release = () => {
+      if (--shared.users > 0) return;
+      shared.subscription.unsubscribe();
+      shared.cache.close();
+      filters.delete(filterId(filter));
+      if (filters.size === 0) this.#byType.delete(typeId(kind));
+    };
+    return { cache: shared.cache, release };
+  }
+
+  #start({ apiVersion, kind }: Kind, filter?: Filter): Shared {
+    const cache = new Cache(filter?.matches);
+    let lastFailure: string | undefined;
+    const subscription = listWatch(this.client, { apiVersion, kind }, filter?.selector).subscribe((event) => {
+      if (event.type === 'LISTED') lastFailure = undefined;
+      if ('error' in event && messageOf(event.error) !== lastFailure) {
+        lastFailure = messageOf(event.error);
+        const level = event.type === 'LIST_FAILED' ? 'warn' : 'debug';
+        this.log.log(level, `cannot watch ${kind}, retrying`, { apiVersion, cause: lastFailure });
+      }
+      cache.onEvent(event);
+    });
+    return { cache, subscription, users: 0 };
+  }
+}
+
+export class Watches {
+  /** The changes of every cache in the group, from the moment it joined. */
+  readonly changes$ = new Subject<Change>();
+  readonly #leases = new Map<string, Lease>();
+  #closed = false;
+
+  constructor(private readonly lease: (kind: Kind, filter?: Filter) => Lease) {}
+
+  /** Joins the watch, and returns its cache, which may not be synced yet. */
+  cache(kind: Kind, filter?: Filter): Cache {
+    if (this.#closed) throw new Error('the watch was stopped');
+    const id = typeId(kind) + filterId(filter);
+    const known = this.#leases.get(id);
+    if (known) return known.cache;
+    const { cache, release } = this.lease(kind, filter);
+    const subscription = cache.changes$.subscribe((change) => this.changes$.next(change));
+    subscription.add(release);
+    this.#leases.set(id, { cache, release: () => subscription.unsubscribe() });
+    return cache;
+  }
+
+  /** Joins the watch, and returns its cache once that can answer. Rejects if the kind cannot be listed. */
+  synced(kind: Kind, filter?: Filter): Promise<Cache> {
+    return this.cache(kind, filter).synced();
+  }
+
+  close(): void {
+    this.#closed = true;
+    for (const lease of this.#leases.values()) lease.release();
+    this.#leases.clear();
+    this.changes$.complete();
+  }
+}

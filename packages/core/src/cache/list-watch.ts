@@ -1,0 +1,80 @@
+import { pipeline } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Observable } from 'rxjs';
+import split from 'split2';
+import { type Client, type Listing, received, type Selector } from '../client/client.ts';
+import { ApiError, hasCode } from '../client/errors.ts';
+import { dig, type Kind, type KubeObject } from '../objects/index.ts';
+import { backoffMs } from '../runtime/backoff.ts';
+
+export type WatchEvent =
+  | Readonly<{ type: 'LISTING' }>
+  | (Readonly<{ type: 'LISTED' }> & Listing)
+  | Readonly<{ type: 'LIST_FAILED' | 'WATCH_FAILED'; error: unknown }>
+  | Readonly<{ type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK'; object: KubeObject }>;
+
+/** The API server sends a bookmark about once a minute, so a longer silence means a dead connection. */
+const SILENCE_MS = 150_000;
+
+/** Lists, then watches from there, for as long as it is subscribed. It reports failures and never ends. */
+export function listWatch(
+  client: Client,
+  kind: Kind,
+  selector: Selector = {},
+  silenceMs = SILENCE_MS,
+): Observable<WatchEvent> {
+  return new Observable((subscriber) => {
+    const abort = new AbortController();
+    const { signal } = abort;
+    let resourceVersion: string | undefined;
+    let failures = 0;
+
+    async function list() {
+      subscriber.next({ type: 'LISTING' });
+      const listing = await client.list(kind, selector, signal);
+      resourceVersion = listing.resourceVersion;
+      subscriber.next({ type: 'LISTED', ...listing });
+    }
+
+    async function watch() {
+      const { namespace, ...filters } = selector;
+      // Spread out, so that watches that began together do not all end together.
+      const timeoutSeconds = String(Math.round(300 + Math.random() * 300));
+      const query = {
+        ...filters,
+        watch: 'true',
+        allowWatchBookmarks: 'true',
+        resourceVersion,
+        timeoutSeconds,
+      };
+      const path = await client.collectionPath(kind, namespace);
+      const body = await client.transport.send({ method: 'GET', path, query, signal, silenceMs });
+      // A failure of either stream surfaces in the loop.
+      for await (const event of pipeline(body, split(JSON.parse), () => {})) {
+        if (event.type === 'ERROR') throw new ApiError(Number(dig(event.object, 'code')), event.object);
+        const object = received(event.object, kind);
+        resourceVersion = object.metadata.resourceVersion;
+        failures = 0;
+        subscriber.next({ type: event.type, object });
+      }
+    }
+
+    async function run() {
+      while (!signal.aborted) {
+        try {
+          if (resourceVersion === undefined) await list();
+          await watch();
+        } catch (error) {
+          subscriber.next({ type: resourceVersion === undefined ? 'LIST_FAILED' : 'WATCH_FAILED', error });
+          if (hasCode(error, 404)) client.discovery.forget(kind);
+          // 410: our version is too old. 504: too new, as after etcd was restored. 403, 404: the kind is lost.
+          if (hasCode(error, 403, 404, 410, 504)) resourceVersion = undefined;
+        }
+        await sleep(backoffMs(failures++, 5_000), undefined, { signal }).catch(() => {});
+      }
+    }
+
+    void run();
+    return () => abort.abort();
+  });
+}

@@ -1,0 +1,185 @@
+import type { Operation } from 'fast-json-patch';
+import { Subject } from 'rxjs';
+import {
+  describeRef,
+  digArray,
+  digString,
+  isDeleting,
+  isRecord,
+  type JsonObject,
+  type Kind,
+  type KubeObject,
+  type Manifest,
+  type ObjectRef,
+  type Propagation,
+  refOf,
+  UserError,
+} from '../objects/index.ts';
+import { type ClusterOptions, loadEndpoint } from './credentials.ts';
+import { apiPath, Discovery, pathSegment } from './discovery.ts';
+import { hasCode, StaleError, unlessMissing } from './errors.ts';
+import { type Request, Transport } from './transport.ts';
+
+export type Selector = Readonly<{ namespace?: string; labelSelector?: string; fieldSelector?: string }>;
+export type Listing = Readonly<{ objects: KubeObject[]; resourceVersion: string }>;
+export type Written = Readonly<{ object: KubeObject; gone: boolean }>;
+
+const PAGE_SIZE = '500';
+
+/** Types what the API server sent, and drops `managedFields`, which is often half of an object. */
+export function received(reply: unknown, { apiVersion, kind }: Kind): KubeObject {
+  if (!isRecord(reply) || !isRecord(reply.metadata))
+    throw new Error(`the API server sent a malformed ${kind}`);
+  const { managedFields: _, ...metadata } = reply.metadata;
+  // Items in lists of built-in kinds carry no type.
+  return { ...reply, apiVersion, kind, metadata } as KubeObject;
+}
+
+/**
+ * Reads and writes objects of any kind. A write to an existing object takes the object as it was read, and
+ * fails with `StaleError` if that has since changed or gone, so it never lands on a namesake.
+ */
+export class Client {
+  readonly discovery: Discovery;
+  /** The outcome of every write, so that caches can show it before the watch does. */
+  readonly written$ = new Subject<Written>();
+
+  constructor(readonly transport: Transport) {
+    this.discovery = new Discovery(transport);
+  }
+
+  static connect(options: ClusterOptions): Client {
+    return new Client(new Transport(loadEndpoint(options)));
+  }
+
+  close(): Promise<void> {
+    return this.transport.close();
+  }
+
+  /** A live read. Undefined means gone: a version that is no longer served is read at one that is. */
+  async get(ref: ObjectRef): Promise<KubeObject | undefined> {
+    const served = await this.discovery.resolveAnyVersion(ref);
+    if (!served) return undefined;
+    const path = await this.pathOf({ ...ref, apiVersion: served.apiVersion });
+    try {
+      return received(await this.transport.json({ method: 'GET', path }), served);
+    } catch (error) {
+      if (!hasCode(error, 404)) throw error;
+      if (error.message.includes(`"${ref.name}"`)) return undefined;
+      // It is the path that was not found, which says nothing about the object yet.
+      this.discovery.forget(served);
+      const now = await this.discovery.resolveAnyVersion(ref);
+      if (now?.apiVersion === served.apiVersion) throw error;
+      return now && this.get({ ...ref, apiVersion: now.apiVersion });
+    }
+  }
+
+  async list(kind: Kind, selector: Selector = {}, signal?: AbortSignal): Promise<Listing> {
+    const { namespace, ...filters } = selector;
+    const path = await this.collectionPath(kind, namespace);
+    const objects: KubeObject[] = [];
+    for (let next: string | undefined; ; ) {
+      const query = { ...filters, limit: PAGE_SIZE, continue: next };
+      const page = await this.transport.json({ method: 'GET', path, query, signal });
+      for (const item of digArray(page, 'items')) objects.push(received(item, kind));
+      next = digString(page, 'metadata', 'continue');
+      if (!next) return { objects, resourceVersion: digString(page, 'metadata', 'resourceVersion') ?? '' };
+    }
+  }
+
+  /** Fails with `StaleError` if the name is taken. */
+  async create(manifest: Manifest): Promise<KubeObject> {
+    const path = await this.collectionPath(manifest, manifest.metadata.namespace);
+    return this.#write(manifest, { method: 'POST', path, body: manifest }, [409]);
+  }
+
+  /**
+   * Server-side apply, with force. `onto` is the object as it was read, or `nothing` to only create, or
+   * `anything` for Leafward's own manifests.
+   */
+  async apply(manifest: Manifest, fieldManager: string, onto: KubeObject | 'nothing' | 'anything') {
+    // An apply that creates ignores `resourceVersion` and refuses `uid`. No stored object has version 1.
+    const guard =
+      typeof onto === 'object'
+        ? { uid: onto.metadata.uid, resourceVersion: onto.metadata.resourceVersion }
+        : { resourceVersion: onto === 'nothing' ? '1' : undefined };
+    const request: Request = {
+      method: 'PATCH',
+      path: await this.pathOf(refOf(manifest)),
+      query: { fieldManager, force: 'true' },
+      contentType: 'application/apply-patch+yaml',
+      body: { ...manifest, metadata: { ...manifest.metadata, ...guard } },
+    };
+    return this.#write(manifest, request, [409]);
+  }
+
+  /** RFC 7386: null removes a field, and a list is replaced whole. */
+  mergePatch(object: KubeObject, patch: JsonObject): Promise<KubeObject> {
+    const { resourceVersion } = object.metadata;
+    const metadata = { ...(isRecord(patch.metadata) ? patch.metadata : {}), resourceVersion };
+    return this.#patch(object, '', 'application/merge-patch+json', { ...patch, metadata });
+  }
+
+  /** RFC 6902, guarded by the UID alone. The operations bring their own `test` for what they rely on. */
+  jsonPatch(
+    object: KubeObject,
+    operations: readonly Operation[],
+    subresource?: 'status',
+  ): Promise<KubeObject> {
+    const body = [{ op: 'test', path: '/metadata/uid', value: object.metadata.uid }, ...operations];
+    return this.#patch(object, subresource ? `/${subresource}` : '', 'application/json-patch+json', body);
+  }
+
+  /** Never deletes twice, since a second request would rewrite the collector's finalizers. */
+  async delete(object: KubeObject, propagationPolicy: Propagation = 'Background'): Promise<void> {
+    if (isDeleting(object)) return;
+    const { uid, resourceVersion } = object.metadata;
+    const body = { propagationPolicy, preconditions: { uid, resourceVersion } };
+    const path = await this.pathOf(refOf(object));
+    const reply = await unlessMissing(this.transport.json({ method: 'DELETE', path, body })).catch(
+      (error) => {
+        throw hasCode(error, 409) && /Precondition failed|has been modified/.test(error.message)
+          ? new StaleError(error.message, { cause: error })
+          : error;
+      },
+    );
+    const lingers = digString(reply, 'metadata', 'deletionTimestamp') !== undefined;
+    if (lingers) this.#publish(received(reply, object));
+    else this.written$.next({ object, gone: true });
+  }
+
+  async collectionPath(kind: Kind, namespace?: string): Promise<string> {
+    const { name: plural, namespaced } = await this.discovery.resolve(kind);
+    const scope = namespaced && namespace ? `/namespaces/${pathSegment(namespace)}` : '';
+    return `${apiPath(kind.apiVersion)}${scope}/${plural}`;
+  }
+
+  async pathOf(ref: ObjectRef): Promise<string> {
+    if (!ref.name) throw new UserError(`${ref.kind}: metadata.name is required`);
+    if (!ref.namespace && (await this.discovery.resolve(ref)).namespaced) {
+      throw new UserError(`${describeRef(ref)}: metadata.namespace is required for this kind`);
+    }
+    return `${await this.collectionPath(ref, ref.namespace)}/${pathSegment(ref.name)}`;
+  }
+
+  async #patch(object: KubeObject, suffix: string, contentType: string, body: unknown): Promise<KubeObject> {
+    const path = `${await this.pathOf(refOf(object))}${suffix}`;
+    return this.#write(object, { method: 'PATCH', path, contentType, body }, [404, 409]);
+  }
+
+  async #write(kind: Kind, request: Request, staleCodes: readonly number[]): Promise<KubeObject> {
+    try {
+      return this.#publish(received(await this.transport.json(request), kind));
+    } catch (error) {
+      throw hasCode(error, ...staleCodes) ? new StaleError(error.message, { cause: error }) : error;
+    }
+  }
+
+  #publish(object: KubeObject): KubeObject {
+    // The write that takes the last finalizer off a deleting object also removes the object.
+    const { deletionGracePeriodSeconds, finalizers } = object.metadata;
+    const gone = deletionGracePeriodSeconds === 0 && !finalizers?.length && object.kind !== 'Namespace';
+    this.written$.next({ object, gone });
+    return object;
+  }
+}

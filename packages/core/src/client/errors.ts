@@ -1,0 +1,42 @@
+import { digArray, digString, type Kind, UserError } from '../objects/index.ts';
+
+/** The API server's answer to a request that it did not carry out. */
+export class ApiError extends UserError {
+  readonly code: number;
+  /** The fields that validation or admission objected to. */
+  readonly fields: readonly string[];
+
+  constructor(code: number, status: unknown) {
+    super(digString(status, 'message') ?? digString(status, 'reason') ?? `the API server answered ${code}`);
+    const causes = digArray(status, 'details', 'causes');
+    this.fields = causes.flatMap((cause) => digString(cause, 'field') ?? []);
+    // A failed JSON Patch `test` is a 422 without details. It means what a 409 means.
+    const failedTest = code === 422 && causes.length === 0 && !digString(status, 'details', 'name');
+    this.code = failedTest ? 409 : code;
+  }
+}
+
+export class UnknownKindError extends UserError {
+  constructor({ apiVersion, kind }: Kind) {
+    super(`the cluster does not serve kind ${kind} in ${apiVersion}; install its CRD`);
+  }
+}
+
+export class UnreachableError extends UserError {}
+
+export const hasCode = (error: unknown, ...codes: readonly number[]): error is ApiError =>
+  error instanceof ApiError && codes.includes(error.code);
+
+/** The object changed or went away after it was read. The next reconcile will see that. */
+export class StaleError extends UserError {}
+
+export const isStale = (error: unknown): boolean => error instanceof StaleError;
+
+export async function unlessMissing<T>(request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (hasCode(error, 404)) return undefined;
+    throw error;
+  }
+}

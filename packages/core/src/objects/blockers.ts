@@ -1,0 +1,81 @@
+import { digArray, digString } from './json.ts';
+import { ANNOTATION } from './keys.ts';
+import { annotationOf, type Manifest } from './object.ts';
+
+export type BlockerReason =
+  | 'Cycle'
+  | 'Deleting'
+  | 'DependentsRemain'
+  | 'Error'
+  | 'ExternalFinalizer'
+  | 'InUse'
+  | 'NotReady'
+  | 'Paused'
+  | 'Protected'
+  | 'ProviderError'
+  | 'PruneWithheld'
+  | 'Refused';
+
+/** One cause of a wait. Claims show these to their authors, so `message` never holds a provider's text. */
+export type Wait = Readonly<{
+  /** The composition resource name; `outer/inner` through a nested composite; absent for the object itself. */
+  resource?: string;
+  kind: string;
+  name?: string;
+  reason: BlockerReason;
+  message?: string;
+  since?: string;
+}>;
+export type Blocker = Wait & Readonly<{ since: string }>;
+
+/** Keeps a status small however many resources a composite has. */
+export const MAX_BLOCKERS = 20;
+
+export const waitOn = (object: Manifest, reason: BlockerReason, message?: string): Wait => ({
+  resource: annotationOf(object, ANNOTATION.resourceName),
+  kind: object.kind,
+  name: object.metadata.name,
+  reason,
+  message,
+});
+
+export const finalizerWait = (object: Manifest, finalizers: readonly string[]): Wait => ({
+  kind: object.kind,
+  name: object.metadata.name,
+  reason: 'ExternalFinalizer',
+  message: `waiting for finalizer ${finalizers.join(', ')}`,
+  since: object.metadata.deletionTimestamp,
+});
+
+export const blockersOf = (object: unknown): Blocker[] =>
+  digArray(object, 'status', 'blockers').filter((item): item is Blocker => !!digString(item, 'reason'));
+
+/** A wait that ends by itself, as opposed to one that a person may have to end. */
+export const isRoutine = ({ reason }: Wait): boolean =>
+  reason === 'NotReady' || reason === 'Deleting' || reason === 'DependentsRemain';
+
+const identity = ({ resource, kind, name, reason }: Wait) => [resource, kind, name, reason].join('\n');
+
+// Root causes come first, so that the cut never drops one in favour of its consequence.
+const rank = (wait: Wait) => (wait.reason === 'DependentsRemain' ? 2 : Number(isRoutine(wait)));
+
+/** The next `status.blockers` of the object. A wait that it already lists keeps its start. */
+export function withBlockers(object: unknown, waits: readonly Wait[], now: string): Blocker[] | undefined {
+  if (waits.length === 0) return undefined;
+  const started = new Map(blockersOf(object).map((blocker) => [identity(blocker), blocker.since]));
+  return waits
+    .toSorted((a, b) => rank(a) - rank(b) || (identity(a) < identity(b) ? -1 : 1))
+    .slice(0, MAX_BLOCKERS)
+    .map((wait) => ({ ...wait, since: wait.since ?? started.get(identity(wait)) ?? now }));
+}
+
+export function describeWait({ resource, kind, name, reason, message }: Wait): string {
+  const subject = resource ? `${resource} (${kind})` : [kind, name].filter(Boolean).join(' ');
+  return `${subject}: ${message ?? reason}`;
+}
+
+/** One line for a condition's message. */
+export function summarize(blockers: readonly Wait[]): string | undefined {
+  const more = blockers.length > 3 ? ['and more in status.blockers'] : [];
+  return [...blockers.slice(0, 3).map(describeWait), ...more].join('; ') || undefined;
+}

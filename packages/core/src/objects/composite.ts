@@ -1,0 +1,27 @@
+import { digArray, digRecord, digString, type JsonObject } from './json.ts';
+import type { Manifest, ObjectRef } from './object.ts';
+
+/** Where a composite keeps Crossplane's own fields: in `spec` for legacy ones, in `spec.crossplane` for v2. */
+export const machineryOf = (composite: Manifest): JsonObject =>
+  digRecord(composite, 'spec', 'crossplane') ?? digRecord(composite, 'spec') ?? {};
+
+export function parseRef(value: unknown, defaultNamespace?: string): ObjectRef | undefined {
+  const apiVersion = digString(value, 'apiVersion');
+  const kind = digString(value, 'kind');
+  const name = digString(value, 'name');
+  if (!apiVersion || !kind || !name) return undefined;
+  const namespace = defaultNamespace ?? digString(value, 'namespace');
+  return namespace ? { apiVersion, kind, name, namespace } : { apiVersion, kind, name };
+}
+
+/** What a composite has composed, or is about to. A namespaced composite reaches only its own namespace. */
+export const inventoryOf = (composite: Manifest): ObjectRef[] =>
+  digArray(machineryOf(composite), 'resourceRefs').flatMap(
+    (entry) => parseRef(entry, composite.metadata.namespace) ?? [],
+  );
+
+export const claimRefOf = (composite: Manifest): ObjectRef | undefined =>
+  parseRef(digRecord(composite, 'spec', 'claimRef'));
+
+export const compositeRefOf = (claim: Manifest): ObjectRef | undefined =>
+  parseRef(digRecord(claim, 'spec', 'resourceRef'));

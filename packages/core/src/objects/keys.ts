@@ -1,0 +1,55 @@
+import { annotationOf, type Manifest } from './object.ts';
+
+export const LABEL = {
+  composite: 'crossplane.io/composite',
+  claimName: 'crossplane.io/claim-name',
+  claimNamespace: 'crossplane.io/claim-namespace',
+  compositionName: 'crossplane.io/composition-name',
+  compositionHash: 'crossplane.io/composition-hash',
+  /** The hold against the garbage collector and the namespace controller. */
+  owned: 'leafward.dev/owned',
+  /** On a composite that has lost its claim and keeps running. */
+  released: 'leafward.dev/released',
+  shard: 'leafward.dev/shard',
+} as const;
+
+export const ANNOTATION = {
+  paused: 'crossplane.io/paused',
+  externalName: 'crossplane.io/external-name',
+  resourceName: 'crossplane.io/composition-resource-name',
+
+  // Set by users.
+  allowOrphan: 'leafward.dev/allow-orphan',
+  deleteGrace: 'leafward.dev/delete-grace',
+  deleteStrategy: 'leafward.dev/delete-strategy',
+  dependsOn: 'leafward.dev/depends-on',
+  enforcedDeletePolicy: 'leafward.dev/enforced-delete-policy',
+  inferOrder: 'leafward.dev/infer-order',
+  onOwnerDelete: 'leafward.dev/on-owner-delete',
+  protectByDefault: 'leafward.dev/protect-by-default',
+  protected: 'leafward.dev/protected',
+  prune: 'leafward.dev/prune',
+  renamedFrom: 'leafward.dev/renamed-from',
+
+  // Set by Leafward.
+  /** Equal on a claim and its composite. Unlike a UID, it survives a restore from backup. */
+  binding: 'leafward.dev/binding',
+  claimNamespaceUid: 'leafward.dev/claim-namespace-uid',
+  /** When the teardown of a released composite starts. */
+  deleteAfter: 'leafward.dev/delete-after',
+  /** A digest of the field names last applied, which shows that one was dropped. It covers no values. */
+  fields: 'leafward.dev/fields',
+  /** On a claim: a foreground delete was seen, which a later background one must not undo. */
+  foreground: 'leafward.dev/foreground',
+  /** On a composite: JSON from a resource name to the names it depends on, as the pipeline declared. */
+  order: 'leafward.dev/order',
+} as const;
+
+export const isPaused = (object: Manifest): boolean => annotationOf(object, ANNOTATION.paused) === 'true';
+
+/** The items of a comma-separated annotation. */
+export const annotationList = (object: Manifest, key: string): string[] =>
+  (annotationOf(object, key) ?? '')
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean);

@@ -1,0 +1,27 @@
+import { digRecord, digString } from './json.ts';
+import { type Manifest, type ObjectRef, SECRET } from './object.ts';
+
+export type ConnectionDetails = Readonly<Record<string, Uint8Array>>;
+
+export const CONNECTION_SECRET_TYPE = 'connection.crossplane.io/v1alpha1';
+
+/** The Secret that `spec.writeConnectionSecretToRef` names. A namespaced object stays in its namespace. */
+export function connectionSecretOf(object: Manifest): ObjectRef | undefined {
+  const target = digRecord(object, 'spec', 'writeConnectionSecretToRef');
+  const name = digString(target, 'name');
+  const namespace = object.metadata.namespace ?? digString(target, 'namespace');
+  return name && namespace ? { ...SECRET, name, namespace } : undefined;
+}
+
+export const decodeSecret = (secret: Manifest | undefined): Record<string, Buffer> =>
+  Object.fromEntries(
+    Object.entries(digRecord(secret, 'data') ?? {}).map(([key, text]) => [
+      key,
+      Buffer.from(String(text), 'base64'),
+    ]),
+  );
+
+export const encodeSecret = (details: ConnectionDetails): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(details).map(([key, bytes]) => [key, Buffer.from(bytes).toString('base64')]),
+  );

@@ -1,0 +1,88 @@
+import type { Cache } from '../cache/cache.ts';
+import { isStale } from '../client/errors.ts';
+import { disown } from '../client/ownership.ts';
+import {
+  CONNECTION_SECRET_TYPE,
+  type ConnectionDetails,
+  controllerOf,
+  controllerRefTo,
+  describeRef,
+  digRecord,
+  encodeSecret,
+  isOwnedBy,
+  type KubeObject,
+  LABEL,
+  labelOf,
+  type ObjectRef,
+  ownersOf,
+  SECRET,
+  sameJson,
+  sameKind,
+  UserError,
+} from '../objects/index.ts';
+import type { Runtime } from './runtime.ts';
+
+const byOwnerUid = (secret: KubeObject) => ownersOf(secret).map(({ uid }) => uid);
+
+/**
+ * Makes `target` hold exactly these details, owned by `owner` and held against the collector. `secrets` is
+ * the cache of `CONNECTION_SECRETS`. Returns whether it wrote.
+ */
+export async function publishConnectionSecret(
+  { client }: Runtime,
+  secrets: Cache,
+  owner: KubeObject,
+  target: ObjectRef,
+  details: ConnectionDetails,
+): Promise<boolean> {
+  const { name, namespace } = target;
+  const data = encodeSecret(details);
+  const labels = { [LABEL.owned]: 'true' };
+  let live = secrets.get(name, namespace);
+  if (!live) {
+    const metadata = { name, namespace, labels, ownerReferences: [controllerRefTo(owner)] };
+    try {
+      await client.create({ ...SECRET, metadata, type: CONNECTION_SECRET_TYPE, data });
+      return true;
+    } catch (error) {
+      live = isStale(error) ? await client.get(target) : undefined;
+      if (!live) throw error;
+    }
+  }
+  const controller = controllerOf(live);
+  // A namesake of the owner is its predecessor, or the owner itself before a restore.
+  const mine = !controller || (sameKind(controller, owner) && controller.name === owner.metadata.name);
+  if (!mine || live.type !== CONNECTION_SECRET_TYPE) {
+    const holder = controller
+      ? `belongs to ${controller.kind} ${controller.name}`
+      : 'is not a connection secret';
+    throw new UserError(`spec.writeConnectionSecretToRef: ${describeRef(target)} exists and ${holder}`);
+  }
+  const old = digRecord(live, 'data') ?? {};
+  if (isOwnedBy(live, owner) && labelOf(live, LABEL.owned) && sameJson(old, data)) return false;
+  const ownerReferences = [...ownersOf(live).filter((other) => other !== controller), controllerRefTo(owner)];
+  const dropped = Object.fromEntries(Object.keys(old).map((key) => [key, null]));
+  await client.mergePatch(live, { metadata: { labels, ownerReferences }, data: { ...dropped, ...data } });
+  return true;
+}
+
+/**
+ * The last step of an owner's deletion, since the collector is held off its secrets. `target` is read live
+ * if the cache lacks it. A secret that an orphan delete has cut loose only loses its hold.
+ */
+export async function retireConnectionSecrets(
+  { client }: Runtime,
+  secrets: Cache,
+  owner: KubeObject,
+  target: ObjectRef | undefined,
+): Promise<void> {
+  const owned = secrets.find(byOwnerUid, owner.metadata.uid);
+  const unknown = target && !secrets.sawDeleted(target.name, target.namespace);
+  const named = unknown
+    ? (secrets.get(target.name, target.namespace) ?? (await client.get(target)))
+    : undefined;
+  for (const secret of new Set([...owned, ...(named ? [named] : [])])) {
+    if (isOwnedBy(secret, owner)) await client.delete(secret);
+    else if (!controllerOf(secret)) await disown(client, secret, owner);
+  }
+}

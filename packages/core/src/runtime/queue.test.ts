@@ -1,0 +1,92 @@
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { KeyQueue } from './queue.ts';
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers());
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+function recording(work, options = {}) {
+  const runs = [];
+  const queue = new KeyQueue({
+    ...options,
+    async reconcile(key, turn) {
+      runs.push(key);
+      await work(key, turn, runs);
+    },
+  });
+  return { queue, runs };
+}
+
+test('a burst during a run earns exactly one more run', async () => {
+  const { queue, runs } = recording(() => pause(100));
+  queue.add('a');
+  await vi.advanceTimersByTimeAsync(50);
+  for (let i = 0; i < 5; i++) queue.add('a');
+  expect(runs).toEqual(['a']);
+  await vi.runAllTimersAsync();
+  expect(runs).toEqual(['a', 'a']);
+});
+
+test('a long lane does not delay a short one', async () => {
+  const { queue, runs } = recording(() => pause(1), { concurrency: 1 });
+  for (let i = 0; i < 100; i++) queue.add(`Claim./busy/${i}`);
+  queue.add('Claim./quiet/only');
+  await vi.runAllTimersAsync();
+  expect(runs.indexOf('Claim./quiet/only')).toBe(1);
+});
+
+test('urgent keys overtake background ones without starving them', async () => {
+  const { queue, runs } = recording(() => pause(1), { concurrency: 1 });
+  queue.add('idle', 'background');
+  for (let i = 0; i < 30; i++) queue.add(`new-${i}`);
+  await vi.runAllTimersAsync();
+  expect(runs.indexOf('idle')).toBeGreaterThan(0);
+  expect(runs.indexOf('idle')).toBeLessThan(11);
+});
+
+test('a failing key is retried until it succeeds, and then left alone', async () => {
+  const { queue, runs } = recording((_key, _turn, runs) => {
+    if (runs.length < 4) throw new Error('not yet');
+  });
+  queue.add('a');
+  await vi.runAllTimersAsync();
+  expect(runs).toHaveLength(4);
+  expect(vi.getTimerCount()).toBe(0);
+});
+
+test('slow work that stands aside frees its worker', async () => {
+  const { queue, runs } = recording((key, turn) => key === 'slow' && turn.aside(pause(60_000)), {
+    concurrency: 1,
+  });
+  queue.add('slow');
+  queue.add('quick');
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(runs).toEqual(['slow', 'quick']);
+});
+
+test('progress is due only once it has lasted', async () => {
+  const answers = [];
+  const { queue } = recording((_key, turn) => answers.push(turn.progressIsDue()));
+  queue.add('a');
+  await vi.runAllTimersAsync();
+  expect(answers).toEqual([false, true]);
+});
+
+test('stopping waits for the run under way and starts no other', async () => {
+  let finished = false;
+  const { queue, runs } = recording(
+    async () => {
+      await pause(100);
+      finished = true;
+    },
+    { concurrency: 1 },
+  );
+  queue.add('a');
+  queue.add('b');
+  await vi.advanceTimersByTimeAsync(10);
+  const stopped = queue.stop().then(() => finished);
+  await vi.runAllTimersAsync();
+  expect(await stopped).toBe(true);
+  expect(runs).toEqual(['a']);
+});

@@ -1,0 +1,149 @@
+import { parseKey } from '../objects/index.ts';
+import { backoffMs } from './backoff.ts';
+import { FairList } from './fair-list.ts';
+
+/** What one run of a key can ask of the queue. */
+export type Turn = Readonly<{
+  /** Runs the key again after this long, unless something wakes it sooner. The earliest request wins. */
+  requeueAfter(ms: number): void;
+  /** Awaits something that may be slow (a function, an outside service) without keeping a worker from others. */
+  aside<T>(work: Promise<T>): Promise<T>;
+  /**
+   * Whether to write news that will probably be overtaken, such as "still creating". If not, the key runs
+   * again shortly. A quick object then costs one status write instead of one per step.
+   */
+  progressIsDue(): boolean;
+}>;
+
+export type QueueOptions = Readonly<{
+  /** A rejection runs the key again, with back-off. */
+  reconcile(key: string, turn: Turn): Promise<void>;
+  concurrency?: number;
+  /** Lanes share the workers equally. By default the lane is the namespace in a `keyOf` key. */
+  laneOf?(key: string): string;
+}>;
+
+const MAX_BACKOFF_MS = 30_000;
+const ASIDE_AFTER_MS = 200;
+const PROGRESS_AFTER_MS = 500;
+const PROGRESS_AT_LATEST_MS = 10_000;
+/** While urgent keys wait, one turn in this many still goes to a background key. */
+const BACKGROUND_SHARE = 10;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export type Priority = 'urgent' | 'background';
+
+/** One run per key at a time. A burst of adds during a run earns one more run. An idle key costs nothing. */
+export class KeyQueue {
+  readonly #waiting = { urgent: new FairList(), background: new FairList() };
+  readonly #running = new Map<string, Promise<void>>();
+  readonly #again = new Set<string>();
+  readonly #timers = new Map<string, NodeJS.Timeout>();
+  readonly #failures = new Map<string, number>();
+  readonly #progressSince = new Map<string, number>();
+  #busyWorkers = 0;
+  #turns = 0;
+  #dispatching = false;
+  #stopped = false;
+
+  constructor(private readonly options: QueueOptions) {}
+
+  get depth(): number {
+    return this.#waiting.urgent.size + this.#waiting.background.size;
+  }
+
+  add(key: string, priority: Priority = 'urgent'): void {
+    if (this.#stopped || this.#waiting.urgent.has(key)) return;
+    if (this.#running.has(key)) {
+      this.#again.add(key);
+      return;
+    }
+    if (priority === 'urgent') this.#waiting.background.delete(key);
+    this.#waiting[priority].add(key, this.options.laneOf?.(key) ?? parseKey(key).namespace ?? '');
+    this.#dispatchSoon();
+  }
+
+  /** Starts no more runs, and resolves when those under way have ended. */
+  async stop(): Promise<void> {
+    this.#stopped = true;
+    for (const timer of this.#timers.values()) clearTimeout(timer);
+    await Promise.all(this.#running.values());
+  }
+
+  // A later tick lets a burst of events collapse, and keeps runs that need no I/O from starving the sockets.
+  #dispatchSoon(): void {
+    if (this.#dispatching) return;
+    this.#dispatching = true;
+    setImmediate(() => {
+      this.#dispatching = false;
+      const { urgent, background } = this.#waiting;
+      while (!this.#stopped && this.#busyWorkers < (this.options.concurrency ?? 16)) {
+        const key =
+          ++this.#turns % BACKGROUND_SHARE === 0
+            ? (background.take() ?? urgent.take())
+            : (urgent.take() ?? background.take());
+        if (key === undefined) return;
+        this.#start(key);
+      }
+    });
+  }
+
+  #start(key: string): void {
+    clearTimeout(this.#timers.get(key));
+    this.#timers.delete(key);
+    this.#busyWorkers++;
+    let holdsWorker = true;
+    const freeWorker = () => {
+      if (holdsWorker) this.#busyWorkers--;
+      holdsWorker = false;
+      this.#dispatchSoon();
+    };
+    let nextRunMs = Number.POSITIVE_INFINITY;
+    const requeueAfter = (ms: number) => {
+      nextRunMs = Math.min(nextRunMs, ms);
+    };
+    const progressSince = this.#progressSince.get(key) ?? Date.now();
+    this.#progressSince.delete(key);
+
+    const turn: Turn = {
+      requeueAfter,
+      aside(work) {
+        const timer = setTimeout(freeWorker, ASIDE_AFTER_MS);
+        return work.finally(() => clearTimeout(timer));
+      },
+      progressIsDue: () => {
+        const waited = Date.now() - progressSince;
+        if (waited >= (this.#waiting.urgent.size > 0 ? PROGRESS_AT_LATEST_MS : PROGRESS_AFTER_MS))
+          return true;
+        this.#progressSince.set(key, progressSince);
+        requeueAfter(waited < PROGRESS_AFTER_MS ? PROGRESS_AFTER_MS - waited + 1 : PROGRESS_AFTER_MS);
+        return false;
+      },
+    };
+
+    const run = async () => {
+      try {
+        await this.options.reconcile(key, turn);
+        this.#failures.delete(key);
+      } catch {
+        const failures = this.#failures.get(key) ?? 0;
+        this.#failures.set(key, failures + 1);
+        requeueAfter(backoffMs(failures, MAX_BACKOFF_MS));
+      }
+      this.#running.delete(key);
+      freeWorker();
+      if (this.#again.delete(key)) this.add(key);
+      else if (Number.isFinite(nextRunMs)) this.#addAfter(key, nextRunMs);
+    };
+    // Registered before the run begins, so that an add from inside it earns another run.
+    this.#running.set(key, Promise.resolve().then(run));
+  }
+
+  #addAfter(key: string, ms: number): void {
+    if (this.#stopped) return;
+    this.#timers.set(
+      key,
+      setTimeout(() => this.add(key, 'background'), Math.min(ms, MAX_TIMER_MS)),
+    );
+  }
+}

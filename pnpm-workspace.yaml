@@ -1,0 +1,8 @@
+packages:
+  - packages/*
+  - e2e
+  - bench
+verifyDepsBeforeRun: install
+allowBuilds:
+  esbuild: false
+  protobufjs: false
