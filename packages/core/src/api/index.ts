@@ -3,6 +3,8 @@ export * from './claim-anchor.ts';
 export * from './composition.ts';
 export * from './custom-kind.ts';
 export * from './definition.ts';
+export * from './deletion-guard.ts';
 export * from './fields.ts';
 export * from './settings.ts';
+export * from './usage.ts';
 export * from './xrd.ts';

@@ -1,6 +1,6 @@
 import parseDuration from 'parse-duration';
 import * as z from 'zod';
-import { ANNOTATION, annotationOf, type Manifest } from '../objects/index.ts';
+import { ANNOTATION, annotationOf, isCauseKey, type Manifest } from '../objects/index.ts';
 import { deletePolicy } from './fields.ts';
 
 const flag = z.enum(['true', 'false']);
@@ -23,7 +23,7 @@ const KNOWN = new Set<string>(Object.values(ANNOTATION));
 /** Unknown `leafward.dev/` annotations and bad values, one message each. */
 export function annotationProblems(object: Manifest): string[] {
   return Object.entries(object.metadata.annotations ?? {}).flatMap(([key, value]) => {
-    if (!key.startsWith('leafward.dev/')) return [];
+    if (!key.startsWith('leafward.dev/') || isCauseKey(key)) return [];
     const cause = KNOWN.has(key) ? VALUES[key]?.safeParse(value).error?.issues[0]?.message : 'unknown key';
     return cause ? [`metadata.annotations[${key}]: ${cause}`] : [];
   });

@@ -8,6 +8,8 @@ export const FINALIZER = {
   usage: 'usage.apiextensions.crossplane.io',
   managed: 'finalizer.managedresource.crossplane.io',
   anchor: 'leafward.dev/anchor',
+  /** On a DeletionGuard, and on its subject. */
+  guard: 'leafward.dev/deletion-guard',
   foreground: 'foregroundDeletion',
   orphan: 'orphan',
 } as const;

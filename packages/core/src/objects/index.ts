@@ -3,6 +3,7 @@ export * from './composite.ts';
 export * from './conditions.ts';
 export * from './errors.ts';
 export * from './finalizers.ts';
+export * from './holds.ts';
 export * from './json.ts';
 export * from './keys.ts';
 export * from './object.ts';

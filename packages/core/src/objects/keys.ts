@@ -6,6 +6,10 @@ export const LABEL = {
   claimNamespace: 'crossplane.io/claim-namespace',
   compositionName: 'crossplane.io/composition-name',
   compositionHash: 'crossplane.io/composition-hash',
+  inUse: 'crossplane.io/in-use',
+  protected: 'leafward.dev/protected',
+  /** On an object that is in use or protected: its own UID. */
+  held: 'leafward.dev/held',
   /** The hold against the garbage collector and the namespace controller. */
   owned: 'leafward.dev/owned',
   /** On a composite that has lost its claim and keeps running. */
@@ -17,6 +21,7 @@ export const ANNOTATION = {
   paused: 'crossplane.io/paused',
   externalName: 'crossplane.io/external-name',
   resourceName: 'crossplane.io/composition-resource-name',
+  usageDetails: 'crossplane.io/usage-details',
 
   // Set by users.
   allowOrphan: 'leafward.dev/allow-orphan',
@@ -41,6 +46,8 @@ export const ANNOTATION = {
   fields: 'leafward.dev/fields',
   /** On a claim: a foreground delete was seen, which a later background one must not undo. */
   foreground: 'leafward.dev/foreground',
+  inUseBecause: 'leafward.dev/in-use-because',
+  protectedBecause: 'leafward.dev/protected-because',
   /** On a composite: JSON from a resource name to the names it depends on, as the pipeline declared. */
   order: 'leafward.dev/order',
 } as const;

@@ -1,0 +1,61 @@
+import { filterEntries } from './json.ts';
+import { ANNOTATION, LABEL } from './keys.ts';
+import { annotationOf, type Labels, labelOf, type Manifest } from './object.ts';
+
+export type HoldReason = 'InUse' | 'Protected';
+
+/** A hold that refuses everyone. `cause` says why, and how to end it. */
+export type Hold = Readonly<{ reason: HoldReason; cause: string }>;
+
+/** The annotation that records a hold's cause. A shard adds `.` and a suffix of its own to the key. */
+export const CAUSE_ANNOTATION: Readonly<Record<HoldReason, string>> = {
+  InUse: ANNOTATION.inUseBecause,
+  Protected: ANNOTATION.protectedBecause,
+};
+
+/** The value of the protected label where the cause lies beneath, so that "false" on the object cannot clear it. */
+export const PROTECTED_BENEATH = 'beneath';
+
+export const OWN_PROTECTION = `it has the annotation ${ANNOTATION.protected}. Set that to "false" to allow the delete`;
+
+export const isCauseKey = (key: string, reason?: HoldReason): boolean =>
+  (reason ? [CAUSE_ANNOTATION[reason]] : Object.values(CAUSE_ANNOTATION)).some((name) =>
+    key.startsWith(name),
+  );
+
+/** What the object itself says about protection. A bad value never reads as off. */
+export function protectionSetting(object: Manifest): boolean | undefined {
+  const value = annotationOf(object, ANNOTATION.protected);
+  return value === undefined ? undefined : value !== 'false';
+}
+
+// Operators copy labels and annotations to their children. The UID tells the original from a copy.
+const recordedCause = (object: Manifest, reason: HoldReason): string | undefined =>
+  labelOf(object, LABEL.held) === object.metadata.uid
+    ? Object.entries(object.metadata.annotations ?? {}).find(([key]) => isCauseKey(key, reason))?.[1]
+    : undefined;
+
+function protectionCause(object: Manifest): string | undefined {
+  const setting = protectionSetting(object);
+  if (setting === false && labelOf(object, LABEL.protected) !== PROTECTED_BENEATH) return undefined;
+  return recordedCause(object, 'Protected') ?? (setting ? OWN_PROTECTION : undefined);
+}
+
+/** A terminating object for which this is true stays, and nothing beneath it is deleted. */
+export const isProtected = (object: Manifest): boolean => protectionCause(object) !== undefined;
+
+/** The holds that would refuse anyone's delete, as admission sees them. Crossplane's Usages set only the label. */
+export function holdsOn(object: Manifest): Hold[] {
+  const crossplanes = labelOf(object, LABEL.inUse) === 'true' && labelOf(object, LABEL.held) === undefined;
+  const causes: [HoldReason, string | undefined][] = [
+    ['Protected', protectionCause(object)],
+    ['InUse', crossplanes ? 'a Usage names it' : recordedCause(object, 'InUse')],
+  ];
+  return causes.flatMap(([reason, cause]) => (cause === undefined ? [] : [{ reason, cause }]));
+}
+
+const HOLD_LABELS = new Set<string>([LABEL.held, LABEL.inUse, LABEL.protected]);
+
+/** Labels or annotations without the marks of holds, which belong to one object and are never copied. */
+export const withoutHolds = (entries: Labels | undefined, field: 'labels' | 'annotations'): Labels =>
+  filterEntries(entries, (key) => (field === 'labels' ? !HOLD_LABELS.has(key) : !isCauseKey(key)));

@@ -1,0 +1,6 @@
+import { type CustomKind, DELETION_GUARD, USAGE_KINDS } from '@leafward/core/api';
+
+export * from './policies.ts';
+
+/** Those in Crossplane's groups are installed only where Crossplane is not. */
+export const kinds: readonly CustomKind[] = [DELETION_GUARD, ...USAGE_KINDS];
