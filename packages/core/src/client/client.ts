@@ -130,9 +130,15 @@ export class Client {
     return this.#patch(object, subresource ? `/${subresource}` : '', 'application/json-patch+json', body);
   }
 
-  /** Never deletes twice, since a second request would rewrite the collector's finalizers. */
-  async delete(object: KubeObject, propagationPolicy: Propagation = 'Background'): Promise<void> {
-    if (isDeleting(object)) return;
+  /**
+   * Resolves to the object if it lingers. Never deletes twice, since a second request would rewrite the
+   * collector's finalizers.
+   */
+  async delete(
+    object: KubeObject,
+    propagationPolicy: Propagation = 'Background',
+  ): Promise<KubeObject | undefined> {
+    if (isDeleting(object)) return object;
     const { uid, resourceVersion } = object.metadata;
     const body = { propagationPolicy, preconditions: { uid, resourceVersion } };
     const path = await this.pathOf(refOf(object));
@@ -144,8 +150,9 @@ export class Client {
       },
     );
     const lingers = digString(reply, 'metadata', 'deletionTimestamp') !== undefined;
-    if (lingers) this.#publish(received(reply, object));
-    else this.written$.next({ object, gone: true });
+    if (lingers) return this.#publish(received(reply, object));
+    this.written$.next({ object, gone: true });
+    return undefined;
   }
 
   async collectionPath(kind: Kind, namespace?: string): Promise<string> {

@@ -1,0 +1,61 @@
+import { type KubeObject, parseKey, type Wait } from '@leafward/core/objects';
+import type { Runtime } from '@leafward/core/runtime';
+import { indexUsages, type Link, type Tree } from '@leafward/teardown';
+import { removeInOrder } from '@leafward/teardown/remove';
+
+export type RemovalContext = Readonly<{
+  runtime: Runtime;
+  /** Every Usage and ClusterUsage. */
+  usages(): readonly KubeObject[];
+  /** A nested composite's live children, and none for other objects. */
+  childrenOf(composite: KubeObject): Promise<readonly KubeObject[]>;
+}>;
+
+export type Removal = Readonly<{
+  owner: KubeObject;
+  /** All live, controlled children. */
+  children: readonly KubeObject[];
+  /** Those of them that must go. */
+  doomed: readonly KubeObject[];
+  foreground: boolean;
+}>;
+
+/** `above` guards against owner references that were edited into a loop. */
+function treesOf(
+  context: RemovalContext,
+  objects: readonly KubeObject[],
+  above: readonly string[],
+): Promise<Tree[]> {
+  const treeOf = async (object: KubeObject): Promise<Tree> => ({
+    object,
+    children: await treesOf(context, await context.childrenOf(object), [...above, object.metadata.uid]),
+  });
+  return Promise.all(objects.filter(({ metadata }) => !above.includes(metadata.uid)).map(treeOf));
+}
+
+const describeLink = ({ edge: { from, to, via } }: Link) =>
+  `${parseKey(from).name} on ${parseKey(to).name} (${via})`;
+
+/** Removes what may go now, and says why each of the other doomed children is still there. */
+export async function removeChildren(context: RemovalContext, removal: Removal): Promise<Wait[]> {
+  const { owner, children, doomed, foreground } = removal;
+  if (doomed.length === 0) return [];
+  const { client, events } = context.runtime;
+  const { waits, dropped } = await removeInOrder(client, {
+    owner,
+    children: await treesOf(context, children, [owner.metadata.uid]),
+    doomed: new Set(doomed.map(({ metadata }) => metadata.uid)),
+    usagesOf: indexUsages(context.usages()),
+    foreground,
+  });
+  if (dropped.length > 0) {
+    const links = dropped.map(describeLink).sort().join(', ');
+    events.record(
+      owner,
+      'Warning',
+      'InferredOrderDropped',
+      `These inferred dependencies lie on a cycle, and are ignored: ${links}`,
+    );
+  }
+  return waits;
+}

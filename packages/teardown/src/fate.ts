@@ -1,0 +1,44 @@
+import { isUsage } from '@leafward/core/api';
+import { ANNOTATION, annotationOf, dig, digString, groupOf, type Manifest } from '@leafward/core/objects';
+import { isBuiltIn, isComposite, isGuard, isManaged, isProviderConfig } from './kinds.ts';
+
+/** What deleting an object does to what it holds or stands for. `removed` loses only configuration. */
+export type Fate = 'destroyed' | 'archived' | 'retained' | 'removed';
+
+const STATEFUL_BUILT_INS = new Set([
+  'CustomResourceDefinition',
+  'Namespace',
+  'PersistentVolume',
+  'PersistentVolumeClaim',
+  'Secret',
+  'StatefulSet',
+]);
+
+function fateOfManaged(object: Manifest): Fate {
+  const policy = digString(object, 'spec', 'deletionPolicy');
+  const actions = dig(object, 'spec', 'managementPolicies');
+  // In Crossplane's runtime an explicit list decides alone. An empty one only pauses.
+  if (Array.isArray(actions) && actions.length > 0 && !actions.includes('*')) {
+    if (!actions.includes('Delete')) return 'retained';
+    if (!groupOf(object).endsWith('leafward.dev')) return 'destroyed';
+  }
+  if (policy === 'Orphan' || policy === 'Retain') return 'retained';
+  return policy === 'Archive' ? 'archived' : 'destroyed';
+}
+
+export function fateOf(object: Manifest): Fate {
+  if (isManaged(object)) return fateOfManaged(object);
+  if (isBuiltIn(object)) return STATEFUL_BUILT_INS.has(object.kind) ? 'destroyed' : 'removed';
+  const onlyConfigures =
+    isUsage(object) || isGuard(object) || isProviderConfig(object) || object.kind === 'EnvironmentConfig';
+  // Another operator's object may well be a database.
+  return onlyConfigures || isComposite(object) ? 'removed' : 'destroyed';
+}
+
+/** A bad value keeps the object. */
+export const outlivesOwner = (object: Manifest): boolean =>
+  (annotationOf(object, ANNOTATION.onOwnerDelete) ?? 'Delete') !== 'Delete';
+
+/** Whether its owner, in giving this object up, could lose data for good. */
+export const wouldDestroy = (object: Manifest): boolean =>
+  !outlivesOwner(object) && (isComposite(object) || fateOf(object) === 'destroyed');

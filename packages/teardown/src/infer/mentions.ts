@@ -1,0 +1,101 @@
+import { isUsage } from '@leafward/core/api';
+import {
+  connectionSecretOf,
+  digString,
+  groupKindOf,
+  isRecord,
+  type JsonObject,
+  type Manifest,
+} from '@leafward/core/objects';
+import { perObject } from '../collections.ts';
+import { isClaim, isComposite, isGuard } from '../kinds.ts';
+import type { InferredSource } from '../order/edge.ts';
+import { type Choose, chooseByExternalId, chooseProviderConfig, chooseReferent } from './choose.ts';
+import { NAME } from './names.ts';
+
+/** A place where an object names something that it may depend on. Without `choose`, all who answer are meant. */
+export type Mention = Readonly<{ name: string; source: InferredSource; via: string; choose?: Choose }>;
+
+/** Fields that describe or select, or that name what the object writes. */
+const UNREAD =
+  /^(tags|tagsAll|labels|annotations|description|writeConnectionSecretToRef|publishConnectionDetailsTo)$|[sS]elector$/;
+const REFERENCE = /Refs?$|^(dependsOn|patchesFrom)$/;
+
+function mentionOfRef(
+  holder: Manifest,
+  parent: JsonObject,
+  field: string,
+  ref: JsonObject,
+  via: string,
+): Mention[] {
+  const target = digString(ref, 'name');
+  if (!target) return [];
+  const name = NAME.object(target);
+  if (field === 'providerConfigRef') {
+    return [{ name, source: 'provider-config', via, choose: chooseProviderConfig(holder, ref) }];
+  }
+  if (/secret(Key)?Refs?$/i.test(field) || ref.kind === 'Secret') {
+    const namespace = digString(ref, 'namespace') ?? holder.metadata.namespace;
+    return [{ name: NAME.secret(namespace, target), source: 'secret', via }];
+  }
+  // Without a kind, `dependsOn` and `patchesFrom` mean another of the holder's own.
+  const implied = /^configMap(Key)?Ref$/.test(field)
+    ? 'ConfigMap'
+    : /Refs?$/.test(field)
+      ? undefined
+      : holder.kind;
+  const resolved = digString(parent, field.replace(/Ref$/, ''));
+  return [
+    {
+      name,
+      source: 'reference',
+      via,
+      choose: chooseReferent(holder, field, { kind: implied, ...ref }, resolved),
+    },
+  ];
+}
+
+function* mentionsIn(holder: Manifest, parent: JsonObject, path: string): Generator<Mention> {
+  for (const [field, value] of Object.entries(parent)) {
+    if (UNREAD.test(field)) continue;
+    const via = `${path}.${field}`;
+    for (const item of Array.isArray(value) ? value : [value]) {
+      if (isRecord(item)) {
+        yield* REFERENCE.test(field)
+          ? mentionOfRef(holder, parent, field, item, via)
+          : mentionsIn(holder, item, via);
+      } else if (typeof item === 'string') {
+        yield field === 'secretName'
+          ? { name: NAME.secret(holder.metadata.namespace, item), source: 'secret', via }
+          : {
+              name: NAME.externalId(item),
+              source: 'external-id',
+              via,
+              choose: chooseByExternalId(field, item),
+            };
+      }
+    }
+  }
+}
+
+function containersOf(object: Manifest): Mention[] {
+  const local = object.metadata.namespace;
+  const written = connectionSecretOf(object)?.namespace;
+  const remote =
+    digString(object, 'spec', 'forProvider', 'manifest', 'metadata', 'namespace') ??
+    digString(object, 'spec', 'forProvider', 'namespace');
+  const names = {
+    kind: NAME.kind(groupKindOf(object)),
+    'metadata.namespace': local && NAME.namespace(local),
+    'spec.writeConnectionSecretToRef.namespace': written && NAME.namespace(written),
+    'its namespace in spec.forProvider': remote && NAME.remoteNamespace(object, remote),
+  };
+  return Object.entries(names).flatMap(([via, name]) => (name ? [{ name, source: 'container', via }] : []));
+}
+
+export const mentionsOf = perObject((object: Manifest): Mention[] => {
+  // A composite's spec is only input: what it composed tells the truth. The others declare their edges.
+  const isOpaque = isComposite(object) || isClaim(object) || isUsage(object) || isGuard(object);
+  const spec = !isOpaque && isRecord(object.spec) ? object.spec : {};
+  return [...containersOf(object), ...mentionsIn(object, spec, 'spec')];
+});

@@ -1,0 +1,49 @@
+import { DELETION_GUARD, isUsage } from '@leafward/core/api';
+import {
+  dig,
+  FINALIZER,
+  groupOf,
+  hasFinalizer,
+  type Kind,
+  type Manifest,
+  machineryOf,
+  sameKind,
+} from '@leafward/core/objects';
+
+export const isGuard = (kind: Kind): boolean => sameKind(kind, DELETION_GUARD);
+
+export const isProviderConfig = ({ kind }: Kind): boolean => kind.endsWith('ProviderConfig');
+
+/** Served by Kubernetes itself. */
+export const isBuiltIn = (kind: Kind): boolean => {
+  const group = groupOf(kind);
+  return !group.includes('.') || (group.endsWith('.k8s.io') && !group.startsWith('snapshot.'));
+};
+
+export const isClaim = (object: Manifest): boolean =>
+  hasFinalizer(object, FINALIZER.claim) || dig(object, 'spec', 'compositeDeletePolicy') !== undefined;
+
+export function isComposite(object: Manifest): boolean {
+  if (isClaim(object)) return false;
+  const machinery = machineryOf(object);
+  return (
+    hasFinalizer(object, FINALIZER.composite) ||
+    ['resourceRefs', 'compositionRef', 'compositionUpdatePolicy'].some((field) => field in machinery)
+  );
+}
+
+/** Stands for something outside the cluster, and follows Crossplane's contract for that. */
+export const isManaged = (object: Manifest): boolean =>
+  !isComposite(object) &&
+  !isClaim(object) &&
+  (hasFinalizer(object, FINALIZER.managed) ||
+    ['forProvider', 'deletionPolicy', 'managementPolicies'].some(
+      (field) => dig(object, 'spec', field) !== undefined,
+    ));
+
+/** The finalizer under which the object's own controller deletes it. */
+export function lifecycleFinalizerOf(object: Manifest): string {
+  if (isUsage(object)) return FINALIZER.usage;
+  if (isClaim(object)) return FINALIZER.claim;
+  return isComposite(object) ? FINALIZER.composite : FINALIZER.managed;
+}

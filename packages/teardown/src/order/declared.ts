@@ -1,0 +1,72 @@
+import {
+  ANNOTATION,
+  annotationList,
+  annotationOf,
+  keyOf,
+  listSome,
+  type Manifest,
+} from '@leafward/core/objects';
+import * as z from 'zod';
+import { indexBy, perObject } from '../collections.ts';
+import { resourceNameOf } from '../tree.ts';
+import { cyclesOf } from './cycles.ts';
+import type { Edge } from './edge.ts';
+
+type Sequence = Readonly<Record<string, readonly string[]>>;
+
+const sequenceSchema = z.record(z.string(), z.array(z.string()));
+
+const recordedSequenceOf = perObject((owner: Manifest): ReadonlyMap<string, readonly string[]> => {
+  try {
+    const recorded = JSON.parse(annotationOf(owner, ANNOTATION.order) ?? '{}');
+    return new Map(Object.entries(sequenceSchema.parse(recorded)));
+  } catch {
+    // Only an edit by hand can spoil the record, and that must not make the composite undeletable.
+    return new Map();
+  }
+});
+
+/** Edges among siblings, from the sequencer rules recorded on their owner and from `depends-on`. */
+export function declaredEdges(owner: Manifest, children: readonly Manifest[]): Edge[] {
+  const byName = indexBy(children, resourceNameOf);
+  const sequence = recordedSequenceOf(owner);
+
+  // A sequence holds across a member that is absent.
+  const earlierThan = (name: string | undefined) => {
+    const earlier = new Set(name === undefined ? [] : sequence.get(name));
+    for (const other of earlier) {
+      if (!byName.has(other)) for (const next of sequence.get(other) ?? []) earlier.add(next);
+    }
+    return [...earlier];
+  };
+
+  return children.flatMap((child) => {
+    const edgesTo = (names: readonly string[], source: Edge['source'], via: string) =>
+      names
+        .flatMap((name) => byName.get(name) ?? [])
+        .map((sibling): Edge => ({ from: keyOf(child), to: keyOf(sibling), source, via }));
+    return [
+      ...edgesTo(earlierThan(resourceNameOf(child)), 'sequence', 'a sequencer rule'),
+      ...edgesTo(annotationList(child, ANNOTATION.dependsOn), 'depends-on', ANNOTATION.dependsOn),
+    ];
+  });
+}
+
+/**
+ * Why the declared order of these resources, by composition resource name, could never be kept. A name that
+ * is not rendered is no fault: a function may leave a resource out, or hold it back for now.
+ */
+export function declaredCycle(resources: ReadonlyMap<string, Manifest>, order: Sequence): string | undefined {
+  const dependencies = [
+    ...Object.entries(order),
+    ...[...resources].map(([name, object]) => [name, annotationList(object, ANNOTATION.dependsOn)] as const),
+  ];
+  const arcs = dependencies.flatMap(([from, names]) => names.map((to) => ({ from, to })));
+  const [cycle] = cyclesOf(arcs).values();
+  if (!cycle) return undefined;
+  const fault =
+    cycle.length === 1
+      ? `resource ${cycle[0]} depends on itself`
+      : `resources ${listSome(cycle)} depend on each other in a cycle`;
+  return `${fault}, so there is no order to delete in; change ${ANNOTATION.dependsOn} or the sequencer rules`;
+}

@@ -1,0 +1,15 @@
+export type DeclaredSource = 'usage' | 'guard' | 'sequence' | 'depends-on';
+export type InferredSource = 'provider-config' | 'reference' | 'secret' | 'container' | 'external-id';
+
+/** `from` depends on `to`, so `from` goes first. Both are object keys. */
+export type Edge = Readonly<{
+  from: string;
+  to: string;
+  source: DeclaredSource | InferredSource;
+  /** The field, annotation or object that says so. */
+  via: string;
+}>;
+
+const DECLARED: ReadonlySet<string> = new Set<DeclaredSource>(['usage', 'guard', 'sequence', 'depends-on']);
+
+export const isInferred = ({ source }: Edge): boolean => !DECLARED.has(source);

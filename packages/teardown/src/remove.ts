@@ -1,0 +1,98 @@
+import {
+  isDeleting,
+  type KubeObject,
+  messageOf,
+  type OwnerReference,
+  type Wait,
+  waitOn,
+} from '@leafward/core/objects';
+import { ApiError, type Client, disown, hasCode } from '@leafward/core/runtime';
+import pMap from 'p-map';
+import type { Link } from './order/order.ts';
+import { otherOwnersOf } from './owners.ts';
+import { membersOf, type Tree } from './tree.ts';
+import { decideWave, type Step, type Teardown } from './wave.ts';
+
+// The one file of this package that talks to a cluster. It has an entry point of its own.
+
+const CONCURRENCY = 16;
+
+export type Removed = Readonly<{
+  /** At least one for every doomed child that is still there and still the owner's. */
+  waits: Wait[];
+  dropped: readonly Link[];
+}>;
+
+async function isAlive(client: Client, owner: OwnerReference, namespace?: string): Promise<boolean> {
+  try {
+    const found = await client.get({ ...owner, namespace });
+    return found?.metadata.uid === owner.uid && !isDeleting(found);
+  } catch (error) {
+    // Leaving the object to an owner that cannot be read is safe: if that is gone, the collector takes it.
+    if (hasCode(error, 403)) return true;
+    throw error;
+  }
+}
+
+async function sharedAmong(client: Client, { owner }: Pick<Teardown, 'owner'>, doomed: readonly Tree[]) {
+  const leaving = new Set([owner, ...doomed.flatMap(membersOf)].map(({ metadata }) => metadata.uid ?? ''));
+  const alive = new Map<string, boolean>();
+  const shared = new Set<string>();
+  for (const { object } of doomed.filter(({ object }) => !isDeleting(object))) {
+    for (const other of otherOwnersOf(object, leaving)) {
+      if (!alive.has(other.uid))
+        alive.set(other.uid, await isAlive(client, other, object.metadata.namespace));
+      if (alive.get(other.uid)) shared.add(object.metadata.uid);
+    }
+  }
+  return shared;
+}
+
+/**
+ * Deletes or releases what may go now, and goes on for as long as that frees more. Throws `StaleError`, once
+ * the rest of the wave is sent, if a child has changed since it was read.
+ */
+export async function removeInOrder(client: Client, teardown: Omit<Teardown, 'shared'>): Promise<Removed> {
+  const { owner, doomed } = teardown;
+  let children = teardown.children;
+  const shared = await sharedAmong(
+    client,
+    teardown,
+    children.filter(({ object }) => doomed.has(object.metadata.uid)),
+  );
+  const refusals = new Map<string, Wait>();
+  const failures: unknown[] = [];
+  let dropped: readonly Link[] | undefined;
+
+  /** Resolves to the child as it then is, if it is still there and still the owner's. */
+  async function perform(step: Step): Promise<KubeObject | undefined> {
+    const { object } = step;
+    try {
+      if (step.action === 'delete') return await client.delete(object, step.propagation);
+      await disown(client, object, owner);
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof ApiError)) failures.push(error);
+      refusals.set(object.metadata.uid, waitOn(object, 'Refused', messageOf(error)));
+      return object;
+    }
+  }
+
+  for (;;) {
+    const wave = decideWave({ ...teardown, children, shared });
+    dropped ??= wave.order.dropped;
+    const steps = wave.steps.filter(({ object }) => !refusals.has(object.metadata.uid));
+    if (steps.length === 0)
+      return { waits: [...[...wave.waits.values()].flat(), ...refusals.values()], dropped };
+    const outcomes = new Map(
+      await pMap(steps, async (step) => [step.object, await perform(step)] as const, {
+        concurrency: CONCURRENCY,
+      }),
+    );
+    if (failures.length > 0) throw failures[0];
+    children = children.flatMap((child) => {
+      const object = outcomes.has(child.object) ? outcomes.get(child.object) : child.object;
+      return object ? [{ ...child, object }] : [];
+    });
+  }
+}

@@ -1,0 +1,72 @@
+import { isUsage } from '@leafward/core/api';
+import {
+  ANNOTATION,
+  blockersOf,
+  type Condition,
+  conditionOf,
+  describeRef,
+  dig,
+  externalFinalizers,
+  finalizerWait,
+  holdsOn,
+  isPaused,
+  keyOf,
+  listSome,
+  type Manifest,
+  type Wait,
+  waitOn,
+} from '@leafward/core/objects';
+import { isComposite, isManaged, lifecycleFinalizerOf } from './kinds.ts';
+import { endsOf, type UsageIndex } from './order/usages.ts';
+import { resourceNameOf } from './tree.ts';
+
+/** Why admission would refuse to delete the object. */
+export function holdOn(object: Manifest, usagesOf: UsageIndex): Wait | undefined {
+  const [hold] = holdsOn(object);
+  if (!hold) return undefined;
+  if (hold.reason === 'Protected') return waitOn(object, 'Protected', `protected: ${hold.cause}`);
+  const users = usagesOf(keyOf(object)).flatMap((usage) => endsOf(usage).by ?? []);
+  const message =
+    users.length > 0 ? `in use by ${listSome(users.map(describeRef))}` : `in use: ${hold.cause}`;
+  return waitOn(object, 'InUse', message);
+}
+
+export function isPausedByPolicy(object: Manifest): boolean {
+  const actions = dig(object, 'spec', 'managementPolicies');
+  return Array.isArray(actions) && actions.length === 0 && isManaged(object);
+}
+
+/** Upjet's providers delete in the background, and report on that in a condition of its own. */
+export const failureOf = (object: Manifest): Condition | undefined =>
+  ['Synced', 'LastAsyncOperation']
+    .map((type) => conditionOf(object, type))
+    .find((condition) => condition?.status === 'False' && condition.reason !== 'ReconcilePaused');
+
+export const foreignFinalizersOf = (object: Manifest): string[] =>
+  externalFinalizers(object, lifecycleFinalizerOf(object));
+
+/** Why an object that was deleted is still there, going by the object alone. */
+export function lingering(object: Manifest): Wait {
+  const since = object.metadata.deletionTimestamp;
+  if (isPaused(object)) return waitOn(object, 'Paused', `paused by the annotation ${ANNOTATION.paused}`);
+  if (isPausedByPolicy(object)) return waitOn(object, 'Paused', 'paused by empty spec.managementPolicies');
+  const foreign = foreignFinalizersOf(object);
+  if (foreign.length > 0) return { ...finalizerWait(object, foreign), resource: resourceNameOf(object) };
+  if (isManaged(object) && failureOf(object)) {
+    return waitOn(object, 'ProviderError', 'its provider reports an error');
+  }
+  const user = isUsage(object) ? endsOf(object).by : undefined;
+  const message = user ? `lasts as long as ${describeRef(user)}` : 'being deleted';
+  return { ...waitOn(object, 'Deleting', message), since };
+}
+
+/** A nested composite is explained by its own blockers, as `outer/inner`. */
+export function waitsOfDeleting(object: Manifest): Wait[] {
+  const own = lingering(object);
+  const inner = isComposite(object) && own.reason === 'Deleting' ? blockersOf(object) : [];
+  // Until it has seen the delete, it still lists what it was waiting to create.
+  const current = inner.filter(({ reason }) => reason !== 'NotReady' && reason !== 'PruneWithheld');
+  if (current.length === 0) return [own];
+  const outer = resourceNameOf(object) ?? object.metadata.name;
+  return current.map((wait) => ({ ...wait, resource: wait.resource ? `${outer}/${wait.resource}` : outer }));
+}

@@ -1,0 +1,192 @@
+import { describeWait } from '@leafward/core/objects';
+import { expect, test } from 'vitest';
+import { decideWave, declaredCycle, indexUsages, wouldDestroy } from './index.ts';
+import { composite, managed, object, tree, usage } from './objects.fixture.ts';
+
+const thing = (name, fields?) => managed('a.example.org/Thing', name, {}, fields);
+const after = (names) => ({ annotations: { 'leafward.dev/depends-on': names } });
+const deleting = { deletionTimestamp: '2027-01-01T00:00:00Z' };
+const refers = (name, to) => managed('a.example.org/Thing', name, { thingRef: { name: to } });
+const inUse = { metadata: { labels: { 'crossplane.io/in-use': 'true' } } };
+
+function decide({ children, owner = composite('owner'), staying = [], shared = [], usages = [] }) {
+  const trees = tree(owner, ...children).children;
+  const uids = (keep) =>
+    new Set(trees.filter((t) => keep(t.object.metadata.name)).map((t) => t.object.metadata.uid));
+  const { steps, waits, order } = decideWave({
+    owner,
+    children: trees,
+    doomed: uids((name) => !staying.includes(name)),
+    shared: uids((name) => shared.includes(name)),
+    usagesOf: indexUsages(usages),
+    foreground: false,
+  });
+  return [
+    ...steps.map((step) => `${step.action} ${step.object.metadata.name}`),
+    ...[...waits.values()]
+      .flat()
+      .map((wait) => `${wait.reason} ${describeWait(wait).replace(/ \(\w+\)/, '')}`),
+    ...order.dropped.map(({ edge }) => `dropped ${edge.source}`),
+  ];
+}
+
+const [a, b, u] = [thing('a'), thing('b'), usage('u', thing('b'), thing('a'))];
+
+test.each([
+  { rule: 'unrelated children go together', children: [a, b], want: ['delete a', 'delete b'] },
+  {
+    rule: 'a dependency waits until its dependent is gone, not merely deleted',
+    children: [thing('a', { ...after('b'), metadata: deleting }), b],
+    want: ['Deleting a: being deleted', 'DependentsRemain b: goes after a'],
+  },
+  {
+    rule: 'a recorded sequence holds across an absent member',
+    owner: composite('owner', { annotations: { 'leafward.dev/order': '{"a":["gone"],"gone":["b"]}' } }),
+    children: [a, b],
+    want: ['delete a', 'DependentsRemain b: goes after a'],
+  },
+  {
+    rule: 'a spoilt record does not stop the teardown',
+    owner: composite('owner', { annotations: { 'leafward.dev/order': '{"a":' } }),
+    children: [a],
+    want: ['delete a'],
+  },
+  {
+    rule: 'a composed Usage goes between its two ends',
+    children: [a, b, u],
+    usages: [u],
+    want: ['delete a', 'DependentsRemain b: goes after a, u', 'DependentsRemain u: goes after a'],
+  },
+  {
+    rule: 'a Usage is pruned while its user stays',
+    children: [a, b, u],
+    usages: [u],
+    staying: ['a', 'b'],
+    want: ['delete u'],
+  },
+  {
+    rule: 'a held child is not sent a delete, and its user elsewhere is named',
+    children: [thing('b', inUse)],
+    usages: [u],
+    want: ['InUse b: in use by Thing a'],
+  },
+  {
+    rule: 'pruning spares what a staying sibling uses',
+    children: [refers('a', 'b'), b],
+    staying: ['a'],
+    want: ['InUse b: in use by a, which stays (spec.forProvider.thingRef)'],
+  },
+  {
+    rule: 'a child with another owner is released, held or not',
+    children: [thing('b', inUse)],
+    shared: ['b'],
+    want: ['release b'],
+  },
+  {
+    rule: 'a misspelt Release keeps the object',
+    children: [thing('a', { annotations: { 'leafward.dev/on-owner-delete': 'release' } })],
+    want: ['release a'],
+  },
+  {
+    rule: 'an edge between nested composites orders them',
+    children: [tree(composite('x'), refers('a', 'b')), tree(composite('y'), b)],
+    want: ['delete x', 'DependentsRemain y: goes after x'],
+  },
+  {
+    rule: 'an inferred cycle is dropped',
+    children: [refers('a', 'b'), refers('b', 'a')],
+    want: ['delete a', 'delete b', 'dropped reference', 'dropped reference'],
+  },
+  {
+    rule: 'a declared edge wins against an inferred one',
+    children: [thing('a', after('b')), refers('b', 'a')],
+    want: ['delete a', 'DependentsRemain b: goes after a', 'dropped reference'],
+  },
+  {
+    rule: 'an inferred edge gives way to a cycle that closes elsewhere',
+    children: [managed('a.example.org/Thing', 'a', { thingRef: { name: 'b' } }, inUse), b],
+    usages: [usage('u1', a, thing('far')), usage('u2', thing('far'), b)],
+    want: ['delete b', 'InUse a: in use by Thing far', 'dropped reference'],
+  },
+  {
+    rule: 'inference can be turned off',
+    owner: composite('owner', { annotations: { 'leafward.dev/infer-order': 'false' } }),
+    children: [refers('a', 'b'), b],
+    want: ['delete a', 'delete b'],
+  },
+  {
+    rule: 'a declared cycle is reported, and nothing in it is deleted',
+    children: [thing('a', after('b')), thing('b', after('a'))],
+    want: ['a', 'b'].map((name) => `Cycle ${name}: a, b are declared to depend on each other`),
+  },
+  {
+    rule: "a provider's text stays out of the wait",
+    children: [
+      thing('a', {
+        metadata: deleting,
+        status: { conditions: [{ type: 'Synced', status: 'False', message: 'key=s3cret' }] },
+      }),
+    ],
+    want: ['ProviderError a: its provider reports an error'],
+  },
+  {
+    rule: "a nested composite's blockers come up under its name",
+    children: [
+      composite('x', {
+        metadata: deleting,
+        status: { blockers: [{ resource: 'db', kind: 'Thing', reason: 'Paused', message: 'paused' }] },
+      }),
+    ],
+    want: ['Paused x/db: paused'],
+  },
+])('$rule', ({ want, ...given }) => {
+  expect(decide(given)).toEqual(want);
+});
+
+test('Foreground is passed on only to what may own things', () => {
+  const children = [thing('a'), object('Secret', 's'), object('apps/Deployment', 'd'), composite('x')];
+  const { steps } = decideWave({
+    owner: composite('owner'),
+    children: children.map((child) => tree(child)),
+    doomed: new Set(children.map(({ metadata }) => metadata.uid)),
+    shared: new Set(),
+    usagesOf: () => [],
+    foreground: true,
+  });
+  expect(steps.map((step) => step.propagation)).toEqual([
+    'Background',
+    'Background',
+    'Foreground',
+    'Foreground',
+  ]);
+});
+
+test.each([
+  [thing('default'), true],
+  [thing('orphan', { spec: { deletionPolicy: 'Orphan', managementPolicies: ['*'] } }), false],
+  [
+    thing('explicit', { spec: { deletionPolicy: 'Orphan', managementPolicies: ['Observe', 'Delete'] } }),
+    true,
+  ],
+  [thing('observed', { spec: { deletionPolicy: 'Delete', managementPolicies: ['Observe'] } }), false],
+  [thing('archive', { spec: { deletionPolicy: 'Archive' } }), false],
+  [thing('released', { annotations: { 'leafward.dev/on-owner-delete': 'Release' } }), false],
+  [composite('nested'), true],
+  [object('PersistentVolumeClaim', 'data'), true],
+  [object('postgresql.cnpg.io/Cluster', 'operated'), true],
+  [object('apps/Deployment', 'web'), false],
+  [object('helm.crossplane.io/ProviderConfig', 'config'), false],
+])('wouldDestroy, case %#', (subject, want) => {
+  expect(wouldDestroy(subject), subject.metadata.name).toBe(want);
+});
+
+test('a declared cycle is found before anything exists', () => {
+  const resources = (dependsOn) =>
+    new Map([
+      ['a', thing('a', after(dependsOn))],
+      ['b', b],
+    ]);
+  expect(declaredCycle(resources('b'), {})).toBeUndefined();
+  expect(declaredCycle(resources('b'), { b: ['a'] })).toMatch(/^resources a, b depend on each other/);
+  expect(declaredCycle(resources('a'), {})).toMatch(/^resource a depends on itself/);
+});
