@@ -57,6 +57,14 @@ export class Discovery {
     return undefined;
   }
 
+  /** Takes in whole group versions that were read elsewhere, which saves a request for each. */
+  learn(resources: readonly ApiResource[]): void {
+    for (const { apiVersion } of resources) this.#known.delete(apiVersion);
+    for (const resource of resources) {
+      this.#known.set(resource.apiVersion, [...(this.#known.get(resource.apiVersion) ?? []), resource]);
+    }
+  }
+
   /** For when a kind answers 404: its CRD may be gone, or back with another scope. */
   forget({ apiVersion }: Kind): void {
     this.#known.delete(apiVersion);
