@@ -1,7 +1,35 @@
 import { defineConfig } from 'vitest/config';
 
+// Most of an end-to-end test is waiting, so more of them run at once than there are cores.
+const onControlPlane = (groupOrder: number) => ({
+  globalSetup: 'e2e/rig/global-setup.ts',
+  testTimeout: 300_000,
+  hookTimeout: 300_000,
+  maxWorkers: 3,
+  maxConcurrency: 8,
+  sequence: { concurrent: true, groupOrder },
+});
+
 export default defineConfig({
   test: {
-    projects: [{ test: { name: 'unit', include: ['packages/*/src/**/*.test.ts'], testTimeout: 30_000 } }],
+    globalSetup: 'e2e/rig/build.ts',
+    projects: [
+      {
+        test: {
+          name: 'unit',
+          include: ['packages/*/src/**/*.test.ts', 'e2e/rig/**/*.test.ts'],
+          testTimeout: 30_000,
+        },
+      },
+      {
+        test: {
+          name: 'e2e',
+          include: ['e2e/**/*.test.ts'],
+          exclude: ['e2e/rig/**', 'e2e/interop/**', '**/node_modules/**'],
+          ...onControlPlane(1),
+        },
+      },
+      { test: { name: 'interop', include: ['e2e/interop/**/*.test.ts'], ...onControlPlane(2) } },
+    ],
   },
 });

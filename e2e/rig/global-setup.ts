@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { findProgram, isLocked, KUBECTL, State } from '@leafward/cli/local';
+import type { TestProject } from 'vitest/node';
+import { Controller } from './controller.ts';
+import { ROOT } from './paths.ts';
+import { startPlane } from './plane.ts';
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    planeDir: string;
+  }
+}
+
+/** One control plane and one controller for every test of the project. */
+export async function setup(project: TestProject) {
+  const kept = process.env.LEAFWARD_E2E_DIR;
+  const dir = kept || (await mkdtemp(join(tmpdir(), 'leafward-e2e-')));
+  await findProgram(KUBECTL, { onInstall: console.error });
+  const plane = (await isLocked(join(dir, 'lock'))) ? undefined : await startPlane(dir);
+  const controller = new Controller(await State.read(dir), 'leafward');
+  if (existsSync(join(ROOT, 'packages/cli/src/run'))) await controller.start();
+  const crashes: Error[] = [];
+  const report = (error: Error) => {
+    crashes.push(error);
+    console.error(error.message, controller.log().slice(-3_000));
+  };
+  controller.daemon?.onCrash(report);
+  plane?.crashed$.subscribe(report);
+  project.provide('planeDir', dir);
+
+  return async () => {
+    await controller.stop();
+    await plane?.close('SIGKILL');
+    if (crashes.length > 0) process.exitCode = 1;
+    else if (!kept) await rm(dir, { recursive: true, force: true });
+  };
+}
