@@ -30,6 +30,36 @@ importers:
         specifier: ^4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)(yaml@2.9.1))
 
+  e2e:
+    dependencies:
+      '@leafward/cli':
+        specifier: workspace:*
+        version: link:../packages/cli
+      '@leafward/composition':
+        specifier: workspace:*
+        version: link:../packages/composition
+      '@leafward/core':
+        specifier: workspace:*
+        version: link:../packages/core
+      '@leafward/hold-controller':
+        specifier: workspace:*
+        version: link:../packages/hold-controller
+      '@leafward/managed':
+        specifier: workspace:*
+        version: link:../packages/managed
+      '@leafward/teardown':
+        specifier: workspace:*
+        version: link:../packages/teardown
+      execa:
+        specifier: ^9.6.0
+        version: 9.6.1
+      rxjs:
+        specifier: ^7.8.2
+        version: 7.8.2
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+
   packages/claim-controller:
     dependencies:
       '@leafward/core':
@@ -153,6 +183,12 @@ importers:
       '@leafward/core':
         specifier: workspace:*
         version: link:../core
+      re2js:
+        specifier: ^2.12.0
+        version: 2.12.0
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/core:
     dependencies:
@@ -1520,6 +1556,10 @@ packages:
     resolution: {integrity: sha512-wuV1TowawrTfnwGvYbjYE1vwKAO0yO0rcEgHz0y9/Lz+v79WqQtRLLpLYYCZJY/tacCb9zVDMDJCJ04DKVZgfg==}
     engines: {node: '>=22'}
 
+  re2js@2.12.0:
+    resolution: {integrity: sha512-8S7gr9MkhrcdWTW90sQ/Qr9tpe2yljKXRyLznvrTAjxyz1oa3ZJ21el3Sjiyt9noQ7C9AZnvsKsvACW8WOyGEw==}
+    engines: {node: '>=20.0.0'}
+
   readable-stream@3.6.2:
     resolution: {integrity: sha512-9u/sniCrY3D5WdsERHzHE4G2YCXqoG5FTHUiCC4SIbr6XcLZBY05ya9EKjYek9O5xOAwjGq+1JdGBAS7Q9ScoA==}
     engines: {node: '>= 6'}
@@ -2869,6 +2909,8 @@ snapshots:
   pure-rand@8.4.2: {}
 
   quick-lru@8.0.0: {}
+
+  re2js@2.12.0: {}
 
   readable-stream@3.6.2:
     dependencies:

@@ -16,6 +16,8 @@ export type ComposeRequest = Readonly<{
   /** What it has composed, in the order of its inventory. */
   resources: readonly Observed[];
   composition: CompositionSpec;
+  /** What the first step finds in its context. Only `render` has any. */
+  context?: JsonObject;
 }>;
 
 export type ResourceSelector = Kind &

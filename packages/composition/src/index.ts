@@ -1,1 +1,3 @@
+export * from './composer.ts';
 export * from './contract.ts';
+export * from './problems.ts';

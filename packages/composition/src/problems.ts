@@ -1,0 +1,35 @@
+import type { CompositionSpec } from '@leafward/core/api';
+import { at, each, Fault, faultsOf } from './fault.ts';
+import { builtInFor } from './functions/built-ins.ts';
+import type { Tools } from './pipeline/step.ts';
+import { compileRegexp } from './regexp.ts';
+import { compileResourcesMode, isPipeline } from './resources-mode.ts';
+
+const tools: Tools = { regexp: compileRegexp, badPaths: 'refuse' };
+
+/** The faults that show without a composite. */
+export function compositionFaults(spec: CompositionSpec): readonly Fault[] {
+  try {
+    at('spec', () => (isPipeline(spec) ? checkPipeline(spec) : compileResourcesMode(spec, tools)));
+    return [];
+  } catch (error) {
+    return faultsOf(error);
+  }
+}
+
+/** Each reads `field: cause`. */
+export const compositionProblems = (spec: CompositionSpec): string[] =>
+  compositionFaults(spec).map((fault) => fault.message);
+
+function checkPipeline({ pipeline }: CompositionSpec): void {
+  if (!pipeline?.length) throw new Fault('needs at least one step', 'pipeline');
+  each('pipeline', pipeline, (step, index) => {
+    if (pipeline.findIndex((other) => other.step === step.step) < index) {
+      throw new Fault(`"${step.step}" is used twice`, 'step');
+    }
+    each('credentials', step.credentials, ({ source, secretRef }) => {
+      if (source === 'Secret' && !secretRef) throw new Fault('is required', 'secretRef');
+    });
+    at('input', () => builtInFor(step)?.compile(step.input, tools));
+  });
+}

@@ -1,0 +1,101 @@
+import {
+  ANNOTATION,
+  controllerRefTo,
+  digArray,
+  digRecord,
+  digString,
+  filterEntries,
+  groupOf,
+  type JsonObject,
+  LABEL,
+  type Labels,
+  labelOf,
+  type Manifest,
+  type Metadata,
+  type OwnerReference,
+  sha256,
+} from '@leafward/core/objects';
+import { Fault, fieldName } from './fault.ts';
+import { describeType } from './values.ts';
+
+const MAX_DERIVED_NAME = 63;
+const MAX_NAME = 253;
+const HASH_LENGTH = 12;
+const SUBDOMAIN = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
+
+/** Gives a rendered resource its name, and the marks that tie it to its composite. */
+export function stamp(
+  resource: JsonObject,
+  resourceName: string,
+  composite: Manifest,
+  observed?: Manifest,
+): Manifest {
+  const [apiVersion, kind] = [requiredText(resource, 'apiVersion'), requiredText(resource, 'kind')];
+  const root = labelOf(composite, LABEL.composite) || composite.metadata.name;
+  const identity = observed?.metadata ?? newIdentity(resource, resourceName, composite, root);
+  const metadata = {
+    ...digRecord(resource, 'metadata'),
+    name: identity.name,
+    generateName: identity.generateName,
+    namespace: composite.metadata.namespace ?? identity.namespace,
+    labels: { ...stringMap(resource, 'labels'), [LABEL.composite]: root, ...claimLabelsOf(composite) },
+    annotations: { ...stringMap(resource, 'annotations'), [ANNOTATION.resourceName]: resourceName },
+    ownerReferences: [...otherOwners(resource, composite), controllerRefTo(composite)],
+  };
+  const defined = filterEntries<unknown>(metadata, (_, value) => value !== undefined && value !== null);
+  return { ...resource, apiVersion, kind, metadata: defined as Metadata };
+}
+
+function requiredText(resource: JsonObject, field: string): string {
+  const text = digString(resource, field);
+  if (!text) throw new Fault('is required', field);
+  return text;
+}
+
+function newIdentity(
+  resource: JsonObject,
+  resourceName: string,
+  composite: Manifest,
+  root: string,
+): Metadata {
+  const [given, prefix, namespace] = ['name', 'generateName', 'namespace'].map((field) =>
+    digString(resource, 'metadata', field),
+  );
+  const generateName = given ? prefix : (prefix ?? `${root}-`);
+  const name = given ?? derivedName(generateName ?? '', (composite.metadata.uid ?? '') + resourceName);
+  const isRbac = groupOf({ apiVersion: String(resource.apiVersion) }) === 'rbac.authorization.k8s.io';
+  if (name.length > MAX_NAME || !SUBDOMAIN.test(isRbac ? name.replaceAll(':', '') : name)) {
+    const rule = `at most ${MAX_NAME} lower-case letters, digits, "-" and ".", with a letter or digit at each end`;
+    throw new Fault(`is not a valid name: ${rule}`, 'metadata.name');
+  }
+  return { name, generateName, namespace };
+}
+
+/** Crossplane v2's names. A retry derives the same one, so it finds what the first try made. */
+function derivedName(prefix: string, seed: string): string {
+  const stem = prefix.replace(/-$/, '').slice(0, MAX_DERIVED_NAME - HASH_LENGTH - 1);
+  return `${stem}-${sha256(seed).slice(0, HASH_LENGTH)}`;
+}
+
+function stringMap(resource: JsonObject, field: string): Labels {
+  const map = filterEntries(digRecord(resource, 'metadata', field), (_, value) => value !== null);
+  for (const [key, value] of Object.entries(map)) {
+    if (typeof value === 'string') continue;
+    throw new Fault(`is ${describeType(value)}, not a string`, fieldName(['metadata', field, key]));
+  }
+  return map as Labels;
+}
+
+function claimLabelsOf(composite: Manifest): Labels {
+  const [name, namespace] = [labelOf(composite, LABEL.claimName), labelOf(composite, LABEL.claimNamespace)];
+  return name && namespace ? { [LABEL.claimName]: name, [LABEL.claimNamespace]: namespace } : {};
+}
+
+function otherOwners(resource: JsonObject, composite: Manifest): OwnerReference[] {
+  const owners = digArray(resource, 'metadata', 'ownerReferences') as readonly OwnerReference[];
+  const others = owners.filter((owner) => owner && owner.uid !== composite.metadata.uid);
+  if (others.some((owner) => owner.controller)) {
+    throw new Fault('names a controller other than the composite', 'metadata.ownerReferences');
+  }
+  return others;
+}
