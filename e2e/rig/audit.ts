@@ -40,10 +40,12 @@ export const AUDIT_RULES = [
 
 /** The lines that a file gains from now on, and that name one of these words. */
 export class Tail {
-  readonly words = new Set<string>();
   #offset: number;
 
-  constructor(private readonly file: string) {
+  constructor(
+    private readonly file: string,
+    readonly words = new Set<string>(),
+  ) {
     this.#offset = this.#open((fd) => fstatSync(fd).size);
   }
 

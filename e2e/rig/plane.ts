@@ -5,6 +5,7 @@ import { ControlPlane, type ControlPlaneOptions } from '@leafward/cli/local';
 import { debounceTime, exhaustMap, filter, Subject } from 'rxjs';
 import { AUDIT_RULES } from './audit.ts';
 import { grantController } from './controller.ts';
+import { RECORDABLE, record } from './referee/recorder.ts';
 
 export type PlaneOptions = Pick<ControlPlaneOptions, 'collector' | 'flags'>;
 
@@ -21,12 +22,13 @@ export async function startPlane(dir: string, options: PlaneOptions = {}): Promi
     onInstall: console.error,
     flags: {
       etcd: options.flags?.etcd,
-      apiserver: options.flags?.apiserver,
+      apiserver: { ...RECORDABLE, ...options.flags?.apiserver },
       'controller-manager': { ...UNTHROTTLED, ...options.flags?.['controller-manager'] },
       // With no streaming lists, a watch in the audit log shows that the collector has listed that kind.
       collector: { ...UNTHROTTLED, 'feature-gates': 'WatchListClient=false', ...options.flags?.collector },
     },
   });
+  record(plane.state, plane.closed);
   await grantController(plane.state);
   if (options.collector !== false) await hurryCollector(plane);
   return plane;

@@ -5,7 +5,6 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { ControlPlane, State } from '@leafward/cli/local';
 import {
-  CRD,
   digArray,
   digString,
   type JsonObject,
@@ -20,6 +19,8 @@ import { Cluster, eventually } from './cluster.ts';
 import { Controller, type ControllerOptions } from './controller.ts';
 import { COLLECTOR_SOCKET, type PlaneOptions, startPlane } from './plane.ts';
 import { type Behaviour, Provider } from './provider.ts';
+import { HISTORY_FILE } from './referee/recorder.ts';
+import { Referee } from './referee/referee.ts';
 
 export type ApiOptions = build.XrdOptions &
   Readonly<{ resources?: build.Resources; composition?: build.CompositionOptions }>;
@@ -38,6 +39,7 @@ export class Rig extends Cluster {
   readonly group: string;
   readonly apiVersion: string;
   readonly audit: Audit;
+  readonly referee: Referee;
   /** Only on a private control plane. */
   plane?: ControlPlane;
   readonly #crds = new Set<string>();
@@ -54,6 +56,7 @@ export class Rig extends Cluster {
     this.apiVersion = `${this.group}/v1`;
     this.audit = new Audit(state.path('audit.log'));
     this.audit.words.add(this.id);
+    this.referee = new Referee(this, state.path(HISTORY_FILE), this.audit);
     this.#follow(state.path('logs', 'leafward.log'), this.id);
   }
 
@@ -68,10 +71,14 @@ export class Rig extends Cluster {
     this.#cleanups.push(cleanup);
   }
 
+  /** Rejects if a promise was broken. */
   async close(): Promise<void> {
-    for (const child of this.#children) await child.close();
+    const isUp = this.plane?.isRunning('apiserver') !== false && this.plane?.isRunning('etcd') !== false;
+    const checks = [...this.#children.map((child) => child.close()), isUp && this.referee.check()];
+    await Promise.allSettled(checks);
     for (const cleanup of this.#cleanups.splice(0).reverse()) await cleanup();
     await this.client.close();
+    await Promise.all(checks);
   }
 
   xrd(options: build.XrdOptions = {}): Manifest {
@@ -204,17 +211,16 @@ export class Rig extends Cluster {
 
   /** For a test that failed. */
   async describe(): Promise<string> {
-    const { objects: crds } = await this.client.list(CRD);
-    const objects = [];
-    for (const crd of crds.filter(({ metadata }) => this.#crds.has(metadata.name))) {
-      const apiVersion = `${digString(crd, 'spec', 'group')}/${digString(digArray(crd, 'spec', 'versions')[0], 'name')}`;
-      objects.push(
-        ...(await this.client.list({ apiVersion, kind: `${digString(crd, 'spec', 'names', 'kind')}` }))
-          .objects,
-      );
-    }
+    const objects = await this.referee.objects();
+    const brief = ({
+      metadata: { managedFields: _, ...metadata },
+      ...rest
+    }: KubeObject & { metadata: JsonObject }) => JSON.stringify({ ...rest, metadata }).slice(0, 2_500);
     const children = await Promise.all(this.#children.map((child) => child.describe()));
-    return [...objects.map((object) => JSON.stringify(object)), this.logs(), ...children].join('\n');
+    const shown = objects
+      .filter(({ kind }) => !/Role|Revision|ServiceAccount|Namespace/.test(kind))
+      .slice(-40);
+    return [...shown.map(brief), this.logs().slice(-10_000), ...children].join('\n');
   }
 
   protected override async applyOne(manifest: Manifest): Promise<KubeObject> {
@@ -236,8 +242,6 @@ export class Rig extends Cluster {
   }
 
   #follow(logFile: string, word: string): void {
-    const tail = new Tail(logFile);
-    tail.words.add(word);
-    this.#logs.push(tail);
+    this.#logs.push(new Tail(logFile, new Set([word])));
   }
 }

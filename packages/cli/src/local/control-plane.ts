@@ -25,6 +25,9 @@ export type ControlPlaneOptions = FindOptions &
 export class ControlPlane {
   /** A component that stopped without having been told to. */
   readonly crashed$ = new Subject<UserError>();
+  readonly #closing = new AbortController();
+  /** Aborted when `close` begins. */
+  readonly closed = this.#closing.signal;
   readonly #daemons = new Map<Component, Daemon>();
 
   private constructor(
@@ -74,7 +77,7 @@ export class ControlPlane {
     const { program, flags } = RECIPES[component];
     const command = await findProgram(program, this.options);
     const audit = component === 'apiserver' ? await this.#auditFlags() : {};
-    if (this.isRunning(component)) return;
+    if (this.isRunning(component) || this.closed.aborted) return;
     const args = Object.entries({ ...flags(this.state), ...audit, ...this.options.flags?.[component] }).map(
       ([name, value]) => `--${name}=${value}`,
     );
@@ -99,6 +102,7 @@ export class ControlPlane {
 
   /** Stops every process. The state stays. */
   async close(signal?: NodeJS.Signals): Promise<void> {
+    this.#closing.abort();
     for (const component of COMPONENTS.toReversed()) await this.stop(component, signal);
     await this.release();
   }

@@ -1,0 +1,165 @@
+import { ANNOTATION, FINALIZER, LABEL, refOf } from '@leafward/core/objects';
+import { expect, test } from 'vitest';
+import { judge } from './rules.ts';
+
+const apiVersion = 'example.org/v1';
+const object = (kind, name, metadata = {}, rest = {}) => ({
+  apiVersion,
+  kind,
+  metadata: { name, uid: `${name}-uid`, ...metadata },
+  ...rest,
+});
+const edit = (base, metadata) => ({ ...base, metadata: { ...base.metadata, ...metadata } });
+const deleting = (base, ...more) =>
+  edit(base, { deletionTimestamp: 'now', finalizers: [...(base.metadata.finalizers ?? []), ...more] });
+
+const part = (resource, annotations = {}, name = resource) =>
+  object('Thing', name, {
+    generateName: 'x-',
+    annotations: { [ANNOTATION.resourceName]: resource, ...annotations },
+    ownerReferences: [{ uid: 'x-uid', controller: true }],
+  });
+const [db, app] = [part('db'), part('app')];
+const binding = { [ANNOTATION.binding]: '1' };
+const claim = object(
+  'App',
+  'shop',
+  { namespace: 'a', annotations: binding, finalizers: [FINALIZER.claim] },
+  { spec: { resourceRef: { apiVersion, kind: 'XApp', name: 'x' } } },
+);
+const composite = object(
+  'XApp',
+  'x',
+  { annotations: binding, finalizers: [FINALIZER.composite] },
+  { spec: { claimRef: refOf(claim), resourceRefs: [db, app, part('db', {}, 'db2')].map(refOf) } },
+);
+const foreground = { ...claim, spec: { ...claim.spec, compositeDeletePolicy: 'Foreground' } };
+const enforcing = (policy) =>
+  object(
+    'CompositeResourceDefinition',
+    'xrd',
+    { annotations: { [ANNOTATION.enforcedDeletePolicy]: policy } },
+    { spec: { group: 'example.org', claimNames: { kind: 'App' } } },
+  );
+const end = (name) => ({ apiVersion, kind: 'Thing', resourceRef: { name } });
+const usage = object(
+  'Usage',
+  'use',
+  {},
+  { spec: { of: end('db'), by: end('app') }, status: { conditions: [{ type: 'Ready', status: 'True' }] } },
+);
+const needsDb = part('app', { [ANNOTATION.dependsOn]: 'db' });
+const managed = edit(db, { finalizers: [FINALIZER.managed] });
+
+const by = (actor, object, more = {}) => ({ actor, object, ...more });
+const given = (...objects) => objects.map((it) => by('other', it));
+const writes = (it, meantFor = 'an existing object') => by('leafward', it, { meantFor });
+const makes = (it, meantFor = 'a new object') => by('leafward', it, { created: true, meantFor });
+const removes = (it, actor = 'leafward') => by(actor, it, { removed: true });
+const last = (it) => [...given(it), removes(it)];
+
+test.each(
+  [
+    [
+      '',
+      'a teardown in order',
+      [
+        makes(composite),
+        makes(db),
+        makes(needsDb),
+        ...given(deleting(foreground)),
+        writes(deleting(composite)),
+        removes(needsDb),
+        removes(db),
+        removes(deleting(composite)),
+        removes(deleting(foreground)),
+      ],
+    ],
+    ['P1', 'a composite that leaves before its resource', [...given(db), ...last(deleting(composite))]],
+    [
+      '',
+      'a composite that a person forces away',
+      [...given(db, deleting(composite)), removes(composite, 'other')],
+    ],
+    ['P1', 'a Foreground claim that leaves first', [...given(composite), ...last(deleting(foreground))]],
+    ['', 'a Background claim that leaves first', [...given(composite), ...last(deleting(claim))]],
+    [
+      'P1',
+      'a foreground request that the collector dropped',
+      [
+        ...given(composite, deleting(claim, FINALIZER.foreground)),
+        by('collector', deleting(claim)),
+        removes(deleting(claim)),
+      ],
+    ],
+    [
+      'P1',
+      'an enforced Foreground',
+      [...given(composite, enforcing('Foreground')), ...last(deleting(claim))],
+    ],
+    [
+      '',
+      'an enforced Background',
+      [...given(composite, enforcing('Background')), ...last(deleting(foreground))],
+    ],
+    [
+      '',
+      'a released composite',
+      [...given(edit(composite, { labels: { [LABEL.released]: 'true' } })), ...last(deleting(foreground))],
+    ],
+    [
+      'P2',
+      "a delete under the claim's finalizer",
+      [...given(composite, deleting(claim, 'backup')), writes(deleting(composite))],
+    ],
+    [
+      'P2',
+      "a collection under the composite's finalizer",
+      [...given(db, deleting(composite, 'backup')), removes(db, 'collector')],
+    ],
+    [
+      'P2',
+      'letting go beside another finalizer',
+      [...given(deleting(claim, 'backup')), writes(edit(deleting(claim), { finalizers: ['backup'] }))],
+    ],
+    [
+      '',
+      'a delete under foregroundDeletion',
+      [...given(db, deleting(composite, FINALIZER.foreground)), removes(db)],
+    ],
+    ['P3', 'depends-on', [...given(composite, db, deleting(needsDb)), removes(db)]],
+    [
+      'P3',
+      'a recorded order',
+      [
+        ...given(edit(composite, { annotations: { [ANNOTATION.order]: '{"app":["db"]}' } }), db, app),
+        removes(db, 'collector'),
+      ],
+    ],
+    ['P3', 'a Usage', [...given(db, app, usage), writes(deleting(db))]],
+    ['P3', 'an edge stated by name', [...given(composite, db, app), removes(db)], [['app', 'db']]],
+    ['P3', 'an edge stated by UID', [...given(db, app), removes(db)], [['app-uid', 'db-uid']]],
+    ['', "a person's own delete", [...given(composite, db, needsDb), removes(db, 'other')]],
+    ['P4', "taking off another's finalizer", [...given(edit(db, { finalizers: ['backup'] })), writes(db)]],
+    ['P4', "taking off a provider's finalizer", [by('provider', managed), writes(db)]],
+    ['', 'taking off our own', [writes(managed), writes(db)]],
+    ['P5', 'a resource made twice', [...given(composite, db), makes(part('db', {}, 'db2'))]],
+    ['P5', 'a composite made twice', [...given(composite), makes(edit(composite, { name: 'y', uid: 'y' }))]],
+    ['P5', 'a resource made before it is listed', [...given(composite), makes(part('cache'))]],
+    ['P5', 'a resource that is forgotten', [...given(composite, db), writes({ ...composite, spec: {} })]],
+    ['P6', 'an unguarded write', [...given(db), writes(db, 'any object')]],
+    ['P6', 'an update that creates', [makes(db, 'an existing object')]],
+  ].map(([promise, what, history, edges]) => ({
+    verdict: promise ? `breaks ${promise}` : 'is fine',
+    promise,
+    what,
+    history,
+    edges,
+  })),
+)('$what $verdict', ({ promise, history, edges }) => {
+  expect(
+    judge(history, edges)
+      .map((finding) => finding.promise)
+      .join(),
+  ).toBe(promise);
+});
