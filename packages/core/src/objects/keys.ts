@@ -35,6 +35,8 @@ export const ANNOTATION = {
   protected: 'leafward.dev/protected',
   prune: 'leafward.dev/prune',
   renamedFrom: 'leafward.dev/renamed-from',
+  /** A new value makes a managed resource try again at once. */
+  retry: 'leafward.dev/retry',
 
   // Set by Leafward.
   /** Equal on a claim and its composite. Unlike a UID, it survives a restore from backup. */
@@ -42,6 +44,8 @@ export const ANNOTATION = {
   claimNamespaceUid: 'leafward.dev/claim-namespace-uid',
   /** When the teardown of a released composite starts. */
   deleteAfter: 'leafward.dev/delete-after',
+  /** On a managed resource: JSON with the name, ID and ownership mark of its external thing. */
+  external: 'leafward.dev/external',
   /** A digest of the field names last applied, which shows that one was dropped. It covers no values. */
   fields: 'leafward.dev/fields',
   /** On a claim: a foreground delete was seen, which a later background one must not undo. */

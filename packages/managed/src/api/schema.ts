@@ -1,0 +1,124 @@
+import {
+  anyObject,
+  blockerList,
+  conditionColumn,
+  conditionList,
+  type KindOptions,
+  nameRef,
+  observedGeneration,
+  stringMap,
+} from '@leafward/core/api';
+import * as z from 'zod';
+import type { ResourceShape } from '../provider.ts';
+
+const VERSION = 'v1alpha1';
+
+export const secretRef = z.object({ namespace: z.string().min(1), name: z.string().min(1) });
+export const secretKeyRef = secretRef.extend({ key: z.string().min(1) });
+export const selector = z.object({
+  matchLabels: stringMap.optional(),
+  matchControllerRef: z.boolean().optional().describe('Only resources of the same composite.'),
+});
+
+const deletionPolicy = z.enum(['Archive', 'Delete', 'Retain', 'Orphan']);
+const action = z.enum(['*', 'Observe', 'Create', 'Update', 'Delete', 'LateInitialize']);
+export type DeletionPolicy = Exclude<z.output<typeof deletionPolicy>, 'Orphan'>;
+export type Action = z.output<typeof action>;
+
+/** The default is the schema's, so each object stores its policy and a change of default alters none. */
+const managedSpec = (defaultPolicy: DeletionPolicy) =>
+  z.object({
+    deletionPolicy: deletionPolicy
+      .default(defaultPolicy)
+      .describe('What deleting this object does to the external thing. Orphan means Retain.'),
+    managementPolicies: z
+      .array(action)
+      .default(['*'])
+      .describe('What Leafward may do to the external thing. An empty list pauses the object.'),
+    providerConfigRef: nameRef.default({ name: 'default' }),
+    writeConnectionSecretToRef: secretRef.optional(),
+  });
+
+function parametersOf({ parameters, references = {} }: ResourceShape): z.ZodType {
+  const fields = Object.entries(references).flatMap(([field, { to }]) => [
+    [field, z.string().optional()],
+    [`${field}Ref`, nameRef.optional().describe(`The ${to.kind} that gives ${field}.`)],
+    [`${field}Selector`, selector.optional().describe(`Finds the one ${to.kind} for ${field}Ref.`)],
+  ]);
+  const all = parameters.extend(Object.fromEntries(fields));
+  return all.safeParse({}).success ? all.prefault({}) : all;
+}
+
+export const managedKindOptions = (
+  group: string,
+  shape: ResourceShape,
+  defaultPolicy: DeletionPolicy,
+): KindOptions<z.ZodObject> => ({
+  group,
+  version: VERSION,
+  kind: shape.kind,
+  plural: shape.plural,
+  scope: 'Cluster',
+  categories: ['managed', 'leafward'],
+  columns: [
+    conditionColumn('Synced'),
+    conditionColumn('Ready'),
+    {
+      name: 'EXTERNAL-NAME',
+      type: 'string',
+      jsonPath: '.metadata.annotations.crossplane\\.io/external-name',
+    },
+    { name: 'POLICY', type: 'string', jsonPath: '.spec.deletionPolicy' },
+  ],
+  schema: z
+    .object({
+      spec: managedSpec(defaultPolicy).extend({ forProvider: parametersOf(shape) }),
+      status: z
+        .object({
+          observedGeneration,
+          conditions: conditionList.optional(),
+          blockers: blockerList.optional(),
+          atProvider: anyObject.optional(),
+          lastRetry: z.string().optional().describe('The request of `leafward retry` that was served last.'),
+        })
+        .prefault({}),
+    })
+    .describe(shape.description),
+});
+
+const sharedConfig = (injectedIdentity = false) =>
+  z.object({
+    credentials: z.object({
+      source: z.enum(injectedIdentity ? ['Secret', 'InjectedIdentity'] : ['Secret']),
+      secretRef: secretKeyRef.optional(),
+    }),
+    adoptUnmarked: z
+      .boolean()
+      .default(false)
+      .describe('Lets a resource take over an existing thing that carries no ownership mark.'),
+    clusterName: z
+      .string()
+      .regex(/^[a-z0-9.-]{1,63}$/)
+      .optional()
+      .describe('Becomes part of every ownership mark, for a service that several clusters share.'),
+  });
+
+/** The fields that every provider's ProviderConfig has. */
+export const configSpec = sharedConfig(true);
+export type ConfigSpec = z.output<typeof configSpec>;
+
+export const providerConfigOptions = (
+  group: string,
+  config: z.ZodObject,
+  injectedIdentity?: boolean,
+): KindOptions<z.ZodObject> => ({
+  group,
+  version: VERSION,
+  kind: 'ProviderConfig',
+  plural: 'providerconfigs',
+  scope: 'Cluster',
+  categories: ['leafward'],
+  schema: z
+    .object({ spec: sharedConfig(injectedIdentity).extend(config.shape) })
+    .describe(`Where the resources of ${group} live, and the credentials to manage them with.`),
+});

@@ -1,0 +1,69 @@
+import { type CustomKind, defineKind } from '@leafward/core/api';
+import {
+  digRecord,
+  type Kind,
+  type Manifest,
+  type ObjectRef,
+  parseRef,
+  SECRET,
+  sameKind,
+} from '@leafward/core/objects';
+import type { Runtime } from '@leafward/core/runtime';
+import { configNameOf, type ProtectMode, protectsByDefault } from './api/policy.ts';
+import { type DeletionPolicy, managedKindOptions } from './api/schema.ts';
+import { TOMBSTONE } from './api/tombstone.ts';
+import type { ManagedKind } from './provider.ts';
+import { managedKinds } from './providers/index.ts';
+import { ManagedController } from './runtime/controller.ts';
+
+export { describePlace, type External, readableExternalOf } from './api/external.ts';
+export type { ProtectMode } from './api/policy.ts';
+export { type DeletionPolicy, secretKeyRef, secretRef } from './api/schema.ts';
+export { TOMBSTONE, tombstoneNameOf, writeTombstone } from './api/tombstone.ts';
+export * from './provider.ts';
+export { encodePath, HttpService, httpConfig } from './support/http.ts';
+export { markIn, withMark } from './support/mark.ts';
+export { managedKinds };
+
+export type ManagedOptions = Readonly<{
+  protect?: ProtectMode;
+  pollIntervalMs?: number;
+  /** In place of the kinds that Leafward comes with. */
+  kinds?: readonly ManagedKind[];
+}>;
+
+export const providerConfigKinds: readonly CustomKind[] = [
+  ...new Set(managedKinds.map(({ provider }) => provider.configKind)),
+];
+
+/** The kinds to install, with this as the default of `spec.deletionPolicy`. */
+export const kindsWithDefault = (policy: DeletionPolicy): CustomKind[] => [
+  ...managedKinds.map(({ provider, shape }) => defineKind(managedKindOptions(provider.group, shape, policy))),
+  ...providerConfigKinds,
+  TOMBSTONE,
+];
+
+export const kinds: readonly CustomKind[] = [...managedKinds, ...providerConfigKinds, TOMBSTONE];
+
+export const managedKindOf = (type: Kind): ManagedKind | undefined =>
+  managedKinds.find((kind) => sameKind(kind, type));
+
+/** Whether `run --protect` covers the object. An annotation on it, or one that it inherits, overrides this. */
+export function isProtectedByDefault(object: Manifest, mode: ProtectMode): boolean {
+  const kind = managedKindOf(object);
+  return kind !== undefined && protectsByDefault(kind, object, mode);
+}
+
+/** What the object cannot be deleted without: a resource's ProviderConfig, a ProviderConfig's Secret. */
+export function usedBy(object: Manifest): ObjectRef[] {
+  const config = managedKindOf(object)?.provider.configKind;
+  if (config) return [{ apiVersion: config.apiVersion, kind: config.kind, name: configNameOf(object) }];
+  if (!providerConfigKinds.some((kind) => sameKind(kind, object))) return [];
+  const secret = parseRef({ ...digRecord(object, 'spec', 'credentials', 'secretRef'), ...SECRET });
+  return secret ? [secret] : [];
+}
+
+export function startManagedControllers(runtime: Runtime, options: ManagedOptions = {}): void {
+  const { protect = 'destructive', pollIntervalMs = 60_000, kinds = managedKinds } = options;
+  new ManagedController(runtime, kinds, { protect, pollIntervalMs });
+}

@@ -1,0 +1,106 @@
+import { UserError } from '@leafward/core/objects';
+import type pg from 'pg';
+import QuickLru from 'quick-lru';
+import * as z from 'zod';
+import { defineProvider } from '../../provider.ts';
+import { CONNECTIONS_PER_CONFIG, caBundle, ServiceError, unreachable } from '../../support/http.ts';
+
+const MAX_NAME_BYTES = 63;
+const TERMINATE_WAIT_MS = 5_000;
+const STATEMENT_TIMEOUT_MS = 300_000;
+const PASSWORD_REFRESH_MS = 60 * 60_000;
+
+const config = z.object({
+  host: z.string().regex(/^[^/@\s]+$/, 'expected a host name or an IP address'),
+  port: z.int().min(1).max(65535).default(5432),
+  username: z
+    .string()
+    .min(1)
+    .describe('A role with CREATEDB and CREATEROLE. The credentials are its password.'),
+  database: z.string().min(1).default('postgres').describe('The database that Leafward connects to.'),
+  sslMode: z.enum(['verify-full', 'require', 'disable']).default('verify-full'),
+  caBundle,
+});
+type Config = z.output<typeof config>;
+
+export class Postgres {
+  readonly #pool: pg.Pool;
+  /** Digests by role name. A password cannot be read back, so it is set again once its entry has expired. */
+  readonly passwords = new QuickLru<string, string>({ maxSize: 100_000, maxAge: PASSWORD_REFRESH_MS });
+  readonly literal: (text: string) => string;
+
+  constructor(
+    private readonly driver: typeof pg,
+    readonly config: Config,
+    password: () => Promise<string>,
+  ) {
+    const { host, port, username, database, sslMode, caBundle } = config;
+    this.literal = driver.escapeLiteral;
+    this.#pool = new driver.Pool({
+      host,
+      port,
+      database,
+      user: username,
+      password,
+      ssl: sslMode !== 'disable' && { ca: caBundle, rejectUnauthorized: sslMode === 'verify-full' },
+      application_name: 'leafward',
+      max: CONNECTIONS_PER_CONFIG,
+      connectionTimeoutMillis: 10_000,
+      idleTimeoutMillis: 120_000,
+      query_timeout: STATEMENT_TIMEOUT_MS,
+      keepAlive: true,
+    });
+    // The pool drops an idle connection that breaks, and the next query opens another.
+    this.#pool.on('error', () => {});
+  }
+
+  close(): Promise<void> {
+    return this.#pool.end();
+  }
+
+  /** PostgreSQL would cut a longer name short, and so make it another thing's name. */
+  checked(name: string): string {
+    if (Buffer.byteLength(name) <= MAX_NAME_BYTES && !name.includes('\0')) return name;
+    throw new UserError(`the name ${JSON.stringify(name)} has more than ${MAX_NAME_BYTES} bytes, or a NUL`);
+  }
+
+  identifier(name: string): string {
+    return this.driver.escapeIdentifier(this.checked(name));
+  }
+
+  async rows<Row extends pg.QueryResultRow>(text: string, values?: unknown[]): Promise<Row[]> {
+    try {
+      return (await this.#pool.query<Row>(text, values)).rows;
+    } catch (error) {
+      if (error instanceof UserError) throw error;
+      if (!(error instanceof this.driver.DatabaseError)) {
+        throw unreachable('PostgreSQL', `${this.config.host}:${this.config.port}`, error);
+      }
+      const detail = error.detail ? ` (${error.detail.replaceAll('\n', '; ')})` : '';
+      throw new ServiceError(`PostgreSQL answered ${error.code}: ${error.message}${detail}`);
+    }
+  }
+
+  /** Several statements in one request are one transaction. */
+  async run(...statements: readonly (string | false | undefined)[]): Promise<void> {
+    await this.rows(statements.filter(Boolean).join('; '));
+  }
+
+  /** Closing the door leaves those who are inside. This ends their sessions and waits for them to go. */
+  async disconnect(column: 'datid' | 'usesysid', id: string): Promise<void> {
+    await this.rows(
+      `SELECT pg_terminate_backend(pid, ${TERMINATE_WAIT_MS}) FROM pg_stat_activity WHERE ${column} = $1 AND usesysid IS NOT NULL`,
+      [id],
+    );
+  }
+
+  get endpoint(): Record<string, string> {
+    return { host: this.config.host, port: String(this.config.port) };
+  }
+}
+
+export const definePostgresKind = defineProvider({
+  group: 'postgresql.leafward.dev',
+  config,
+  connect: async (options, password) => new Postgres((await import('pg')).default, options, password),
+});

@@ -1,0 +1,9 @@
+import { ANNOTATION, isProtected, type Manifest, protectionSetting } from '@leafward/core/objects';
+import { type ProtectMode, protectsByDefault } from '../api/policy.ts';
+import type { ManagedKind } from '../provider.ts';
+
+export const UNPROTECT_HINT = `protected; set the annotation ${ANNOTATION.protected} to "false" to allow the delete`;
+
+/** Default protection is worked out here too, since the delete may have come before the hold. */
+export const isGuarded = (kind: ManagedKind, object: Manifest, mode: ProtectMode): boolean =>
+  isProtected(object) || (protectionSetting(object) === undefined && protectsByDefault(kind, object, mode));

@@ -1,0 +1,76 @@
+import { isUtf8 } from 'node:buffer';
+import { randomBytes } from 'node:crypto';
+import {
+  connectionSecretOf,
+  controllerOf,
+  decodeSecret,
+  describeRef,
+  type KubeObject,
+  SECRET,
+  sameKind,
+  UserError,
+} from '@leafward/core/objects';
+import { type Client, CONNECTION_SECRETS, type Watches } from '@leafward/core/runtime';
+import type { SecretRef } from '../provider.ts';
+
+/** Shorter values would blank out parts of ordinary words, and so give themselves away. */
+const MIN_CONCEALED_LENGTH = 4;
+
+export const textsOf = (secret: KubeObject | undefined): Record<string, string> =>
+  Object.fromEntries(Object.entries(decodeSecret(secret)).map(([key, bytes]) => [key, bytes.toString()]));
+
+/** Hands out the secret values of one reconcile, and so can take them out of whatever a service says. */
+export class Secrets {
+  readonly #values = new Set<string>();
+  readonly #generated = new Map<string, string>();
+  readonly #read = new Map<string, Record<string, string>>();
+
+  constructor(
+    private readonly client: Client,
+    private readonly watches: Watches,
+  ) {}
+
+  conceal(values: Readonly<Record<string, string>> = {}): void {
+    for (const value of Object.values(values)) this.#values.add(value);
+  }
+
+  redact(message: string): string {
+    return [...this.#values]
+      .filter((value) => value.length >= MIN_CONCEALED_LENGTH)
+      .sort((a, b) => b.length - a.length)
+      .reduce((text, value) => text.replaceAll(value, '[redacted]'), message);
+  }
+
+  generate(key: string): string {
+    const value = this.#generated.get(key) ?? randomBytes(24).toString('base64url');
+    this.#generated.set(key, value);
+    this.#values.add(value);
+    return value;
+  }
+
+  /** Read live at each poll: a watch for each such Secret would cost a connection for each resource. */
+  async read({ name, namespace }: SecretRef): Promise<Record<string, string>> {
+    const ref = { ...SECRET, name, namespace };
+    const known = this.#read.get(describeRef(ref));
+    if (known) return known;
+    const secret = await this.client.get(ref);
+    if (!secret) throw new UserError(`${describeRef(ref)} does not exist`);
+    const texts = textsOf(secret);
+    const binary = Object.entries(decodeSecret(secret)).find(([, bytes]) => !isUtf8(bytes));
+    if (binary) throw new UserError(`${describeRef(ref)}: key ${binary[0]} is not UTF-8 text`);
+    this.conceal(texts);
+    this.#read.set(describeRef(ref), texts);
+    return texts;
+  }
+
+  async published(object: KubeObject): Promise<Record<string, string> | undefined> {
+    const target = connectionSecretOf(object);
+    if (!target) return undefined;
+    const secret = (await this.watches.synced(SECRET, CONNECTION_SECRETS)).get(target.name, target.namespace);
+    const holder = secret && controllerOf(secret);
+    const anothers = holder && !(sameKind(holder, object) && holder.name === object.metadata.name);
+    const texts = anothers ? {} : textsOf(secret);
+    this.conceal({ password: texts.password ?? '' });
+    return texts;
+  }
+}

@@ -1,0 +1,133 @@
+import {
+  ANNOTATION,
+  annotationOf,
+  connectionSecretOf,
+  digRecord,
+  FINALIZER,
+  type JsonObject,
+  SECRET,
+  UserError,
+} from '@leafward/core/objects';
+import { CONNECTION_SECRETS, finalizersWith, publishConnectionSecret } from '@leafward/core/runtime';
+import {
+  describePlace,
+  type External,
+  encodeExternal,
+  externalOf,
+  ownerMarkOf,
+  samePlace,
+  wantedPlace,
+} from '../api/external.ts';
+import { allows } from '../api/policy.ts';
+import type { Observed } from '../provider.ts';
+import { decideSync, isOurs } from './decide.ts';
+import { parametersOf, resolveReferences } from './references.ts';
+import type { Run } from './run.ts';
+import type { Connection } from './sessions.ts';
+import { clearTombstones } from './tombstones.ts';
+
+type Resolved = Awaited<ReturnType<typeof resolveReferences>>;
+
+/** Makes the external thing match the object, and returns it as it then is. */
+export async function sync(run: Run): Promise<Observed> {
+  const resolved = await resolveReferences(run);
+  const connection = await run.connect();
+  const { object, kind } = run;
+  const spec = { ...digRecord(kind.parse(object), 'spec', 'forProvider'), ...resolved.values };
+  const wanted: External = {
+    ...wantedPlace(kind.shape, object, spec),
+    owner: ownerMarkOf(object, connection.config.clusterName),
+  };
+  const recorded = await unlessMoved(run, connection, wanted);
+  const seen = await run.exclusively(wanted, () => converge(run, connection, resolved, wanted, recorded));
+  await publish(run, seen);
+  await clearTombstones(run, { ...wanted, id: seen.id });
+  return seen;
+}
+
+/** The record, if it is of the wanted place. An edit may move a resource only while it leaves nothing behind. */
+async function unlessMoved(run: Run, { session }: Connection, wanted: External) {
+  const recorded = externalOf(run.object);
+  if (!recorded || samePlace(recorded, wanted)) return recorded;
+  const resource = { ...(await run.resource(recorded)), deleting: true };
+  const left = await run.kind.operations.observe(session, resource);
+  if (left && isOurs(left, wanted.owner, recorded)) {
+    throw new UserError(
+      `it stands for ${describePlace(recorded)} and cannot become ${describePlace(wanted)}; undo the edit, or make a new object`,
+    );
+  }
+  if (!left && recorded.id) await run.kind.operations.confirmAbsent?.(session, resource);
+  return undefined;
+}
+
+async function converge(
+  run: Run,
+  { session, config }: Connection,
+  { values, chosen }: Resolved,
+  wanted: External,
+  known: External | undefined,
+): Promise<Observed> {
+  const { operations } = run.kind;
+  const rival = await run.rival(wanted);
+  if (rival) throw new UserError(`${describePlace(wanted)} is already managed by ${rival}`);
+
+  const tried = new Set<string>();
+  for (let recorded = known; ; ) {
+    const resource = await run.resource({ ...wanted, id: recorded?.id }, values);
+    const seen = await operations.observe(session, resource);
+    const step = decideSync({
+      wanted,
+      recorded,
+      seen,
+      adoptUnmarked: config.adoptUnmarked,
+      canUnarchive: operations.unarchive !== undefined,
+      allows: (action) => allows(run.object, action),
+    });
+    if (typeof step === 'object') throw new UserError(step.refusal);
+
+    // The record comes before every side effect. Its write fails if the object has been deleted meanwhile.
+    const id = seen?.id ?? recorded?.id;
+    if (seen && recorded?.id && recorded.id !== id) {
+      const message = `${describePlace(wanted)} had disappeared; this is a new one, without its data`;
+      run.runtime.events.record(run.object, 'Warning', 'ExternalResourceReplaced', message);
+    }
+    recorded = { ...wanted, id, owner: seen?.owner ?? wanted.owner };
+    await record(run, recorded, chosen);
+
+    if (seen && step === 'settled') return seen;
+    if (tried.has(step)) throw new UserError(`${describePlace(wanted)} still differs after ${step}`);
+    tried.add(step);
+    if (!seen) await operations.create(session, resource);
+    else if (step === 'unarchive') await operations.unarchive?.(session, resource, seen);
+    else await operations.update(session, resource, seen);
+  }
+}
+
+/** One write stores the finalizer, the record and the chosen references, and none is made if they are there. */
+async function record(run: Run, thing: External, chosen: JsonObject): Promise<void> {
+  const { object } = run;
+  const text = encodeExternal(object, thing);
+  const parameters = parametersOf(object);
+  const hasChosen = Object.keys(chosen).every((field) => field in parameters);
+  if (run.hasFinalizer && hasChosen && annotationOf(object, ANNOTATION.external) === text) return;
+  const annotations = { [ANNOTATION.external]: text, [ANNOTATION.externalName]: thing.name };
+  run.shared.expect({
+    ...object,
+    metadata: { ...object.metadata, annotations: { ...object.metadata.annotations, ...annotations } },
+    spec: { ...digRecord(object, 'spec'), forProvider: { ...parameters, ...chosen } },
+  });
+  run.object = await run.runtime.client.mergePatch(object, {
+    metadata: { finalizers: finalizersWith(object, FINALIZER.managed), annotations },
+    spec: hasChosen ? undefined : { forProvider: chosen },
+  });
+}
+
+async function publish(run: Run, { connection = {} }: Observed): Promise<void> {
+  const target = connectionSecretOf(run.object);
+  if (!target) return;
+  const details = Object.fromEntries(
+    Object.entries(connection).map(([key, text]) => [key, Buffer.from(text)]),
+  );
+  const secrets = await run.watches.synced(SECRET, CONNECTION_SECRETS);
+  await publishConnectionSecret(run.runtime, secrets, run.object, target, details);
+}
