@@ -8,8 +8,10 @@ export const FINALIZER = {
   usage: 'usage.apiextensions.crossplane.io',
   managed: 'finalizer.managedresource.crossplane.io',
   anchor: 'leafward.dev/anchor',
-  /** On a DeletionGuard, and on its subject. */
+  /** On the subject of a DeletionGuard. */
   guard: 'leafward.dev/deletion-guard',
+  /** On the guard itself. */
+  guarding: 'leafward.dev/guarding',
   foreground: 'foregroundDeletion',
   orphan: 'orphan',
 } as const;

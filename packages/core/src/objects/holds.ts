@@ -1,6 +1,7 @@
 import { filterEntries } from './json.ts';
 import { ANNOTATION, LABEL } from './keys.ts';
 import { annotationOf, type Labels, labelOf, type Manifest } from './object.ts';
+import { ownersOf } from './ownership.ts';
 
 export type HoldReason = 'InUse' | 'Protected';
 
@@ -29,6 +30,29 @@ export function protectionSetting(object: Manifest): boolean | undefined {
   return value === undefined ? undefined : value !== 'false';
 }
 
+/** Says that a default does not apply, because of a "false" on the object or on something above it. */
+export const isDefaultProtectionCleared = (object: Manifest): boolean =>
+  protectionSetting(object) === false || labelOf(object, LABEL.protected) === 'false';
+
+export const isProtectionFromClaim = (composite: Manifest): boolean =>
+  annotationOf(composite, ANNOTATION.protectedByClaim) ===
+  (annotationOf(composite, ANNOTATION.protected) ?? null);
+
+/** The annotations that carry a claim's setting to its composite, unless the platform has protected that. */
+export function protectionPassedDown(claim: Manifest, composite: Manifest | undefined): Labels {
+  const value = annotationOf(claim, ANNOTATION.protected);
+  const isPlatforms = composite && protectionSetting(composite) && !isProtectionFromClaim(composite);
+  if (value === undefined || isPlatforms) return {};
+  return { [ANNOTATION.protected]: value, [ANNOTATION.protectedByClaim]: value };
+}
+
+/** The "owned" hold, for the create request of what this object owns. */
+export const ownedLabel = (owner: Manifest): Labels => ({ [LABEL.owned]: owner.metadata.uid ?? '' });
+
+/** Kubernetes and operators copy labels to children that the collector must still take. A copy names no owner. */
+export const isOwned = (object: Manifest): boolean =>
+  ownersOf(object).some(({ uid }) => [uid, 'true'].includes(labelOf(object, LABEL.owned) ?? ''));
+
 // Operators copy labels and annotations to their children. The UID tells the original from a copy.
 const recordedCause = (object: Manifest, reason: HoldReason): string | undefined =>
   labelOf(object, LABEL.held) === object.metadata.uid
@@ -46,15 +70,17 @@ export const isProtected = (object: Manifest): boolean => protectionCause(object
 
 /** The holds that would refuse anyone's delete, as admission sees them. Crossplane's Usages set only the label. */
 export function holdsOn(object: Manifest): Hold[] {
-  const crossplanes = labelOf(object, LABEL.inUse) === 'true' && labelOf(object, LABEL.held) === undefined;
+  const isLabelled =
+    labelOf(object, LABEL.inUse) === 'true' &&
+    [undefined, object.metadata.uid].includes(labelOf(object, LABEL.held));
   const causes: [HoldReason, string | undefined][] = [
     ['Protected', protectionCause(object)],
-    ['InUse', crossplanes ? 'a Usage names it' : recordedCause(object, 'InUse')],
+    ['InUse', recordedCause(object, 'InUse') ?? (isLabelled ? 'a Usage names it' : undefined)],
   ];
   return causes.flatMap(([reason, cause]) => (cause === undefined ? [] : [{ reason, cause }]));
 }
 
-const HOLD_LABELS = new Set<string>([LABEL.held, LABEL.inUse, LABEL.protected]);
+const HOLD_LABELS = new Set<string>([LABEL.held, LABEL.inUse, LABEL.owned, LABEL.protected]);
 
 /** Labels or annotations without the marks of holds, which belong to one object and are never copied. */
 export const withoutHolds = (entries: Labels | undefined, field: 'labels' | 'annotations'): Labels =>

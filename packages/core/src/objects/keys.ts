@@ -10,7 +10,7 @@ export const LABEL = {
   protected: 'leafward.dev/protected',
   /** On an object that is in use or protected: its own UID. */
   held: 'leafward.dev/held',
-  /** The hold against the garbage collector and the namespace controller. */
+  /** The hold against the garbage collector and the namespace controller: the owner's UID. */
   owned: 'leafward.dev/owned',
   /** On a composite that has lost its claim and keeps running. */
   released: 'leafward.dev/released',
@@ -51,6 +51,8 @@ export const ANNOTATION = {
   /** On a claim: a foreground delete was seen, which a later background one must not undo. */
   foreground: 'leafward.dev/foreground',
   inUseBecause: 'leafward.dev/in-use-because',
+  /** On a composite: the value of `protected` that it took from its claim. Any other is the platform's. */
+  protectedByClaim: 'leafward.dev/protected-by-claim',
   protectedBecause: 'leafward.dev/protected-because',
   /** On a composite: JSON from a resource name to the names it depends on, as the pipeline declared. */
   order: 'leafward.dev/order',
