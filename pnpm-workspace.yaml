@@ -6,3 +6,6 @@ verifyDepsBeforeRun: install
 allowBuilds:
   esbuild: false
   protobufjs: false
+patchedDependencies:
+  # kubectl does not mind how a quoted string or a [list] is indented after its first line.
+  js-yaml@5.6.2: patches/js-yaml@5.6.2.patch

@@ -1,11 +1,12 @@
 import type { CompositionSpec } from '@leafward/core/api';
+import { compileCel } from './cel.ts';
 import { at, each, Fault, faultsOf } from './fault.ts';
 import { builtInFor } from './functions/built-ins.ts';
 import type { Tools } from './pipeline/step.ts';
 import { compileRegexp } from './regexp.ts';
 import { compileResourcesMode, isPipeline } from './resources-mode.ts';
 
-const tools: Tools = { regexp: compileRegexp, badPaths: 'refuse' };
+const tools: Tools = { regexp: compileRegexp, cel: compileCel, badPaths: 'refuse' };
 
 /** The faults that show without a composite. */
 export function compositionFaults(spec: CompositionSpec): readonly Fault[] {

@@ -53,3 +53,6 @@ export type FunctionResponse = Readonly<{
   /** Composes again after this long, even if nothing in the cluster has changed. */
   ttlMs?: number;
 }>;
+
+/** The default export of a file given as `--function NAME=./file.js`. If it throws, the step fails. */
+export type CompositionFunction = (request: FunctionRequest) => FunctionResponse | Promise<FunctionResponse>;

@@ -4,6 +4,7 @@ import type { BuiltIn } from '../pipeline/step.ts';
 import { autoReady } from './auto-ready.ts';
 import { environmentConfigs } from './environment-configs.ts';
 import { patchAndTransform } from './patch-and-transform.ts';
+import { sequencer } from './sequencer.ts';
 
 type Entry = Readonly<{ name: string; inputGroup: string; compile: BuiltIn }>;
 
@@ -15,6 +16,7 @@ const BUILT_INS: readonly Entry[] = [
     inputGroup: 'environmentconfigs.fn.crossplane.io',
     compile: environmentConfigs,
   },
+  { name: 'function-sequencer', inputGroup: 'sequencer.fn.crossplane.io', compile: sequencer },
 ];
 
 /** An installed package decides. Without one, the input's API group does, and then the function's name. */

@@ -1,5 +1,6 @@
 import type { PipelineStep } from '@leafward/core/api';
 import type { JsonObject } from '@leafward/core/objects';
+import type { CompileCel } from '../cel.ts';
 import type { FunctionRequest, FunctionResponse } from '../functions/api.ts';
 import type { Compiler } from '../templates/compiler.ts';
 
@@ -15,7 +16,7 @@ export type StepResponse = FunctionResponse &
 
 export type Runner = (request: FunctionRequest) => StepResponse | Promise<StepResponse>;
 
-export type Tools = Omit<Compiler, 'dialect'>;
+export type Tools = Omit<Compiler, 'dialect'> & Readonly<{ cel: CompileCel }>;
 
 /** Checks and prepares a step's input, once for all composites. */
 export type BuiltIn = (input: JsonObject | undefined, tools: Tools) => Runner;

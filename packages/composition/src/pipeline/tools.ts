@@ -1,12 +1,15 @@
 import type { Tools } from './step.ts';
 
-/** The regular expression engine is large, and few Compositions have a use for it. */
+/** The engines for regular expressions and CEL are large, and few Compositions have a use for them. */
 export async function toolsFor(input: unknown): Promise<Tools> {
-  const mayNeedRegexp = /"(regexp|sequence)":/.test(JSON.stringify(input ?? null));
-  const regexp = mayNeedRegexp ? (await import('../regexp.ts')).compileRegexp : notLoaded;
-  return { regexp, badPaths: 'failOnUse' };
+  const text = JSON.stringify(input ?? null);
+  return {
+    regexp: /"(regexp|sequence)":/.test(text) ? (await import('../regexp.ts')).compileRegexp : notLoaded,
+    cel: /"(condition|celHealthCheck\w+)":/.test(text) ? (await import('../cel.ts')).compileCel : notLoaded,
+    badPaths: 'failOnUse',
+  };
 }
 
 function notLoaded(): never {
-  throw new Error('the regular expression engine was not loaded');
+  throw new Error('an engine was needed that was not loaded');
 }

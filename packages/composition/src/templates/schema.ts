@@ -1,6 +1,7 @@
 import { isRecord, type JsonObject } from '@leafward/core/objects';
 import * as z from 'zod';
 import { LIMITS } from '../limits.ts';
+import { once } from '../once.ts';
 import type { Dialect } from './dialect.ts';
 
 // Go reads a null as an absent field, and YAML makes one of every key that has nothing after it.
@@ -43,8 +44,15 @@ function schemaOf({ refusesUnknownFields, mergeField }: Dialect) {
       type: oneOf('Format', 'Convert', 'TrimPrefix', 'TrimSuffix', 'Regexp', 'Join', 'Replace'),
       fmt: text,
       convert: oneOf(
-        ...(['ToUpper', 'ToLower', 'ToBase64', 'FromBase64', 'ToJson'] as const),
-        ...(['ToSha1', 'ToSha256', 'ToSha512', 'ToAdler32'] as const),
+        'ToUpper',
+        'ToLower',
+        'ToBase64',
+        'FromBase64',
+        'ToJson',
+        'ToSha1',
+        'ToSha256',
+        'ToSha512',
+        'ToAdler32',
       ),
       trim: text,
       regexp: section({ match: z.string().min(1), group: z.int().min(0).nullish() }),
@@ -59,8 +67,13 @@ function schemaOf({ refusesUnknownFields, mergeField }: Dialect) {
 
   const mergeFields = {
     toFieldPath: oneOf(
-      ...(['Replace', 'MergeObjects', 'MergeObjectsAppendArrays', 'ForceMergeObjects'] as const),
-      ...(['ForceMergeObjectsAppendArrays', 'MergeObject', 'AppendArray'] as const),
+      'Replace',
+      'MergeObjects',
+      'MergeObjectsAppendArrays',
+      'ForceMergeObjects',
+      'ForceMergeObjectsAppendArrays',
+      'MergeObject',
+      'AppendArray',
     ),
     mergeOptions: section({ keepMapValues: flag, appendSlice: flag }),
   };
@@ -68,9 +81,15 @@ function schemaOf({ refusesUnknownFields, mergeField }: Dialect) {
   const patches = list(
     object({
       type: oneOf(
-        ...(['FromCompositeFieldPath', 'ToCompositeFieldPath', 'CombineFromComposite'] as const),
-        ...(['CombineToComposite', 'FromEnvironmentFieldPath', 'ToEnvironmentFieldPath'] as const),
-        ...(['CombineFromEnvironment', 'CombineToEnvironment', 'PatchSet'] as const),
+        'FromCompositeFieldPath',
+        'ToCompositeFieldPath',
+        'CombineFromComposite',
+        'CombineToComposite',
+        'FromEnvironmentFieldPath',
+        'ToEnvironmentFieldPath',
+        'CombineFromEnvironment',
+        'CombineToEnvironment',
+        'PatchSet',
       ),
       patchSetName: text,
       fromFieldPath: text,
@@ -104,8 +123,13 @@ function schemaOf({ refusesUnknownFields, mergeField }: Dialect) {
     readinessChecks: list(
       object({
         type: z.enum([
-          ...(['None', 'NonEmpty', 'MatchString', 'MatchInteger'] as const),
-          ...(['MatchTrue', 'MatchFalse', 'MatchCondition'] as const),
+          'None',
+          'NonEmpty',
+          'MatchString',
+          'MatchInteger',
+          'MatchTrue',
+          'MatchFalse',
+          'MatchCondition',
         ]),
         fieldPath: text,
         matchString: text,
@@ -128,11 +152,7 @@ function schemaOf({ refusesUnknownFields, mergeField }: Dialect) {
 
 const schemas = new Map<Dialect, ReturnType<typeof schemaOf>>();
 
-export function templatesSchema(dialect: Dialect): ReturnType<typeof schemaOf> {
-  const schema = schemas.get(dialect) ?? schemaOf(dialect);
-  schemas.set(dialect, schema);
-  return schema;
-}
+export const templatesSchema = (dialect: Dialect) => once(schemas, dialect, () => schemaOf(dialect));
 
 type ItemOf<List> = NonNullable<List> extends readonly (infer Item)[] ? Item : never;
 

@@ -1,0 +1,78 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { KUBECTL_READS } from '../../test/kubectl-reads.js';
+import { readManifests } from './manifests.ts';
+import { parseYaml, toYaml } from './yaml.ts';
+
+const dir = mkdtempSync(join(tmpdir(), 'leafward-yaml-'));
+afterAll(() => rmSync(dir, { recursive: true }));
+
+function read(content) {
+  const file = join(dir, 'in.yaml');
+  writeFileSync(file, content);
+  return readManifests(file);
+}
+
+const objectsOf = (content) => read(content).map(({ object }) => object);
+const CLEAN = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n  text: |\n    one\n    two\n';
+const OBJECT = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a' }, data: { text: 'one\ntwo\n' } };
+
+test.each(KUBECTL_READS)(
+  '%s is read as kubectl reads it, and written so that it reads back',
+  (text, value) => {
+    expect(parseYaml(`value: ${text}\n`, 'f')[0].value).toEqual({ value });
+    expect(parseYaml(toYaml({ value }), 'f')[0].value).toEqual({ value });
+  },
+);
+
+test.each([
+  ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
+  ['a byte-order mark', `\ufeff${CLEAN}`],
+  ['empty documents', `---\n# nothing\n---\n${CLEAN}---\n\n---\n`],
+  ['JSON with tabs', JSON.stringify(OBJECT, null, '\t')],
+  ['a List', JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [OBJECT] })],
+])('%s makes no difference', (_, content) => {
+  expect(objectsOf(content)).toEqual([OBJECT]);
+});
+
+test('a field knows its line, and a missing one that of its parent', () => {
+  const [, second] = read(
+    `${CLEAN}---\napiVersion: v1\nkind: K\nspec:\n  list:\n  - a: 1\n  - b: [x]\n    c: 2\n`,
+  );
+  const lines = [[], ['spec', 'list', 1, 'c'], ['spec', 'list', 0, 'absent'], ['spec', 'list', 9]].map(
+    second.where,
+  );
+  expect(lines.map((where) => where.split(':').at(-1))).toEqual(['10', '16', '14', '13']);
+});
+
+const levels = (line) =>
+  `l0: &l0 [x]\n${Array.from({ length: 200 }, (_, n) => line(`l${n + 1}`, `*l${n}`)).join('\n')}`;
+
+test.each([
+  ['bad indentation', 'a:\n  b: 1\n c: 2\n', /in\.yaml:3: bad indentation/],
+  ['a missing kind', `${CLEAN}---\napiVersion: v1\n`, /in\.yaml:10: kind: is required/],
+  [
+    'a label that is no string',
+    'apiVersion: v1\nkind: K\nmetadata:\n  labels:\n    a: no\n',
+    /:5: metadata.labels.a: must be a string/,
+  ],
+  ['an unrendered template', 'a: {{ .Values.a }}\n', /:1: .*template/],
+  ['UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le'), /is not UTF-8 text/],
+  [
+    'aliases that multiply',
+    levels((name, alias) => `${name}: &${name} [${alias}, ${alias}]`),
+    /more than 2000000 values/,
+  ],
+  ['aliases that nest', levels((name, alias) => `${name}: &${name} [${alias}]`), /deeper than 100/],
+  ['an alias inside its anchor', 'a: &a [*a]\n', /:1: the alias \*a/],
+  ['deep nesting', '['.repeat(100_000), /nesting exceeded/],
+  ['a huge file', Buffer.alloc(17 * 2 ** 20, 'a'), /larger than 16 MiB/],
+])('%s is refused with its cause', (_, content, message) => {
+  expect(() => read(content)).toThrow(message);
+});
+
+test('a message does not quote the file', () => {
+  expect(() => read('password: hunter2\n  oops: 1\n')).toThrow(/^(?!.*hunter2)/s);
+});

@@ -1,0 +1,144 @@
+import { UserError } from '@leafward/core/objects';
+import {
+  constructFromEvents,
+  dump,
+  EVENT_ID,
+  type Event,
+  getScalarValue,
+  parseEvents,
+  YAMLException,
+} from 'js-yaml';
+import { KUBECTL_SCHEMA } from './kubectl-schema.ts';
+
+export const MAX_NESTING = 100;
+/** With every alias written out. */
+export const MAX_VALUES = 2_000_000;
+export const MAX_BYTES = 16 * 2 ** 20;
+
+export type Path = readonly (string | number)[];
+
+export type YamlDocument = Readonly<{
+  value: unknown;
+  /** The line of a field or, if it is missing, of the nearest field above it. */
+  lineOf(path: Path): number;
+}>;
+
+/** Reads YAML or JSON as kubectl does, without the empty documents. A fault is a `UserError` with its line. */
+export function parseYaml(source: string, filename: string): YamlDocument[] {
+  try {
+    const events = parseEvents(source, { filename, maxDepth: MAX_NESTING });
+    checkAliases(events, source);
+    const starts = events.flatMap(({ type }, index) => (type === EVENT_ID.DOCUMENT ? [index + 1] : []));
+    const lineAt = lineFinder(source);
+    return constructFromEvents(events, { source, filename, schema: KUBECTL_SCHEMA })
+      .map((value, index) => ({
+        value,
+        lineOf: (path: Path) => lineAt(offsetOf(events, source, starts[index] ?? 0, path)),
+      }))
+      .filter(({ value }) => value !== null);
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    // Its own message quotes the lines around, which may hold a secret.
+    throw new UserError(`${filename}:${(error.mark?.line ?? 0) + 1}: ${error.reason}`, { cause: error });
+  }
+}
+
+/** In the style of kubectl and Crossplane: keys sorted, lists not indented. */
+export const toYaml = (value: unknown): string =>
+  dump(value, {
+    sortKeys: true,
+    seqNoIndent: true,
+    noRefs: true,
+    skipInvalid: true,
+    lineWidth: -1,
+    quoteStyle: 'double',
+  });
+
+type Extent = { values: number; bytes: number; depth: number };
+
+/** A few lines of aliases can stand for billions of values, so they are measured before anything is built. */
+function checkAliases(events: readonly Event[], source: string): void {
+  const anchors = new Map<string, Extent>();
+  const file: Extent = { values: 0, bytes: 0, depth: 0 };
+  const open: { extent: Extent; anchor: string }[] = [];
+  let position = 0;
+  const refuse = (cause: string) => YAMLException.throwAt(source, position, cause);
+  const add = ({ values, bytes, depth }: Extent, anchor = '') => {
+    if (anchor) anchors.set(anchor, { values, bytes, depth });
+    const parent = open.at(-1)?.extent ?? file;
+    parent.values += values;
+    parent.bytes += bytes;
+    parent.depth = Math.max(parent.depth, depth + 1);
+    if (parent.values > MAX_VALUES) refuse(`more than ${MAX_VALUES} values, with aliases written out`);
+    if (parent.bytes > MAX_BYTES) refuse(`more than ${MAX_BYTES / 2 ** 20} MiB, with aliases written out`);
+    if (depth > MAX_NESTING + 1) refuse(`nested deeper than ${MAX_NESTING} levels, with aliases written out`);
+  };
+  for (const event of events) {
+    const anchor =
+      'anchorStart' in event && event.anchorStart >= 0
+        ? source.slice(event.anchorStart, event.anchorEnd)
+        : '';
+    position = Math.max(position, startOf(event));
+    if (event.type === EVENT_ID.SCALAR) {
+      add({ values: 1, bytes: event.valueEnd - event.valueStart, depth: 0 }, anchor);
+    } else if (event.type === EVENT_ID.ALIAS) {
+      add(
+        anchors.get(anchor) ?? refuse(`the alias *${anchor} has no anchor before it, or is inside its own`),
+      );
+    } else if (event.type === EVENT_ID.POP) {
+      const closed = open.pop();
+      if (closed) add(closed.extent, closed.anchor);
+    } else {
+      anchors.delete(anchor);
+      open.push({ extent: { values: 1, bytes: 0, depth: 0 }, anchor });
+    }
+  }
+}
+
+function startOf(event: Event | undefined): number {
+  if (event?.type === EVENT_ID.SCALAR) return event.valueStart;
+  if (event?.type === EVENT_ID.ALIAS) return event.anchorStart;
+  return event && 'start' in event ? event.start : -1;
+}
+
+/** The positions in `events` of what is directly inside the collection at `parent`. */
+function childrenOf(events: readonly Event[], parent: number): number[] {
+  const opens = (index: number) =>
+    events[index]?.type === EVENT_ID.MAPPING || events[index]?.type === EVENT_ID.SEQUENCE;
+  const children = [];
+  for (let index = parent + 1, depth = Number(opens(parent)); depth > 0; index++) {
+    if (events[index]?.type === EVENT_ID.POP) depth--;
+    else if (depth === 1) children.push(index);
+    if (opens(index)) depth++;
+  }
+  return children;
+}
+
+function offsetOf(events: readonly Event[], source: string, root: number, path: Path): number {
+  let [node, offset] = [root, startOf(events[root])];
+  for (const segment of path) {
+    const children = childrenOf(events, node);
+    const isKey = (index: number, position: number) => {
+      const event = events[index];
+      return (
+        position % 2 === 0 &&
+        event?.type === EVENT_ID.SCALAR &&
+        getScalarValue(source, event) === String(segment)
+      );
+    };
+    const inList = events[node]?.type === EVENT_ID.SEQUENCE;
+    const position = inList ? Number(segment) : children.findLastIndex(isKey);
+    const [start, value] = [children[position], children[inList ? position : position + 1]];
+    if (start === undefined || value === undefined) break;
+    [node, offset] = [value, Math.max(offset, startOf(events[start]))];
+  }
+  return offset;
+}
+
+function lineFinder(source: string): (offset: number) => number {
+  let ends: number[] | undefined;
+  return (offset) => {
+    ends ??= Array.from(source.matchAll(/\n/g), (match) => match.index);
+    return ends.findLastIndex((end) => end < offset) + 2;
+  };
+}

@@ -1,0 +1,120 @@
+import * as z from 'zod';
+import { at, each, parseShape } from '../fault.ts';
+import type { BuiltIn, StepResponse, Tools, Withheld } from '../pipeline/step.ts';
+import type { FunctionRequest, FunctionResult, State, WantedResource } from './api.ts';
+import { isUsage, usagesFor } from './sequencer-usages.ts';
+
+const inputSchema = () => {
+  const [text, flag] = [z.string().nullish(), z.boolean().nullish()];
+  return z.strictObject({
+    apiVersion: text,
+    kind: text,
+    metadata: z.unknown().optional(),
+    cacheTTL: text,
+    enableDeletionSequencing: flag,
+    replayDeletion: flag,
+    resetCompositeReadiness: flag,
+    usageVersion: text,
+    rules: z
+      .array(z.strictObject({ sequence: z.array(z.string()).nullish(), condition: text, deleteOnly: flag }))
+      .nullish(),
+  });
+};
+
+/** One place in a sequence: a regular expression over resource names. */
+export type Entry = Readonly<{ pattern: string; among(names: Iterable<string>): string[] }>;
+
+type Edges = NonNullable<StepResponse['order']>;
+
+export const sequencer: BuiltIn = (input = {}, tools) => {
+  const settings = parseShape(inputSchema(), input);
+  const rules = each('rules', settings.rules, ({ sequence, condition, deleteOnly }) => ({
+    entries: each('sequence', sequence, (pattern) => compileEntry(pattern, tools)),
+    holds: condition ? at('condition', () => tools.cel(condition)) : undefined,
+    skipped: `Skipping sequence [${sequence?.join(' ')}]: condition ${JSON.stringify(condition)} evaluated to false`,
+    deleteOnly,
+  }));
+
+  return (request) => {
+    const { observed, desired } = request;
+    const resources = new Map(desired.resources);
+    const withheld = new Map<string, Withheld>();
+    const results: FunctionResult[] = [];
+    const existing = [...observed.resources].filter(([, { resource }]) => !isUsage(resource));
+    const names = new Set([...resources.keys(), ...existing.map(([name]) => name)]);
+
+    const order = each('rules', rules, ({ entries, holds, skipped, deleteOnly }): Edges => {
+      const applies = !holds || at('condition', () => holds(variablesOf(request)));
+      if (!applies) results.push({ severity: 'Normal', message: skipped });
+      for (const [position, entry] of applies && !deleteOnly ? entries.entries() : []) {
+        const message = observed.resources.has(entry.pattern)
+          ? undefined
+          : reasonToWait(entry, entries.slice(0, position), resources);
+        if (!message) continue;
+        results.push({ severity: 'Normal', message });
+        for (const name of entry.among(resources.keys()).filter((name) => !observed.resources.has(name))) {
+          withheld.set(name, { resource: resources.get(name)?.resource ?? {}, message });
+          resources.delete(name);
+        }
+      }
+      return applies || settings.enableDeletionSequencing ? edgesOf(entries, names) : [];
+    }).flat();
+
+    if (settings.enableDeletionSequencing) {
+      const usages = rules.flatMap(({ entries }) => usagesFor(entries, request, settings));
+      for (const [name, resource] of usages) resources.set(name, { resource, ready: true });
+    }
+    const reset = settings.resetCompositeReadiness && withheld.size > 0;
+    const composite = reset ? { ...desired.composite, ready: false } : desired.composite;
+    return { desired: { composite, resources }, results, withheld, order };
+  };
+};
+
+function compileEntry(pattern: string, { regexp }: Tools): Entry {
+  const search = regexp(pattern.startsWith('^') || pattern.endsWith('$') ? pattern : `^${pattern}$`);
+  // Most entries are plain names, which need no engine.
+  const matches = /^[\w-]+$/.test(pattern) ? (name: string) => name === pattern : search;
+  return { pattern, among: (names) => [...names].filter((name) => matches(name)) };
+}
+
+function reasonToWait(
+  entry: Entry,
+  earlier: readonly Entry[],
+  resources: ReadonlyMap<string, WantedResource>,
+) {
+  for (const before of earlier) {
+    const names = before.among(resources.keys());
+    const ready = names.filter((name) => resources.get(name)?.ready).length;
+    if (names.length > 0 && ready === names.length) continue;
+    const state =
+      names.length > 0 ? `is not fully ready (${ready} of ${names.length})` : 'does not exist yet';
+    const [waiting, awaited] = [entry, before].map(({ pattern }) => JSON.stringify(pattern));
+    return `Delaying creation of resource(s) matching ${waiting} because ${awaited} ${state}`;
+  }
+  return undefined;
+}
+
+/** A name that several entries match counts for the first, so that one sequence never makes a cycle. */
+function edgesOf(entries: readonly Entry[], names: ReadonlySet<string>): Edges {
+  const unplaced = new Set(names);
+  const groups = entries
+    .map((entry) => entry.among(unplaced).filter((name) => unplaced.delete(name)))
+    .filter((group) => group.length > 0);
+  return groups.flatMap((group, index) =>
+    group.flatMap((name) => (groups[index - 1] ?? []).map((earlier) => [name, earlier] as const)),
+  );
+}
+
+/** A condition sees the protocol's messages, with its field names and its numbers for readiness. */
+function variablesOf({ observed, desired, context }: FunctionRequest) {
+  const message = ({ resource, connectionDetails = {}, ready }: WantedResource) => ({
+    resource,
+    connection_details: connectionDetails,
+    ready: ready === undefined ? 0n : ready ? 1n : 2n,
+  });
+  const state = ({ composite, resources }: State<WantedResource>) => ({
+    composite: message(composite),
+    resources: Object.fromEntries([...resources].map(([name, resource]) => [name, message(resource)])),
+  });
+  return { observed: state(observed), desired: state(desired), context };
+}
