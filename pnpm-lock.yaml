@@ -131,6 +131,9 @@ importers:
       p-map:
         specifier: ^7.1.2
         version: 7.1.2
+      parse-duration:
+        specifier: ^2.1.11
+        version: 2.1.11
       picocolors:
         specifier: ^1.1.1
         version: 1.1.1

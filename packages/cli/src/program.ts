@@ -1,4 +1,5 @@
 import { Command } from '@commander-js/extra-typings';
+import { addExplainCommands } from './commands/explain.ts';
 
 /** Each `add…` only declares its commands. Their actions import the rest, so that start-up stays short. */
 export function createProgram(): Command {
@@ -6,5 +7,6 @@ export function createProgram(): Command {
     .description("A Kubernetes composition controller that reads Crossplane's YAML and deletes leaves first.")
     .showHelpAfterError('(add --help for usage)')
     .exitOverride();
+  addExplainCommands(program);
   return program;
 }

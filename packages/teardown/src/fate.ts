@@ -1,6 +1,13 @@
 import { isUsage } from '@leafward/core/api';
-import { ANNOTATION, annotationOf, dig, digString, groupOf, type Manifest } from '@leafward/core/objects';
-import { isBuiltIn, isComposite, isGuard, isManaged, isProviderConfig } from './kinds.ts';
+import {
+  ANNOTATION,
+  annotationOf,
+  CONNECTION_SECRET_TYPE,
+  dig,
+  digString,
+  type Manifest,
+} from '@leafward/core/objects';
+import { isBuiltIn, isClaim, isComposite, isGuard, isLeafwardKind, isManaged, isXrd } from './kinds.ts';
 
 /** What deleting an object does to what it holds or stands for. `removed` loses only configuration. */
 export type Fate = 'destroyed' | 'archived' | 'retained' | 'removed';
@@ -20,7 +27,7 @@ function fateOfManaged(object: Manifest): Fate {
   // In Crossplane's runtime an explicit list decides alone. An empty one only pauses.
   if (Array.isArray(actions) && actions.length > 0 && !actions.includes('*')) {
     if (!actions.includes('Delete')) return 'retained';
-    if (!groupOf(object).endsWith('leafward.dev')) return 'destroyed';
+    if (!isLeafwardKind(object)) return 'destroyed';
   }
   if (policy === 'Orphan' || policy === 'Retain') return 'retained';
   return policy === 'Archive' ? 'archived' : 'destroyed';
@@ -28,11 +35,15 @@ function fateOfManaged(object: Manifest): Fate {
 
 export function fateOf(object: Manifest): Fate {
   if (isManaged(object)) return fateOfManaged(object);
+  if (object.type === CONNECTION_SECRET_TYPE) return 'removed';
   if (isBuiltIn(object)) return STATEFUL_BUILT_INS.has(object.kind) ? 'destroyed' : 'removed';
   const onlyConfigures =
-    isUsage(object) || isGuard(object) || isProviderConfig(object) || object.kind === 'EnvironmentConfig';
+    isUsage(object) ||
+    isGuard(object) ||
+    /ProviderConfig(Usage)?$/.test(object.kind) ||
+    object.kind === 'EnvironmentConfig';
   // Another operator's object may well be a database.
-  return onlyConfigures || isComposite(object) ? 'removed' : 'destroyed';
+  return onlyConfigures || isComposite(object) || isClaim(object) || isXrd(object) ? 'removed' : 'destroyed';
 }
 
 /** A bad value keeps the object. */

@@ -1,8 +1,16 @@
+export { indexBy } from './collections.ts';
 export * from './fate.ts';
 export * from './kinds.ts';
 export { declaredCycle } from './order/declared.ts';
 export * from './order/edge.ts';
 export * from './order/order.ts';
-export { endsOf, indexUsages, type UsageIndex } from './order/usages.ts';
+export { endsOf, guardSpecOf, indexUsages, type UsageIndex } from './order/usages.ts';
+export * from './outline.ts';
+export { otherOwnersOf } from './owners.ts';
+export * from './plan/plan.ts';
+export { usesOf } from './situation.ts';
+export * from './snapshot.ts';
 export * from './tree.ts';
 export * from './wave.ts';
+export * from './why/finding.ts';
+export * from './why/why.ts';

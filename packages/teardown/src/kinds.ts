@@ -1,4 +1,4 @@
-import { DELETION_GUARD, isUsage } from '@leafward/core/api';
+import { DELETION_GUARD, isUsage, TWIN_XRD, XRD } from '@leafward/core/api';
 import {
   dig,
   FINALIZER,
@@ -11,6 +11,11 @@ import {
 } from '@leafward/core/objects';
 
 export const isGuard = (kind: Kind): boolean => sameKind(kind, DELETION_GUARD);
+
+export const isXrd = (kind: Kind): boolean => sameKind(kind, XRD) || sameKind(kind, TWIN_XRD);
+
+/** A kind of Leafward's own, such as its managed resources. */
+export const isLeafwardKind = (kind: Kind): boolean => `.${groupOf(kind)}`.endsWith('.leafward.dev');
 
 export const isProviderConfig = ({ kind }: Kind): boolean => kind.endsWith('ProviderConfig');
 
@@ -44,6 +49,10 @@ export const isManaged = (object: Manifest): boolean =>
 /** The finalizer under which the object's own controller deletes it. */
 export function lifecycleFinalizerOf(object: Manifest): string {
   if (isUsage(object)) return FINALIZER.usage;
+  if (isGuard(object)) return FINALIZER.guarding;
   if (isClaim(object)) return FINALIZER.claim;
   return isComposite(object) ? FINALIZER.composite : FINALIZER.managed;
 }
+
+/** A Crossplane provider keeps this on a ProviderConfig while a managed resource uses it. */
+export const PROVIDER_CONFIG_IN_USE = 'in-use.crossplane.io';

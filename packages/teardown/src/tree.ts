@@ -1,4 +1,11 @@
-import { ANNOTATION, annotationOf, type KubeObject, type Manifest } from '@leafward/core/objects';
+import {
+  ANNOTATION,
+  annotationOf,
+  describeRef,
+  type KubeObject,
+  type Manifest,
+  parseKey,
+} from '@leafward/core/objects';
 
 /** An object and what it has composed, to any depth. */
 export type Tree = Readonly<{ object: KubeObject; children: readonly Tree[] }>;
@@ -14,3 +21,8 @@ export const resourceNameOf = (object: Manifest): string | undefined =>
 /** What a Composition's author calls the object. */
 export const shortNameOf = (object: Manifest): string =>
   resourceNameOf(object) ?? `${object.kind} ${object.metadata.name}`;
+
+export function describeKey(key: string): string {
+  const { groupKind, namespace, name } = parseKey(key);
+  return describeRef({ apiVersion: '', kind: groupKind.split('.')[0] ?? '', namespace, name });
+}

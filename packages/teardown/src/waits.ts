@@ -31,9 +31,11 @@ export function holdOn(object: Manifest, usagesOf: UsageIndex): Wait | undefined
   return waitOn(object, 'InUse', message);
 }
 
-export function isPausedByPolicy(object: Manifest): boolean {
+export function pauseOf(object: Manifest): string | undefined {
+  if (isPaused(object)) return `paused by the annotation ${ANNOTATION.paused}`;
   const actions = dig(object, 'spec', 'managementPolicies');
-  return Array.isArray(actions) && actions.length === 0 && isManaged(object);
+  const isIdle = Array.isArray(actions) && actions.length === 0 && isManaged(object);
+  return isIdle ? 'paused by empty spec.managementPolicies' : undefined;
 }
 
 /** Upjet's providers delete in the background, and report on that in a condition of its own. */
@@ -48,8 +50,8 @@ export const foreignFinalizersOf = (object: Manifest): string[] =>
 /** Why an object that was deleted is still there, going by the object alone. */
 export function lingering(object: Manifest): Wait {
   const since = object.metadata.deletionTimestamp;
-  if (isPaused(object)) return waitOn(object, 'Paused', `paused by the annotation ${ANNOTATION.paused}`);
-  if (isPausedByPolicy(object)) return waitOn(object, 'Paused', 'paused by empty spec.managementPolicies');
+  const pause = pauseOf(object);
+  if (pause) return waitOn(object, 'Paused', pause);
   const foreign = foreignFinalizersOf(object);
   if (foreign.length > 0) return { ...finalizerWait(object, foreign), resource: resourceNameOf(object) };
   if (isManaged(object) && failureOf(object)) {

@@ -6,16 +6,16 @@ import {
   listSome,
   type Manifest,
   type Propagation,
-  parseKey,
   type Wait,
   waitOn,
 } from '@leafward/core/objects';
 import { indexBy } from './collections.ts';
 import { outlivesOwner } from './fate.ts';
 import { isGuard, isManaged, isProviderConfig } from './kinds.ts';
+import type { Edge } from './order/edge.ts';
 import { type Link, type Order, orderOf } from './order/order.ts';
 import type { UsageIndex } from './order/usages.ts';
-import { shortNameOf, type Tree } from './tree.ts';
+import { describeKey, membersOf, shortNameOf, type Tree } from './tree.ts';
 import { holdOn, waitsOfDeleting } from './waits.ts';
 
 export type Teardown = Readonly<{
@@ -27,6 +27,8 @@ export type Teardown = Readonly<{
   doomed: ReadonlySet<string>;
   /** The UIDs of those that have another live owner. */
   shared: ReadonlySet<string>;
+  /** The edges that lead to a nested owner from the rest of its tree. See `demandsOn`. */
+  demands?: readonly Edge[];
   usagesOf: UsageIndex;
   foreground: boolean;
 }>;
@@ -40,6 +42,8 @@ export type Wave = Readonly<{
   steps: readonly Step[];
   /** Why each of the other doomed children is still there, by its UID. */
   waits: ReadonlyMap<string, readonly Wait[]>;
+  /** What has to go before each doomed child that is not yet deleted, by its UID. */
+  dependents: ReadonlyMap<string, readonly Link[]>;
   order: Order;
 }>;
 
@@ -51,34 +55,42 @@ const mayOwnThings = (object: Manifest) =>
   !(isManaged(object) || isUsage(object) || isGuard(object) || isProviderConfig(object)) &&
   !(object.apiVersion === 'v1' && ['Secret', 'ConfigMap', 'Namespace'].includes(object.kind));
 
+/** A Usage or a guard that is given up while its user stays is no loss to that user. */
+const servesNobody = (object: Manifest) => isUsage(object) || isGuard(object);
+
 /** Decides what an owner does next about the children that must go. */
-export function decideWave({ owner, children, doomed, shared, usagesOf, foreground }: Teardown): Wave {
+export function decideWave(teardown: Teardown): Wave {
+  const { owner, children, doomed, shared, usagesOf, foreground } = teardown;
   const order = orderOf(owner, children, usagesOf);
   const objects = new Map(children.map(({ object }) => [keyOf(object), object]));
   const linksTo = indexBy(order.links, ({ to }) => to);
+  const demandsTo = indexBy(teardown.demands ?? [], ({ to }) => to);
   const stays = ({ from }: Link) => !doomed.has(objects.get(from)?.metadata.uid ?? '');
   const nameOf = (key: string) => {
     const object = objects.get(key);
-    return object ? shortNameOf(object) : parseKey(key).name;
+    return object ? shortNameOf(object) : describeKey(key);
   };
   const names = (keys: readonly string[]) => listSome([...new Set(keys)].map(nameOf));
 
-  function waitForDependents(object: KubeObject, isReleased: boolean): Wait | undefined {
-    const all = linksTo.get(keyOf(object)) ?? [];
-    // A Usage or a guard that is given up while its user stays is no loss to that user.
-    const links = isReleased || isUsage(object) || isGuard(object) ? all.filter((link) => !stays(link)) : all;
-    if (links.length === 0) return undefined;
+  function waitFor(object: KubeObject, links: readonly Link[], demands: readonly Edge[]): Wait | undefined {
     const cycle = order.cycles.get(keyOf(object));
-    if (cycle) return waitOn(object, 'Cycle', `${names(cycle)} are declared to depend on each other`);
+    if (cycle && links.length > 0) {
+      return waitOn(object, 'Cycle', `${names(cycle)} are declared to depend on each other`);
+    }
     const staying = links.find(stays);
-    return staying
-      ? waitOn(object, 'InUse', `in use by ${nameOf(staying.from)}, which stays (${staying.edge.via})`)
-      : waitOn(object, 'DependentsRemain', `goes after ${names(links.map(({ from }) => from))}`);
+    if (staying) {
+      return waitOn(object, 'InUse', `in use by ${nameOf(staying.from)}, which stays (${staying.edge.via})`);
+    }
+    const keysOf = (arcs: readonly Readonly<{ from: string }>[]) => arcs.map(({ from }) => from);
+    if (links.length > 0) return waitOn(object, 'DependentsRemain', `goes after ${names(keysOf(links))}`);
+    return demands.length > 0 ? waitOn(object, 'InUse', `in use by ${names(keysOf(demands))}`) : undefined;
   }
 
   const steps: Step[] = [];
   const waits = new Map<string, readonly Wait[]>();
-  for (const object of objects.values()) {
+  const dependents = new Map<string, readonly Link[]>();
+  for (const child of children) {
+    const { object } = child;
     const { uid } = object.metadata;
     if (!doomed.has(uid)) continue;
     const isReleased = shared.has(uid) || outlivesOwner(object);
@@ -86,11 +98,17 @@ export function decideWave({ owner, children, doomed, shared, usagesOf, foregrou
       waits.set(uid, waitsOfDeleting(object));
       continue;
     }
+    const yields = isReleased || servesNobody(object);
+    const links = (linksTo.get(keyOf(object)) ?? []).filter((link) => !(yields && stays(link)));
+    const demands = yields
+      ? []
+      : [owner, ...membersOf(child)].flatMap((to) => demandsTo.get(keyOf(to)) ?? []);
+    dependents.set(uid, [...links, ...demands.map((edge) => ({ from: edge.from, to: keyOf(object), edge }))]);
     const hold = isReleased ? undefined : holdOn(object, usagesOf);
-    const wait = hold?.reason === 'Protected' ? hold : (waitForDependents(object, isReleased) ?? hold);
+    const wait = hold?.reason === 'Protected' ? hold : (waitFor(object, links, demands) ?? hold);
     const propagation = foreground && mayOwnThings(object) ? 'Foreground' : 'Background';
     if (wait) waits.set(uid, [wait]);
     else steps.push(isReleased ? { action: 'release', object } : { action: 'delete', object, propagation });
   }
-  return { steps, waits, order };
+  return { steps, waits, dependents, order };
 }

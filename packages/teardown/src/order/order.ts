@@ -61,3 +61,21 @@ export function orderOf(owner: Manifest, children: readonly Tree[], usagesOf: Us
   );
   return { ...order, links: order.links.filter(({ from, to }) => childOf.has(from) && childOf.has(to)) };
 }
+
+/**
+ * What the rest of a tree needs of a nested composite. Its owner deletes it only in its turn, but a person, a
+ * namespace's deletion or an XRD's may get there first. `lineage` runs from the root down to the composite, and
+ * `orders` holds the order of each but the last. Edges to a composite itself count only if the `whole` is going.
+ */
+export function demandsOn(lineage: readonly Manifest[], orders: readonly Order[], whole: boolean): Edge[] {
+  const keys = lineage.map(keyOf);
+  const nested = keys.at(-1) ?? '';
+  return orders
+    .flatMap(({ links, cycles }, depth) =>
+      links.filter((link) => link.to === keys[depth + 1] && !liesOnCycle(link, cycles)),
+    )
+    .flatMap(({ edge }) => {
+      if (!keys.includes(edge.to)) return [edge];
+      return whole ? [{ ...edge, to: nested }] : [];
+    });
+}

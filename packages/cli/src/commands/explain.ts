@@ -1,0 +1,50 @@
+import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import parseDuration from 'parse-duration';
+import { objectCommand, yesOption } from './object-command.ts';
+
+const outputOption = <const Extra extends readonly string[]>(...extra: Extra) =>
+  new Option('-o, --output <format>', 'how to print it')
+    .choices(['text', 'json', 'yaml', ...extra] as const)
+    .default('text' as const);
+
+const cascadeOption = () =>
+  new Option('--cascade <policy>', 'as for kubectl delete')
+    .choices(['background', 'foreground'] as const)
+    .default('background' as const);
+
+function parseTimeout(text: string): number {
+  const ms = /^(\d+(ms|s|m|h))+$/.test(text) ? parseDuration(text) : null;
+  if (!ms) throw new InvalidArgumentError('Write it as 90s or 10m.');
+  return ms;
+}
+
+export function addExplainCommands(program: Command): void {
+  objectCommand(program, 'tree')
+    .description('show what an object is made of, and what in it depends on what')
+    .addOption(outputOption('dot', 'mermaid'))
+    .option('-w, --watch', 'keep it up to date until the object is gone')
+    .action(async (name, options) => (await import('../explain/tree.ts')).tree(name, options));
+
+  objectCommand(program, 'why')
+    .description('follow a wait down to its root causes, and say how to end each')
+    .addOption(outputOption())
+    .action(async (name, options) => (await import('../explain/why.ts')).why(name, options));
+
+  objectCommand(
+    program.command('plan').description('show what a delete would do, and change nothing'),
+    'delete',
+  )
+    .description('show what deleting an object would do, wave by wave')
+    .addOption(cascadeOption())
+    .addOption(outputOption())
+    .action(async (name, options) => (await import('../explain/plan.ts')).plan(name, options));
+
+  objectCommand(program, 'delete')
+    .description('show the plan, ask, delete, and follow the waves')
+    .addOption(cascadeOption())
+    .addOption(outputOption())
+    .addOption(yesOption())
+    .option('--no-wait', 'return once the delete is accepted')
+    .option('--timeout <duration>', 'stop following after this long, and fail', parseTimeout)
+    .action(async (name, options) => (await import('../explain/delete.ts')).deleteObject(name, options));
+}

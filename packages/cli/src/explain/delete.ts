@@ -1,0 +1,101 @@
+import {
+  controllerOf,
+  isDeleting,
+  type KubeObject,
+  LABEL,
+  labelOf,
+  refOf,
+  UserError,
+} from '@leafward/core/objects';
+import { type Client, isStale } from '@leafward/core/runtime';
+import { explainAll, type Plan, type Planned, rootCausesOf, type Snapshot } from '@leafward/teardown';
+import { confirm } from '../cluster/confirm.ts';
+import { type Cluster, withCluster } from '../cluster/resolve.ts';
+import type { ObjectName } from '../commands/object-command.ts';
+import { type PlanOptions, printPlan } from './plan.ts';
+import { surveyLive } from './read/survey.ts';
+import { spellFor } from './show/commands.ts';
+import { needsPerson } from './show/findings.ts';
+import { causeId, type Display, liveDisplay, logDisplay } from './show/progress.ts';
+import { print } from './show/screen.ts';
+import { counted, lasted, nameOf } from './show/text.ts';
+import { isKeptByContents } from './why.ts';
+
+type Options = PlanOptions & Readonly<{ yes?: boolean; wait: boolean; timeout?: number }>;
+
+/** A hold that is about to be lifted, or a finalizer at work, is not worth a mention. */
+const PATIENCE_MS = 2000;
+
+/** Deletes the object that was planned for, however it has changed since, and never a namesake. */
+async function send(client: Client, planned: KubeObject, { cascade }: Options): Promise<void> {
+  const object = await client.get(refOf(planned));
+  if (object?.metadata.uid !== planned.metadata.uid) {
+    throw new UserError(`nothing was changed: ${nameOf(refOf(planned))} went away after the plan was made`);
+  }
+  await client.delete(object, cascade === 'foreground' ? 'Foreground' : 'Background');
+}
+
+/** The object, unless it has gone or been released. */
+function remainsOf(snapshot: Snapshot, { object: ref, uid, resource, outcome }: Planned): KubeObject[] {
+  const object = snapshot.get(ref);
+  if (object?.metadata.uid !== uid) return [];
+  const isLetGo = resource ? !controllerOf(object) : labelOf(object, LABEL.released) !== undefined;
+  return isLetGo && !isDeleting(object) && (outcome === 'released' || outcome === 'blocked') ? [] : [object];
+}
+
+async function follow(
+  cluster: Cluster,
+  plan: Plan,
+  display: Display | undefined,
+  timeout = Number.POSITIVE_INFINITY,
+) {
+  const stages = [
+    ...plan.waves.map((entries, i) => ({ title: `wave ${i + 1}`, entries })),
+    ...(plan.blocked.length > 0 ? [{ title: 'then', entries: plan.blocked }] : []),
+  ];
+  const all = stages.flatMap(({ entries }) => entries);
+  const deadline = Date.now() + timeout;
+  let firstSeen = new Map<string, number>();
+  for await (const snapshot of surveyLive(cluster, {
+    roots: all.map(({ object }) => object),
+    opens: isKeptByContents,
+  })) {
+    const unseen = all.find(({ object }) => snapshot.isHidden(object));
+    if (unseen)
+      throw new UserError(`the delete is under way, but you may not watch ${nameOf(unseen.object)}`);
+    const left = all.flatMap((entry) => remainsOf(snapshot, entry));
+    const done = new Set(all.map(({ uid }) => uid));
+    for (const { metadata } of left) done.delete(metadata.uid);
+    const now = Date.now();
+    const found = explainAll(snapshot, left).flatMap(rootCausesOf).filter(needsPerson);
+    firstSeen = new Map(found.map((cause) => [causeId(cause), firstSeen.get(causeId(cause)) ?? now]));
+    const causes = found.filter(
+      (cause) => now >= Math.min(deadline, (firstSeen.get(causeId(cause)) ?? now) + PATIENCE_MS),
+    );
+    display?.show({ stages, done, causes });
+    if (left.length === 0) return;
+    if (now >= deadline)
+      throw new UserError(`timed out with ${counted(left.length, 'object')} left; the delete goes on`);
+  }
+}
+
+export const deleteObject = (name: ObjectName, options: Options): Promise<void> =>
+  withCluster(options, async (cluster) => {
+    const [plan, object] = await printPlan(cluster, name, options);
+    if (plan.refused) throw new UserError('nothing was changed');
+    await confirm(`Delete ${nameOf(plan.object)}?`, options);
+    const started = new Date().toISOString();
+    const attempt = (): Promise<void> =>
+      send(cluster.client, object, options).catch((error) =>
+        isStale(error) ? attempt() : Promise.reject(error),
+      );
+    await attempt();
+
+    const isText = options.output === 'text';
+    if (!options.wait) return isText ? print(['', 'The delete is under way.']) : undefined;
+    const spell = spellFor(cluster.catalog, options);
+    const display = isText ? (process.stdout.isTTY ? liveDisplay : logDisplay)(spell) : undefined;
+    if (isText) print(['']);
+    await follow(cluster, plan, display, options.timeout).finally(display?.end);
+    if (isText) print(['', `Done in ${lasted(started)}.`]);
+  });

@@ -1,0 +1,30 @@
+import type { KubeObject } from '@leafward/core/objects';
+import { type Plan, planDelete } from '@leafward/teardown';
+import { type Cluster, resolveRef, withCluster } from '../cluster/resolve.ts';
+import type { ObjectName } from '../commands/object-command.ts';
+import { readSubject } from './read/subject.ts';
+import { spelledOut, spellFor } from './show/commands.ts';
+import { showPlan } from './show/plan.ts';
+import { asData, print } from './show/screen.ts';
+import type { ReportOptions } from './why.ts';
+
+export type PlanOptions = ReportOptions & Readonly<{ cascade: 'background' | 'foreground' }>;
+
+/** Sends no delete, not even as a dry run: Crossplane's webhook would record that, and could replay it. */
+export async function printPlan(
+  cluster: Cluster,
+  name: ObjectName,
+  options: PlanOptions,
+): Promise<[Plan, KubeObject]> {
+  const { output, cascade, namespace } = options;
+  const { object, snapshot } = await readSubject(cluster, resolveRef(cluster, name, namespace), () => true);
+  const plan = planDelete(snapshot, object, cascade === 'foreground');
+  const spell = spellFor(cluster.catalog, options);
+  const causes = plan.causes.map((cause) => spelledOut(cause, spell));
+  print(output === 'text' ? showPlan(plan, spell) : asData({ ...plan, causes }, output));
+  return [plan, object];
+}
+
+export async function plan(name: ObjectName, options: PlanOptions): Promise<void> {
+  await withCluster(options, (cluster) => printPlan(cluster, name, options));
+}

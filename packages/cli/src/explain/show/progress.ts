@@ -1,0 +1,61 @@
+import { listSome } from '@leafward/core/objects';
+import type { Finding, Planned } from '@leafward/teardown';
+import type { Spell } from './commands.ts';
+import { showCauses } from './findings.ts';
+import { keepFrame, print, redraw } from './screen.ts';
+import { nameOf, paint, printable, table } from './text.ts';
+
+export type Frame = Readonly<{
+  /** The plan's waves, and then what it found blocked. */
+  stages: readonly Readonly<{ title: string; entries: readonly Planned[] }>[];
+  /** The UIDs of what has gone or been released. */
+  done: ReadonlySet<string>;
+  /** Root causes that need a person. */
+  causes: readonly Finding[];
+}>;
+
+export type Display = Readonly<{ show(frame: Frame): void; end(): void }>;
+
+export const causeId = ({ object, reason }: Finding): string => `${nameOf(object)} ${reason}`;
+
+const labelOf = ({ resource, object }: Planned) => printable(resource ?? nameOf(object));
+
+/** One line a wave, redrawn in place. */
+export const liveDisplay = (spell: Spell): Display => ({
+  show({ stages, done, causes }) {
+    const current = stages.find(({ entries }) => entries.some(({ uid }) => !done.has(uid)));
+    const rows = stages.map((stage) => {
+      const left = stage.entries.filter(({ uid }) => !done.has(uid));
+      const [mark, colour] =
+        left.length === 0 ? ['✓', paint.green] : stage === current ? ['▸', paint.yellow] : ['·', paint.dim];
+      const count = `${stage.entries.length - left.length}/${stage.entries.length}`;
+      const names = listSome((left.length > 0 ? left : stage.entries).map(labelOf));
+      return [
+        [`${mark} ${stage.title}`, colour],
+        count,
+        [names, stage === current ? String : paint.dim],
+      ] as const;
+    });
+    const waiting = causes.length > 0 ? ['', 'Waiting for:', ...showCauses(causes, spell)] : [];
+    redraw([...table(rows).map((line) => `  ${line}`), ...waiting]);
+  },
+  end: keepFrame,
+});
+
+/** One line for each thing that happens, for a pipe or a log. */
+export function logDisplay(spell: Spell): Display {
+  const told = new Set<string>();
+  const isNews = (id: string) => !told.has(id) && told.add(id);
+  return {
+    show({ stages, done, causes }) {
+      for (const { title, entries } of stages) {
+        for (const { object, outcome } of entries.filter(({ uid }) => done.has(uid) && isNews(uid))) {
+          print([`${title}: ${nameOf(object)} ${outcome === 'blocked' ? 'is gone' : outcome}`]);
+        }
+      }
+      const news = causes.filter((cause) => isNews(causeId(cause)));
+      if (news.length > 0) print(['Waiting for:', ...showCauses(news, spell)]);
+    },
+    end() {},
+  };
+}

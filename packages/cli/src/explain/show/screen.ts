@@ -1,0 +1,15 @@
+import logUpdate from 'log-update';
+import { stringify } from 'yaml';
+
+export const print = (lines: readonly string[]): void => console.log(lines.join('\n'));
+
+export const asData = (value: unknown, format: 'json' | 'yaml'): string[] => [
+  format === 'json'
+    ? JSON.stringify(value, null, 2)
+    : stringify(value, { version: '1.1', aliasDuplicateObjects: false }).trimEnd(),
+];
+
+/** Draws over the last frame on a terminal. */
+export const redraw = (lines: readonly string[]): void => logUpdate(lines.join('\n'));
+
+export const keepFrame = (): void => logUpdate.done();

@@ -1,0 +1,272 @@
+import { keyOf, refOf } from '@leafward/core/objects';
+import { describe, expect, test } from 'vitest';
+import { snapshotOf, wired } from './cluster.fixture.ts';
+import { explain, planDelete, rootCausesOf } from './index.ts';
+import { composite, managed, object, tree, usage } from './objects.fixture.ts';
+
+const SINCE = '2027-01-01T00:00:00Z';
+const thing = (name, fields?) => managed('a.example.org/Thing', name, {}, fields);
+const refers = (name, to, fields?) =>
+  managed('a.example.org/Thing', name, { thingRef: { name: to } }, fields);
+const deleting = (...finalizers) => ({ metadata: { deletionTimestamp: SINCE, finalizers } });
+const inUse = { metadata: { labels: { 'crossplane.io/in-use': 'true' } } };
+const failing = {
+  status: { conditions: [{ type: 'Synced', status: 'False', message: 'quota', lastTransitionTime: SINCE }] },
+};
+
+/** The claim `team/app`, its composite `root`, and these beneath. */
+function claimed(
+  children,
+  { engine = 'Leafward', policy = 'Background', claim: fields = {}, root = {} } = {},
+) {
+  const claim = object('example.org/App', 'app', {
+    status: { observedGeneration: engine === 'Leafward' ? 1 : undefined, ...fields.status },
+    metadata: { namespace: 'team', annotations: {}, ...fields.metadata },
+    spec: { compositeDeletePolicy: policy, resourceRef: refOf(composite('root')) },
+  });
+  return [
+    claim,
+    ...wired(tree(composite('root', { ...root, spec: { claimRef: refOf(claim) } }), ...children), engine),
+  ];
+}
+
+const xrd = (annotations) =>
+  object('apiextensions.crossplane.io/CompositeResourceDefinition', 'xthings', {
+    annotations,
+    spec: {
+      group: 'example.org',
+      names: { kind: 'XThing', plural: 'xthings' },
+      claimNames: { kind: 'App', plural: 'apps' },
+      versions: [{ name: 'v1', served: true, referenceable: true }],
+    },
+  });
+
+const guard = (strategy) =>
+  object('leafward.dev/DeletionGuard', 'g', {
+    spec: {
+      subject: refOf(composite('root')),
+      dependents: [{ apiVersion: 'b.org/v1', kind: 'Widget' }],
+      strategy,
+    },
+  });
+
+const causeLines = (causes) =>
+  causes.map(({ object, reason, remedies }) =>
+    [object.name, reason, ...remedies.map((it) => `${it.verb} ${it.object.name}`)].join(', '),
+  );
+
+describe('plan', () => {
+  const chain = [refers('a', 'b'), thing('b', { spec: { deletionPolicy: 'Orphan' } })];
+  const plan = (objects, foreground = false) => planDelete(snapshotOf(objects), objects[0], foreground);
+
+  test.each([
+    {
+      rule: 'a claim goes at once in the background',
+      objects: claimed(chain),
+      waves: ['removed app, destroyed a', 'retained b', 'removed root'],
+    },
+    {
+      rule: 'and last in the foreground',
+      objects: claimed(chain),
+      foreground: true,
+      waves: ['destroyed a', 'retained b', 'removed root', 'removed app'],
+    },
+    {
+      rule: "an XRD's enforced policy wins",
+      objects: [...claimed([]), xrd({ 'leafward.dev/enforced-delete-policy': 'Foreground' })],
+      waves: ['removed root', 'removed app'],
+    },
+    {
+      rule: 'a grace releases the composite',
+      objects: [...claimed(chain), xrd({ 'leafward.dev/delete-grace': '24h' })],
+      waves: ['released root, removed app'],
+    },
+    {
+      rule: 'Crossplane takes everything at once, however the claim is deleted',
+      objects: claimed(chain, { engine: 'Crossplane' }),
+      foreground: true,
+      waves: ['removed app, removed root, destroyed a, retained b'],
+    },
+    {
+      rule: 'Crossplane heeds a Usage',
+      objects: claimed([thing('a'), thing('b', inUse), usage('u', thing('b'), thing('a'))], {
+        engine: 'Crossplane',
+        policy: 'Foreground',
+      }),
+      waves: ['destroyed a', 'removed u', 'destroyed b', 'removed root', 'removed app'],
+    },
+    {
+      rule: 'an XRD takes its instances',
+      objects: [xrd({ 'leafward.dev/delete-strategy': 'Cascading' }), ...claimed([thing('a')])],
+      waves: ['removed app, destroyed a', 'removed root', 'removed xthings'],
+    },
+    {
+      rule: "a namespace's owned objects keep their order",
+      objects: [
+        object('Namespace', 'team'),
+        ...claimed([
+          refers('a', 'b', { metadata: { namespace: 'team' } }),
+          thing('b', { metadata: { namespace: 'team' } }),
+        ]),
+      ],
+      waves: ['removed app, destroyed a', 'destroyed b', 'destroyed team, removed root'],
+    },
+    {
+      rule: 'a cascading guard goes first',
+      objects: [
+        ...wired(tree(composite('root'), thing('a'))),
+        guard('Cascading'),
+        object('b.org/Widget', 'w'),
+      ],
+      waves: ['destroyed w', 'destroyed a', 'removed root'],
+    },
+    {
+      rule: 'a blocking guard stops it',
+      objects: [
+        ...wired(tree(composite('root'), thing('a'))),
+        guard('Blocking'),
+        object('b.org/Widget', 'w'),
+      ],
+      waves: [],
+      blocked: ['root', 'a'],
+      causes: ['w, InUse, delete w, patch g'],
+    },
+    {
+      rule: 'a user elsewhere stops it part of the way',
+      objects: [
+        ...claimed([refers('a', 'b'), thing('b', inUse)]),
+        usage('u', thing('b'), thing('far')),
+        thing('far'),
+      ],
+      waves: ['removed app, destroyed a'],
+      blocked: ['root', 'b'],
+      causes: ['far, InUse, delete far, delete u'],
+    },
+    {
+      rule: 'protection refuses it whole',
+      objects: claimed(chain, { claim: { metadata: { annotations: { 'leafward.dev/protected': 'true' } } } }),
+      waves: [],
+      causes: ['app, Protected, annotate app'],
+    },
+  ])('$rule', ({ objects, foreground, waves, blocked = [], causes = [] }) => {
+    const got = plan(objects, foreground);
+    expect(
+      got.waves.map((wave) => wave.map(({ outcome, object }) => `${outcome} ${object.name}`).join(', ')),
+    ).toEqual(waves);
+    expect(got.blocked.map(({ object }) => object.name)).toEqual(blocked);
+    expect(causeLines(got.causes)).toEqual(causes);
+  });
+
+  test('warns of what Crossplane would take from under its user', () => {
+    expect(plan(claimed(chain, { engine: 'Crossplane' }))).toMatchObject({
+      engine: 'Crossplane',
+      warnings: ['Thing b is deleted while Thing a needs it (spec.forProvider.thingRef)'],
+    });
+    expect(plan(claimed(chain))).toMatchObject({ engine: 'Leafward', warnings: [] });
+  });
+
+  test('says when it cannot see everything', () => {
+    const [claim, root] = claimed(chain);
+    expect(planDelete(snapshotOf([claim], [keyOf(root)]), claim, false).warnings).toEqual([
+      expect.stringContaining('incomplete'),
+    ]);
+  });
+});
+
+describe('why', () => {
+  const going = (children, others = []) => [
+    ...claimed(children, { policy: 'Foreground', claim: deleting(), root: deleting() }),
+    ...others,
+  ];
+  const dependsOn = (name) => ({ annotations: { 'leafward.dev/depends-on': name } });
+  const record = {
+    ...object('a.example.org/ProviderConfigUsage', 'r'),
+    providerConfigRef: { name: 'config' },
+    resourceRef: refOf(thing('far')),
+  };
+
+  test.each([
+    {
+      rule: "a provider's error, and not what waits behind it",
+      objects: going([refers('a', 'b', { ...deleting(), ...failing }), thing('b')]),
+      causes: ['a, ProviderError, describe a, patch a'],
+    },
+    {
+      rule: 'a finalizer in a nested composite',
+      objects: going([tree(composite('x', deleting()), thing('a', deleting('example.org/backup')))]),
+      causes: ['a, ExternalFinalizer, patch a'],
+    },
+    {
+      rule: 'a pause',
+      objects: going([thing('a', { ...deleting(), annotations: { 'crossplane.io/paused': 'true' } })]),
+      causes: ['a, Paused, annotate a'],
+    },
+    {
+      rule: 'a declared cycle',
+      objects: going([thing('a', dependsOn('b')), thing('b', dependsOn('a'))]),
+      causes: ['a, Cycle, annotate b', 'b, Cycle, annotate a'],
+    },
+    {
+      rule: 'a user elsewhere, by what it is part of',
+      objects: going(
+        [thing('a', inUse)],
+        [usage('u', thing('a'), thing('far')), ...wired(tree(composite('other'), thing('far')))],
+      ),
+      causes: ['far, InUse, delete other, delete u'],
+    },
+    {
+      rule: 'a user elsewhere that is stuck itself',
+      objects: going(
+        [thing('a', inUse)],
+        [usage('u', thing('a'), thing('far')), thing('far', { ...deleting(), ...failing })],
+      ),
+      causes: ['far, ProviderError, describe far, patch far'],
+    },
+    {
+      rule: 'the users of a ProviderConfig',
+      objects: going(
+        [object('a.example.org/ProviderConfig', 'config', deleting('in-use.crossplane.io'))],
+        [record, thing('far')],
+      ),
+      causes: ['far, InUse, delete far'],
+    },
+    {
+      rule: 'a refusal, which only the status knows of',
+      objects: claimed([thing('a')], {
+        policy: 'Foreground',
+        claim: deleting(),
+        root: {
+          ...deleting(),
+          status: { blockers: [{ kind: 'Thing', name: 'a', reason: 'Refused', message: 'no' }] },
+        },
+      }),
+      causes: ['a, Refused, delete a'],
+    },
+    {
+      rule: 'what keeps a live claim from being ready',
+      objects: claimed([thing('a', failing), thing('b')]),
+      causes: ['a, ProviderError'],
+    },
+    { rule: 'nothing', objects: claimed([thing('a')]), causes: ['app, Ready'] },
+  ])('finds $rule', ({ objects, causes }) => {
+    expect(causeLines(rootCausesOf(explain(snapshotOf(objects), objects[0])))).toEqual(causes);
+  });
+
+  test('starts from a resource that waits for its turn', () => {
+    const objects = going([refers('a', 'b', { ...deleting(), ...failing }), thing('b')]);
+    expect(explain(snapshotOf(objects), objects.at(-1))).toMatchObject({
+      reason: 'DependentsRemain',
+      causes: [{ resource: 'a', message: 'quota', since: SINCE }],
+    });
+  });
+
+  test('falls back on the status for someone who may read only the claim', () => {
+    const status = {
+      blockers: [{ resource: 'x/a', kind: 'Thing', name: 'a', reason: 'Paused', since: SINCE }],
+    };
+    const [claim, root] = claimed([], { policy: 'Foreground', claim: { ...deleting(), status } });
+    expect(causeLines(explain(snapshotOf([claim], [keyOf(root)]), claim).causes)).toEqual([
+      'a, Paused, why root',
+    ]);
+  });
+});

@@ -1,0 +1,83 @@
+import {
+  conditionOf,
+  type HoldReason,
+  isDeleting,
+  type KubeObject,
+  keyOf,
+  LABEL,
+  labelOf,
+  type ObjectRef,
+  refKey,
+  refOf,
+} from '@leafward/core/objects';
+import { isComposite } from './kinds.ts';
+import type { Edge } from './order/edge.ts';
+import { orderIn } from './situation.ts';
+import { refsBeneath, type Snapshot } from './snapshot.ts';
+import { membersOf, resourceNameOf, type Tree } from './tree.ts';
+import { failureOf, pauseOf } from './waits.ts';
+
+export type State =
+  'Ready' | 'Exists' | 'NotReady' | 'Failing' | 'Paused' | 'Deleting' | 'Released' | 'Missing' | 'Hidden';
+
+export type Branch = Readonly<{
+  /** What edges call it. */
+  key: string;
+  object: ObjectRef;
+  resource?: string;
+  state: State;
+  message?: string;
+  since?: string;
+  holds: readonly HoldReason[];
+  children: readonly Branch[];
+}>;
+
+export type Outline = Readonly<{ root: Branch; edges: readonly Edge[] }>;
+
+function stateOf(object: KubeObject): Pick<Branch, 'state' | 'message' | 'since'> {
+  const failure = failureOf(object);
+  const ready = conditionOf(object, 'Ready');
+  const trouble = pauseOf(object) ?? failure?.message;
+  if (isDeleting(object))
+    return { state: 'Deleting', message: trouble, since: object.metadata.deletionTimestamp };
+  if (pauseOf(object)) return { state: 'Paused' };
+  if (failure) return { state: 'Failing', message: trouble, since: failure.lastTransitionTime };
+  if (labelOf(object, LABEL.released)) return { state: 'Released' };
+  if (!ready) return { state: 'Exists' };
+  if (ready.status === 'True') return { state: 'Ready' };
+  return { state: 'NotReady', message: ready.message ?? ready.reason, since: ready.lastTransitionTime };
+}
+
+function branchOf(snapshot: Snapshot, { object, children }: Tree): Branch {
+  // What a deleting owner still lists and cannot be found is gone, not missing.
+  const unseen = refsBeneath(object)
+    .filter((ref) => snapshot.isHidden(ref) || (!snapshot.get(ref) && !isDeleting(object)))
+    .map(
+      (ref): Branch => ({
+        key: refKey(ref),
+        object: ref,
+        state: snapshot.isHidden(ref) ? 'Hidden' : 'Missing',
+        holds: [],
+        children: [],
+      }),
+    );
+  return {
+    key: keyOf(object),
+    object: refOf(object),
+    resource: resourceNameOf(object),
+    ...stateOf(object),
+    holds: snapshot.holdsOn(object).map(({ reason }) => reason),
+    children: [...children.map((child) => branchOf(snapshot, child)), ...unseen],
+  };
+}
+
+/** The live tree beneath an object, and who in it depends on whom. */
+export function outlineOf(snapshot: Snapshot, object: KubeObject): Outline {
+  const tree = snapshot.treeOf(object);
+  const links = membersOf(tree)
+    .filter(isComposite)
+    .flatMap((composite) => orderIn(snapshot, composite).links);
+  // Of several edges between one pair, a declared one comes first.
+  const edges = new Map(links.toReversed().map(({ edge }) => [`${edge.from} ${edge.to}`, edge]));
+  return { root: branchOf(snapshot, tree), edges: [...edges.values()].reverse() };
+}

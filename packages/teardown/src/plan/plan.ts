@@ -1,0 +1,132 @@
+import {
+  ANNOTATION,
+  annotationOf,
+  claimRefOf,
+  describe,
+  isDeleting,
+  type KubeObject,
+  keyOf,
+  listSome,
+  type ObjectRef,
+  refOf,
+} from '@leafward/core/objects';
+import { type Fate, fateOf, outlivesOwner } from '../fate.ts';
+import { isClaim, isComposite } from '../kinds.ts';
+import { orderIn } from '../situation.ts';
+import { refsBeneath, type Snapshot } from '../snapshot.ts';
+import { describeKey, membersOf, resourceNameOf, shortNameOf } from '../tree.ts';
+import { type Finding, rootCausesOf } from '../why/finding.ts';
+import { opaqueFinalizersOf } from '../why/own.ts';
+import { explainAll } from '../why/why.ts';
+import { type Departure, type Simulated, simulate } from './simulate.ts';
+
+export type Outcome = Fate | 'released' | 'blocked';
+
+export type Planned = Readonly<{
+  object: ObjectRef;
+  uid: string;
+  /** The composition resource name; `outer/inner` through a nested composite. */
+  resource?: string;
+  outcome: Outcome;
+  /** What its owner waits for before it deletes it. */
+  after: readonly string[];
+  note?: string;
+}>;
+
+export type Plan = Readonly<{
+  object: ObjectRef;
+  engine: 'Leafward' | 'Crossplane';
+  /** The API server would turn the delete down, and nothing would change. */
+  refused: boolean;
+  waves: readonly (readonly Planned[])[];
+  /** What would stay, and the root causes of that. */
+  blocked: readonly Planned[];
+  causes: readonly Finding[];
+  warnings: readonly string[];
+}>;
+
+export const resourcePathOf = (snapshot: Snapshot, object: KubeObject): string | undefined =>
+  snapshot
+    .lineageOf(object)
+    .slice(1)
+    .flatMap((member) => resourceNameOf(member) ?? [])
+    .join('/') || undefined;
+
+function noteOn(snapshot: Snapshot, { object, released }: Departure): string | undefined {
+  if (!released) {
+    const finalizers = opaqueFinalizersOf(object);
+    return finalizers.length > 0 ? `waits for finalizer ${finalizers.join(', ')}` : undefined;
+  }
+  if (snapshot.ownerOf(object)) return outlivesOwner(object) ? 'outlives its owner' : 'has another owner';
+  const xrd = snapshot.definitionOf(object)?.xrd;
+  return xrd && `keeps running for ${annotationOf(xrd, ANNOTATION.deleteGrace)}, and is then torn down`;
+}
+
+/** Where Crossplane would take something away from under its dependent. */
+function hazardsOf(snapshot: Snapshot, { waves }: Simulated): string[] {
+  const waveOf = new Map(waves.flatMap((wave, i) => wave.map(({ object }) => [keyOf(object), i] as const)));
+  const unordered = waves
+    .flat()
+    .filter(({ object }) => isComposite(object) && !snapshot.isLeafwards(object))
+    .flatMap(({ object }) => orderIn(snapshot, object).links.map(({ edge }) => edge));
+  return unordered
+    .filter(({ source }) => source !== 'usage' && source !== 'guard')
+    .filter(({ from, to }) => (waveOf.get(to) ?? Number.NaN) <= (waveOf.get(from) ?? waves.length))
+    .map(({ from, to, via }) => `${describeKey(to)} is deleted while ${describeKey(from)} needs it (${via})`);
+}
+
+function warningsOf(snapshot: Snapshot, target: KubeObject, simulated: Simulated): string[] {
+  const { unlisted } = snapshot.surveyed;
+  const parent = snapshot.ownerOf(target) ?? snapshot.get(claimRefOf(target));
+  const hidden = [...simulated.waves.flat().map(({ object }) => object), ...simulated.left].filter((object) =>
+    refsBeneath(object).some((ref) => snapshot.isHidden(ref)),
+  );
+  return [
+    ...(parent && !isDeleting(parent)
+      ? [`${describe(parent)} would make a new ${target.kind} in its place`]
+      : []),
+    ...hidden.map(
+      (object) =>
+        `the plan is incomplete: you may not read all that lies beneath ${describe(object)}, which goes too`,
+    ),
+    ...(unlisted.length > 0 ? [`the plan leaves out what you may not list: ${listSome(unlisted)}`] : []),
+    ...hazardsOf(snapshot, simulated),
+  ];
+}
+
+/** What deleting the object would do. */
+export function planDelete(snapshot: Snapshot, target: KubeObject, foreground: boolean): Plan {
+  const simulated = simulate(snapshot, target, foreground);
+  const { waves, dependents, end, left } = simulated;
+  const nameOf = (key: string) => {
+    const object = snapshot.at(key);
+    return object ? shortNameOf(object) : describeKey(key);
+  };
+  const planned = (moved: KubeObject, outcome: Outcome, note?: string): Planned => {
+    const object = snapshot.at(keyOf(moved)) ?? moved;
+    const { uid } = object.metadata;
+    const after = [...new Set(dependents.get(uid)?.map(({ from }) => nameOf(from)))].sort();
+    return { object: refOf(object), uid, resource: resourcePathOf(snapshot, object), outcome, after, note };
+  };
+  const departed = (departure: Departure) =>
+    planned(
+      departure.object,
+      departure.released ? 'released' : fateOf(departure.object),
+      noteOn(snapshot, departure),
+    );
+
+  const refused = !isDeleting(target) && snapshot.holdsOn(target).length > 0;
+  const staying = refused ? [] : new Set(left.flatMap((object) => membersOf(end.treeOf(object))));
+  const involved = [target, ...waves.flat().map(({ object }) => object)];
+  const isCrossplanes = (object: KubeObject) =>
+    !snapshot.isLeafwards(object) && (object === target || isClaim(object) || isComposite(object));
+  return {
+    object: refOf(target),
+    engine: involved.some(isCrossplanes) ? 'Crossplane' : 'Leafward',
+    refused,
+    waves: waves.map((wave) => wave.map(departed)),
+    blocked: [...staying].map((object) => planned(object, 'blocked')),
+    causes: explainAll(end, left).flatMap(rootCausesOf),
+    warnings: refused ? [] : warningsOf(snapshot, target, simulated),
+  };
+}

@@ -1,0 +1,121 @@
+import { isUsage } from '@leafward/core/api';
+import {
+  controllerOf,
+  digRecord,
+  FINALIZER,
+  filterEntries,
+  finalizersOf,
+  isDeleting,
+  type KubeObject,
+  keyOf,
+  LABEL,
+} from '@leafward/core/objects';
+import type { Link } from '../order/order.ts';
+import { endsOf } from '../order/usages.ts';
+import { progressOf, wasForeground } from '../progress.ts';
+import { usesOf } from '../situation.ts';
+import type { Snapshot } from '../snapshot.ts';
+
+export type Departure = Readonly<{ object: KubeObject; released: boolean }>;
+
+export type Simulated = Readonly<{
+  waves: readonly (readonly Departure[])[];
+  /** By UID: what an owner kept each child waiting for. */
+  dependents: ReadonlyMap<string, readonly Link[]>;
+  /** The cluster once nothing more moves. */
+  end: Snapshot;
+  /** What was to be deleted and is still there, outermost first. */
+  left: readonly KubeObject[];
+}>;
+
+const edited = (object: KubeObject, metadata: Partial<KubeObject['metadata']>): KubeObject => ({
+  ...object,
+  metadata: { ...object.metadata, ...metadata },
+});
+
+const unbound = (object: KubeObject): KubeObject => ({
+  ...edited(object, { ownerReferences: [] }),
+  spec: { ...digRecord(object, 'spec'), claimRef: undefined },
+});
+
+/** A hold ends with the last of its uses. One for which no use is known stays. */
+function liftHolds(before: Snapshot, after: Snapshot): Snapshot {
+  const isFreed = (object: KubeObject) =>
+    after
+      .holdsOn(object)
+      .map(({ reason }) => reason)
+      .join() === 'InUse' &&
+    usesOf(before, object).length > 0 &&
+    usesOf(after, object).length === 0;
+  const lifted = (object: KubeObject) =>
+    edited(object, {
+      labels: filterEntries(object.metadata.labels, (key) => key !== LABEL.held && key !== LABEL.inUse),
+    });
+  return after.with(after.objects.map((object) => (isFreed(object) ? lifted(object) : object)));
+}
+
+function afterWave(world: Snapshot, wave: readonly Departure[]): Snapshot {
+  const departures = new Map(wave.map((departure) => [departure.object, departure]));
+  const isGone = (object: KubeObject | undefined) => object && departures.get(object)?.released === false;
+  const isCollected = (object: KubeObject) =>
+    isUsage(object) && !controllerOf(object) && isGone(world.get(endsOf(object).by));
+  const remaining = world.objects
+    .filter((object) => !isGone(object) && !isCollected(object))
+    .map((object) => (departures.has(object) ? unbound(object) : object));
+  return liftHolds(world, world.with(remaining));
+}
+
+/** Plays a delete through, on the footing that whatever is deleted and waits for nothing goes in one wave. */
+export function simulate(start: Snapshot, target: KubeObject, foreground: boolean): Simulated {
+  /** By key: whether in the foreground. A refused delete stays in here, since a cascade sends it again. */
+  const requested = new Map([[keyOf(target), foreground]]);
+  const accepted = new Set<string>();
+  const dependents = new Map<string, readonly Link[]>();
+  const waves: Departure[][] = [];
+  let world = start;
+
+  function nextWave(): Departure[] {
+    const wave = new Map<KubeObject, Departure>();
+    const request = (object: KubeObject, inForeground: boolean) =>
+      requested.set(keyOf(object), requested.get(keyOf(object)) || inForeground);
+    for (const [key, inForeground] of requested) {
+      const object = world.at(key);
+      if (!object) requested.delete(key);
+      if (!object || (!isDeleting(object) && !accepted.has(key) && world.holdsOn(object).length > 0))
+        continue;
+      accepted.add(key);
+      const progress = progressOf(world, object, inForeground || wasForeground(object));
+      for (const [uid, links] of progress.wave?.dependents ?? [])
+        dependents.set(uid, dependents.get(uid) ?? links);
+      for (const step of progress.steps) {
+        if (step.action === 'delete') request(step.object, step.propagation === 'Foreground');
+        else wave.set(step.object, { object: step.object, released: true });
+      }
+      for (const awaited of progress.awaits.filter(isDeleting)) request(awaited, false);
+      if (!progress.stalled && progress.awaits.length === 0) wave.set(object, { object, released: false });
+    }
+    return [...wave.values()];
+  }
+
+  // A release is one write, and what it frees goes in the same wave.
+  let early: Departure[] = [];
+  for (let wave = nextWave(); wave.length > 0; wave = nextWave()) {
+    const releases = wave.filter(({ released }) => released);
+    world = afterWave(world, releases.length > 0 ? releases : wave);
+    if (releases.length === 0) waves.push([...early, ...wave]);
+    early = releases.length > 0 ? [...early, ...releases] : [];
+  }
+  if (early.length > 0) waves.push(early);
+
+  const terminating = (object: KubeObject) =>
+    edited(object, {
+      deletionTimestamp: '',
+      finalizers: [...finalizersOf(object), ...(requested.get(keyOf(object)) ? [FINALIZER.foreground] : [])],
+    });
+  const end = world.with(
+    world.objects.map((object) =>
+      accepted.has(keyOf(object)) && !isDeleting(object) ? terminating(object) : object,
+    ),
+  );
+  return { waves, dependents, end, left: [...requested.keys()].flatMap((key) => end.at(key) ?? []) };
+}

@@ -1,0 +1,121 @@
+import { isUsage } from '@leafward/core/api';
+import {
+  ANNOTATION,
+  annotationOf,
+  digString,
+  FINALIZER,
+  hasFinalizer,
+  isDeleting,
+  isOwned,
+  type KubeObject,
+  LABEL,
+  labelOf,
+  NAMESPACE,
+  sameKind,
+} from '@leafward/core/objects';
+import { fateOf } from './fate.ts';
+import { isClaim, isComposite, isManaged, isXrd } from './kinds.ts';
+import { endsOf, guardSpecOf } from './order/usages.ts';
+import { ownUsersOf, waveIn } from './situation.ts';
+import type { Snapshot } from './snapshot.ts';
+import { failureOf, pauseOf } from './waits.ts';
+import type { Step, Wave } from './wave.ts';
+
+/** What the controllers, whoever's they are, do next about an object that has been deleted. */
+export type Progress = Readonly<{
+  steps: readonly Step[];
+  /** What must be gone before the object goes. */
+  awaits: readonly KubeObject[];
+  /** Nothing more happens until a person acts on the object itself. */
+  stalled?: boolean;
+  wave?: Wave;
+}>;
+
+const deleteAll = (objects: readonly KubeObject[], foreground = false): Step[] =>
+  objects.map((object) => ({
+    action: 'delete',
+    object,
+    propagation: foreground ? 'Foreground' : 'Background',
+  }));
+
+/** Whether a delete that has already been sent asked for foreground. */
+export const wasForeground = (object: KubeObject): boolean =>
+  hasFinalizer(object, FINALIZER.foreground) || annotationOf(object, ANNOTATION.foreground) !== undefined;
+
+function ofClaim(snapshot: Snapshot, claim: KubeObject, requested: boolean): Progress {
+  const composites = snapshot.childrenOf(claim);
+  const isOurs = snapshot.isLeafwards(claim);
+  const definition = isOurs ? snapshot.definitionOf(claim) : undefined;
+  if (definition?.deleteGraceMs !== undefined && !composites.some(isDeleting)) {
+    return { steps: composites.map((object) => ({ action: 'release', object })), awaits: [] };
+  }
+  // Crossplane cannot see how a claim was deleted.
+  const wished = isOurs && requested ? 'Foreground' : digString(claim, 'spec', 'compositeDeletePolicy');
+  const foreground = (definition?.enforcedDeletePolicy ?? wished) === 'Foreground';
+  const isRefused = (composite: KubeObject) =>
+    !isDeleting(composite) && snapshot.holdsOn(composite).length > 0;
+  return {
+    steps: deleteAll(composites, foreground),
+    awaits: foreground ? composites : composites.filter(isRefused),
+  };
+}
+
+function ofComposite(snapshot: Snapshot, owner: KubeObject, foreground: boolean): Progress {
+  const children = snapshot.childrenOf(owner);
+  // Crossplane leaves it to the garbage collector, which knows no order.
+  if (!snapshot.isLeafwards(owner))
+    return { steps: deleteAll(children, foreground), awaits: foreground ? children : [] };
+  const wave = waveIn(snapshot, { owner, foreground });
+  return { steps: wave.steps, awaits: children, wave };
+}
+
+function ofNamespace(snapshot: Snapshot, namespace: KubeObject): Progress {
+  const contents = snapshot.contentsOf(namespace);
+  const inside = new Set(contents);
+  const owners = new Set<KubeObject>();
+  const unordered = contents.filter((object) => {
+    const owner = isOwned(object) ? snapshot.ownerOf(object) : undefined;
+    if (owner) owners.add(owner);
+    return !owner;
+  });
+  const ordered = [...owners].flatMap(
+    (owner) => waveIn(snapshot, { owner, dooms: (child) => inside.has(child) }).steps,
+  );
+  return { steps: [...deleteAll(unordered), ...ordered], awaits: contents };
+}
+
+function ofDefinition(snapshot: Snapshot, definition: KubeObject): Progress {
+  const instances = snapshot.contentsOf(definition);
+  const claims = instances.filter(isClaim);
+  const claimsFirst = isXrd(definition) && snapshot.isLeafwards(definition) && claims.length > 0;
+  return { steps: deleteAll(claimsFirst ? claims : instances), awaits: instances };
+}
+
+function ofGuarded(snapshot: Snapshot, subject: KubeObject): Progress {
+  const guards = snapshot.guardsOf(subject);
+  const cascading = guards.filter((guard) => guardSpecOf(guard).strategy === 'Cascading');
+  const dependentsOf = (guard: KubeObject) => snapshot.dependentsOf(guard);
+  return { steps: deleteAll(cascading.flatMap(dependentsOf)), awaits: guards.flatMap(dependentsOf) };
+}
+
+/** Others' finalizers are taken to end by themselves: nothing in the cluster says whether they will. */
+export function progressOf(snapshot: Snapshot, object: KubeObject, foreground: boolean): Progress {
+  const isFailing = isDeleting(object) && isManaged(object) && failureOf(object) !== undefined;
+  const isProtected = snapshot.holdsOn(object).some(({ reason }) => reason === 'Protected');
+  const heedsPause = isClaim(object) || isComposite(object) || isManaged(object);
+  if (isFailing || (heedsPause && (isProtected || pauseOf(object))))
+    return { steps: [], awaits: [], stalled: true };
+  const guarded = ofGuarded(snapshot, object);
+  if (guarded.awaits.length > 0) return guarded;
+  if (isClaim(object)) return ofClaim(snapshot, object, foreground);
+  if (isComposite(object)) return ofComposite(snapshot, object, foreground);
+  if (sameKind(object, NAMESPACE)) return ofNamespace(snapshot, object);
+  if (isUsage(object)) {
+    const user = labelOf(object, LABEL.composite) ? snapshot.get(endsOf(object).by) : undefined;
+    return { steps: [], awaits: user ? [user] : [] };
+  }
+  if (isManaged(object))
+    return { steps: [], awaits: fateOf(object) === 'retained' ? [] : ownUsersOf(snapshot, object) };
+  const users = snapshot.recordedUsersOf(object);
+  return users.length > 0 ? { steps: [], awaits: users } : ofDefinition(snapshot, object);
+}

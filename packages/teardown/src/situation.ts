@@ -1,0 +1,81 @@
+import { isDeleting, type KubeObject, keyOf, SECRET, sameKind } from '@leafward/core/objects';
+import { indexBy, perObject } from './collections.ts';
+import { inferEdges } from './infer/infer.ts';
+import { isLeafwardKind } from './kinds.ts';
+import { demandsOn, type Order, orderOf } from './order/order.ts';
+import { endsOf, guardSpecOf } from './order/usages.ts';
+import { otherOwnersOf } from './owners.ts';
+import type { Snapshot } from './snapshot.ts';
+import { membersOf, type Tree } from './tree.ts';
+import { decideWave, type Wave } from './wave.ts';
+
+/** Something that keeps an object in use. `user` is absent where a Usage gives only a reason. */
+export type Use = Readonly<{ user?: KubeObject; through?: KubeObject }>;
+
+/** Leafward holds the ProviderConfigs of its own managed resources, the Secrets that those read, and what they refer to. */
+const ownUsersIn = perObject((snapshot: Snapshot) => {
+  const edges = inferEdges(
+    snapshot.objects.filter((object) => isLeafwardKind(object) || sameKind(object, SECRET)),
+  );
+  const configs = edges.filter(({ source }) => source === 'provider-config');
+  const used = new Set(configs.map(({ to }) => to));
+  const secrets = edges.filter(({ source, from }) => source === 'secret' && used.has(from));
+  const references = edges.filter(({ source }) => source === 'reference');
+  return indexBy([...configs, ...secrets, ...references], ({ to }) => to);
+});
+
+export const ownUsersOf = (snapshot: Snapshot, object: KubeObject): KubeObject[] =>
+  (ownUsersIn(snapshot).get(keyOf(object)) ?? []).flatMap(({ from }) => snapshot.at(from) ?? []);
+
+/** Everything in the snapshot that keeps the object in use. */
+export function usesOf(snapshot: Snapshot, object: KubeObject): Use[] {
+  const usages = snapshot.usagesOf(keyOf(object)).flatMap((usage) => snapshot.at(keyOf(usage)) ?? []);
+  const blocking = snapshot.guardsOf(object).filter((guard) => guardSpecOf(guard).strategy === 'Blocking');
+  return [
+    ...usages.map((through) => ({ user: snapshot.get(endsOf(through).by), through })),
+    ...blocking.flatMap((through) => snapshot.dependentsOf(through).map((user) => ({ user, through }))),
+    ...[...snapshot.recordedUsersOf(object), ...ownUsersOf(snapshot, object)].map((user) => ({ user })),
+  ];
+}
+
+export type WaveRequest = Readonly<{
+  owner: KubeObject;
+  /** Which children must go. By default, all. */
+  dooms?(child: KubeObject): boolean;
+  foreground?: boolean;
+}>;
+
+/** Asks the controller's own decision what an owner in a snapshot would do next. */
+export function waveIn(
+  snapshot: Snapshot,
+  { owner, dooms = () => true, foreground = false }: WaveRequest,
+): Wave {
+  const { children } = snapshot.treeOf(owner);
+  const going = children.filter(({ object }) => dooms(object));
+  const leaving = new Set([owner, ...going.flatMap(membersOf)].map(({ metadata }) => metadata.uid));
+  const isShared = ({ object }: Tree) =>
+    !isDeleting(object) &&
+    otherOwnersOf(object, leaving).some((other) => {
+      const ref = { ...other, namespace: object.metadata.namespace };
+      const found = snapshot.get(ref);
+      return snapshot.isHidden(ref) || (found?.metadata.uid === other.uid && !isDeleting(found));
+    });
+  const uidsOf = (trees: readonly Tree[]) => new Set(trees.map(({ object }) => object.metadata.uid));
+  const lineage = snapshot.lineageOf(owner);
+  const orders = lineage.slice(0, -1).map((ancestor) => orderIn(snapshot, ancestor));
+  return decideWave({
+    owner,
+    children,
+    doomed: uidsOf(going),
+    shared: uidsOf(going.filter(isShared)),
+    demands: demandsOn(lineage, orders, true),
+    usagesOf: snapshot.usagesOf,
+    foreground,
+  });
+}
+
+const ordersIn = perObject((snapshot: Snapshot) =>
+  perObject((owner: KubeObject) => orderOf(owner, snapshot.treeOf(owner).children, snapshot.usagesOf)),
+);
+
+export const orderIn = (snapshot: Snapshot, owner: KubeObject): Order => ordersIn(snapshot)(owner);

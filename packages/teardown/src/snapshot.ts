@@ -1,0 +1,195 @@
+import { type Definition, definitionOf, isUsage, TWIN_XRD } from '@leafward/core/api';
+import {
+  CRD,
+  claimRefOf,
+  compositeRefOf,
+  controllerOf,
+  dig,
+  digRecord,
+  digString,
+  groupKindOf,
+  groupOf,
+  type Hold,
+  holdsOn,
+  inventoryOf,
+  isOwnedBy,
+  type Kind,
+  type KubeObject,
+  keyOf,
+  type Manifest,
+  NAMESPACE,
+  type ObjectRef,
+  parseRef,
+  refKey,
+  sameKind,
+} from '@leafward/core/objects';
+import { indexBy, perObject } from './collections.ts';
+import { isClaim, isComposite, isGuard, isXrd } from './kinds.ts';
+import { guardSpecOf, indexUsages, isAmong, type UsageIndex } from './order/usages.ts';
+import type { Tree } from './tree.ts';
+
+/** What an object says is directly beneath it. */
+export function refsBeneath(object: Manifest): ObjectRef[] {
+  if (isClaim(object)) return [compositeRefOf(object) ?? []].flat();
+  return isComposite(object) ? inventoryOf(object) : [];
+}
+
+/** The kinds whose objects cannot outlive this XRD or CRD, claims first. */
+export function kindsDefinedBy(object: Manifest): Kind[] {
+  if (!isXrd(object) && !sameKind(object, CRD)) return [];
+  const apiVersion = `${digString(object, 'spec', 'group')}/`;
+  return ['claimNames', 'names'].flatMap((field) => {
+    const kind = digString(object, 'spec', field, 'kind');
+    return kind ? [{ apiVersion, kind }] : [];
+  });
+}
+
+/** A provider's record that a managed resource uses a ProviderConfig. */
+export const recordedUserOf = (record: Manifest): ObjectRef | undefined =>
+  record.kind.endsWith('ProviderConfigUsage')
+    ? parseRef(digRecord(record, 'resourceRef'), record.metadata.namespace)
+    : undefined;
+
+const parsedDefinition = perObject((xrd: KubeObject) => definitionOf(xrd));
+
+export type Surveyed = Readonly<{
+  objects: readonly KubeObject[];
+  /** The keys of objects that the reader has no right to see. They may or may not exist. */
+  hidden: ReadonlySet<string>;
+  /** The kinds that the reader needed to list, and has no right to. */
+  unlisted: readonly string[];
+  /** Whether Leafward is installed in the cluster. */
+  hasLeafward: boolean;
+}>;
+
+/** Part of a cluster at one moment, and how its objects are related. */
+export class Snapshot {
+  readonly usagesOf: UsageIndex;
+  readonly #byKey: ReadonlyMap<string, KubeObject>;
+  readonly #byKind: ReadonlyMap<string, readonly KubeObject[]>;
+  readonly #guards: ReadonlyMap<string, readonly KubeObject[]>;
+  readonly #xrds: ReadonlyMap<string, readonly KubeObject[]>;
+  readonly #configUsages: ReadonlyMap<string, readonly KubeObject[]>;
+
+  constructor(readonly surveyed: Surveyed) {
+    const { objects } = surveyed;
+    this.#byKey = new Map(objects.map((object) => [keyOf(object), object]));
+    this.#byKind = indexBy(objects, groupKindOf);
+    this.#guards = indexBy(objects.filter(isGuard), (guard) => refKey(guardSpecOf(guard).subject));
+    this.#xrds = indexBy(objects.filter(isXrd), (xrd) => kindsDefinedBy(xrd).map(groupKindOf));
+    this.#configUsages = indexBy(objects.filter(recordedUserOf), (record) =>
+      digString(record, 'providerConfigRef', 'name'),
+    );
+    this.usagesOf = indexUsages(objects.filter(isUsage));
+  }
+
+  get objects(): readonly KubeObject[] {
+    return this.surveyed.objects;
+  }
+
+  /** The same cluster, as it would be with these objects in it. */
+  with(objects: readonly KubeObject[]): Snapshot {
+    return new Snapshot({ ...this.surveyed, objects });
+  }
+
+  at(key: string): KubeObject | undefined {
+    return this.#byKey.get(key);
+  }
+
+  /** A reference may carry its holder's namespace although the kind has none. */
+  get(ref: ObjectRef | undefined): KubeObject | undefined {
+    return ref && (this.at(refKey(ref)) ?? this.at(refKey({ ...ref, namespace: undefined })));
+  }
+
+  isHidden(ref: ObjectRef): boolean {
+    return [ref, { ...ref, namespace: undefined }].some((place) => this.surveyed.hidden.has(refKey(place)));
+  }
+
+  /** A claim's composite, or what a composite has composed. Each has to name the other. */
+  childrenOf(object: KubeObject): KubeObject[] {
+    const owns = (child: KubeObject) =>
+      isClaim(object) ? this.get(claimRefOf(child)) === object : isOwnedBy(child, object);
+    return refsBeneath(object)
+      .flatMap((ref) => this.get(ref) ?? [])
+      .filter(owns);
+  }
+
+  /** The composite that composed the object. */
+  ownerOf(object: KubeObject): KubeObject | undefined {
+    const controller = controllerOf(object);
+    const owner = controller && this.get({ ...controller, namespace: object.metadata.namespace });
+    return owner && isComposite(owner) && isOwnedBy(object, owner) ? owner : undefined;
+  }
+
+  /** The composites above the object, outermost first, and then the object. */
+  lineageOf(object: KubeObject): KubeObject[] {
+    const lineage = new Set([object]);
+    for (const member of lineage) lineage.add(this.ownerOf(member) ?? member);
+    return [...lineage].reverse();
+  }
+
+  /** What a person applied in order to get this object: a claim, an outermost composite, or the object. */
+  rootOf(object: KubeObject): KubeObject {
+    const [top = object] = this.lineageOf(object);
+    return this.get(claimRefOf(top)) ?? top;
+  }
+
+  treeOf(object: KubeObject, above: readonly KubeObject[] = []): Tree {
+    const lineage = [...above, object];
+    const children = this.childrenOf(object).filter((child) => !lineage.includes(child));
+    return { object, children: children.map((child) => this.treeOf(child, lineage)) };
+  }
+
+  /** What a namespace holds, or an XRD or a CRD defines. */
+  contentsOf(object: KubeObject): KubeObject[] {
+    return sameKind(object, NAMESPACE)
+      ? this.objects.filter(({ metadata }) => metadata.namespace === object.metadata.name)
+      : kindsDefinedBy(object).flatMap((kind) => this.#byKind.get(groupKindOf(kind)) ?? []);
+  }
+
+  guardsOf(subject: Manifest): readonly KubeObject[] {
+    return this.#guards.get(keyOf(subject)) ?? [];
+  }
+
+  dependentsOf(guard: KubeObject): KubeObject[] {
+    return guardSpecOf(guard).dependents.flatMap((named) =>
+      (this.#byKind.get(groupKindOf(named)) ?? []).filter((object) => isAmong(object, named)),
+    );
+  }
+
+  /** The ProviderConfigUsages that name this ProviderConfig. */
+  recordsOn(config: Manifest): KubeObject[] {
+    const { name, namespace } = config.metadata;
+    return (this.#configUsages.get(name) ?? []).filter(
+      (record) =>
+        groupOf(record) === groupOf(config) &&
+        (digString(record, 'providerConfigRef', 'kind') ?? 'ProviderConfig') === config.kind &&
+        (!namespace || record.metadata.namespace === namespace),
+    );
+  }
+
+  recordedUsersOf(config: Manifest): KubeObject[] {
+    return this.recordsOn(config).flatMap((record) => this.get(recordedUserOf(record)) ?? []);
+  }
+
+  definitionOf(kind: Kind): Definition<KubeObject> | undefined {
+    const [xrd] = this.#xrds.get(groupKindOf(kind)) ?? [];
+    return xrd && parsedDefinition(xrd);
+  }
+
+  /** Whether Leafward, and not Crossplane, would carry out a delete of this. */
+  isLeafwards(object: KubeObject): boolean {
+    if (!this.surveyed.hasLeafward) return false;
+    if (isXrd(object)) {
+      return sameKind(object, TWIN_XRD) || this.contentsOf(object).every((one) => this.isLeafwards(one));
+    }
+    if (!isClaim(object) && !isComposite(object)) return true;
+    // Only the CRDs that Leafward generates have this field, which a claim's author can see too.
+    return dig(object, 'status', 'observedGeneration') !== undefined;
+  }
+
+  /** Without Leafward's admission policies, its annotations hold nothing. */
+  holdsOn(object: Manifest): Hold[] {
+    return holdsOn(object).filter(({ reason }) => this.surveyed.hasLeafward || reason === 'InUse');
+  }
+}

@@ -1,0 +1,28 @@
+import type { BlockerReason, ObjectRef } from '@leafward/core/objects';
+
+/** One way to end a wait. The command is `program`, `verb`, the object's name, then `args`. */
+export type Remedy = Readonly<{
+  purpose: string;
+  program: 'kubectl' | 'leafward';
+  verb: string;
+  object: ObjectRef;
+  args: readonly string[];
+}>;
+
+/** What one object is waiting for. One with no `causes` is a root cause, unless it `repeats` another. */
+export type Finding = Readonly<{
+  /** An object that the reader may not see is known only by what a status says of it. */
+  object: Readonly<Partial<ObjectRef> & { kind: string }>;
+  resource?: string;
+  reason: BlockerReason | 'Ready' | 'Released';
+  message: string;
+  since?: string;
+  remedies: readonly Remedy[];
+  causes: readonly Finding[];
+  repeats?: boolean;
+}>;
+
+export function rootCausesOf(finding: Finding): Finding[] {
+  if (finding.causes.length > 0) return finding.causes.flatMap(rootCausesOf);
+  return finding.repeats ? [] : [finding];
+}

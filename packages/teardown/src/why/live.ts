@@ -1,0 +1,91 @@
+import { COMPOSITION } from '@leafward/core/api';
+import {
+  ANNOTATION,
+  annotationOf,
+  type Blocker,
+  blockersOf,
+  conditionOf,
+  digString,
+  isDeleting,
+  type KubeObject,
+  LABEL,
+  labelOf,
+  machineryOf,
+} from '@leafward/core/objects';
+import { isClaim } from '../kinds.ts';
+import { refsBeneath, type Snapshot } from '../snapshot.ts';
+import type { Finding } from './finding.ts';
+import { failing, finding, fromBlocker, paused, unready } from './own.ts';
+import { allowPrune, askOperator, restore } from './remedies.ts';
+
+const names = (blocker: Blocker, { kind, metadata }: KubeObject) =>
+  blocker.kind === kind && blocker.name === metadata.name;
+
+export const blockerOn = (owner: KubeObject, child: KubeObject): Blocker | undefined =>
+  blockersOf(owner).find((blocker) => names(blocker, child));
+
+/** What the object's status says of the things beneath it that the reader may not see. */
+export function hiddenCausesOf(snapshot: Snapshot, object: KubeObject): Finding[] {
+  const hidden = refsBeneath(object).filter((ref) => snapshot.isHidden(ref));
+  const [first] = hidden;
+  if (!first) return [];
+  const visible = snapshot.childrenOf(object);
+  const causes = blockersOf(object)
+    .filter((blocker) => !visible.some((child) => names(blocker, child)))
+    .map(fromBlocker);
+  const last = causes.pop();
+  return last ? [...causes, { ...last, remedies: isClaim(object) ? [askOperator(first)] : [] }] : [];
+}
+
+function withheldPrunesOf(composite: KubeObject): Finding[] {
+  const kept = blockersOf(composite).filter(
+    ({ reason, resource }) =>
+      ['PruneWithheld', 'InUse', 'Protected', 'Refused'].includes(reason) && !resource?.includes('/'),
+  );
+  const name = digString(machineryOf(composite), 'compositionRef', 'name');
+  const withheld = kept.flatMap(({ reason, resource }) => (reason === 'PruneWithheld' && resource) || []);
+  return kept.map((blocker) => ({
+    ...fromBlocker(blocker),
+    remedies:
+      name && blocker.reason === 'PruneWithheld'
+        ? [allowPrune({ apiVersion: COMPOSITION.apiVersion, kind: COMPOSITION.kind, name }, withheld)]
+        : [],
+  }));
+}
+
+/** Why an object that nobody has deleted is not as it should be. Undefined if it is. */
+export function explainLive(
+  snapshot: Snapshot,
+  object: KubeObject,
+  explainDeleting: (object: KubeObject) => Finding,
+): Finding | undefined {
+  const pause = paused(object);
+  if (pause) return pause;
+  const explainChild = ({ object: child }: Readonly<{ object: KubeObject }>) =>
+    isDeleting(child)
+      ? explainDeleting(child)
+      : (explainLive(snapshot, child, explainDeleting) ??
+        (!isClaim(object) && blockerOn(object, child)?.reason === 'NotReady' ? unready(child) : []));
+  // A loop of owner references has no outermost member to start from.
+  const children = snapshot.treeOf(object, snapshot.lineageOf(object)).children;
+  const isLooped = snapshot.ownerOf(snapshot.lineageOf(object)[0] ?? object) !== undefined;
+  const causes = [
+    ...(isLooped ? [] : children.flatMap(explainChild)),
+    ...(isClaim(object) ? [] : withheldPrunesOf(object)),
+    ...hiddenCausesOf(snapshot, object),
+  ];
+  const isUnready = conditionOf(object, 'Ready')?.status === 'False';
+  // A claim repeats its composite's error.
+  const failure = isClaim(object) && causes.length > 0 ? undefined : failing(object);
+  if (failure) return { ...failure, causes };
+  if (causes.length > 0)
+    return isUnready
+      ? { ...unready(object), message: 'not ready', causes }
+      : finding(object, 'Ready', 'ready', { causes });
+  if (labelOf(object, LABEL.released)) {
+    const deadline = annotationOf(object, ANNOTATION.deleteAfter);
+    const message = `has no claim, and keeps running${deadline ? ` until ${deadline}` : ''}`;
+    return finding(object, 'Released', message, { remedies: [restore(object)] });
+  }
+  return isUnready ? unready(object) : undefined;
+}

@@ -1,0 +1,72 @@
+import { type Blocker, conditionOf, FINALIZER, type KubeObject, refOf } from '@leafward/core/objects';
+import { isClaim, isComposite, isManaged, isXrd, PROVIDER_CONFIG_IN_USE } from '../kinds.ts';
+import { resourceNameOf } from '../tree.ts';
+import { failureOf, foreignFinalizersOf, pauseOf } from '../waits.ts';
+import type { Finding } from './finding.ts';
+import { dropFinalizer, pastProviderError, unpause } from './remedies.ts';
+
+// What an object shows by itself, with no need to look at any other.
+
+export const finding = (
+  object: KubeObject,
+  reason: Finding['reason'],
+  message: string,
+  rest: Partial<Finding> = {},
+): Finding => ({
+  object: refOf(object),
+  resource: resourceNameOf(object),
+  reason,
+  message,
+  since: object.metadata.deletionTimestamp || undefined,
+  remedies: [],
+  causes: [],
+  ...rest,
+});
+
+export const fromBlocker = ({ resource, kind, name, reason, message, since }: Blocker): Finding => ({
+  object: { kind, name },
+  resource,
+  reason,
+  message: message ?? reason,
+  since,
+  remedies: [],
+  causes: [],
+});
+
+export function paused(object: KubeObject): Finding | undefined {
+  const pause = isClaim(object) || isComposite(object) || isManaged(object) ? pauseOf(object) : undefined;
+  return pause ? finding(object, 'Paused', pause, { remedies: [unpause(object)] }) : undefined;
+}
+
+/** The finalizers whose work is not Leafward's or Crossplane's, and so cannot be looked into. */
+export const opaqueFinalizersOf = (object: KubeObject): string[] =>
+  foreignFinalizersOf(object).filter(
+    (name) =>
+      name !== FINALIZER.guard &&
+      name !== PROVIDER_CONFIG_IN_USE &&
+      !(isXrd(object) && (name === FINALIZER.defined || name === FINALIZER.offered)),
+  );
+
+export function finalized(object: KubeObject): Finding | undefined {
+  const finalizers = opaqueFinalizersOf(object);
+  if (finalizers.length === 0) return undefined;
+  // From the last, so that each command leaves the positions in the others as they are.
+  const remedies = finalizers.toReversed().map((name) => dropFinalizer(object, name));
+  return finding(object, 'ExternalFinalizer', `waits for finalizer ${finalizers.join(', ')}`, { remedies });
+}
+
+export function failing(object: KubeObject): Finding | undefined {
+  const failure = failureOf(object);
+  if (!failure) return undefined;
+  const [message, since] = [failure.message ?? failure.reason, failure.lastTransitionTime];
+  if (!isManaged(object)) return finding(object, 'Error', message, { since });
+  const remedies = object.metadata.deletionTimestamp ? pastProviderError(object) : [];
+  return finding(object, 'ProviderError', message, { since, remedies });
+}
+
+export function unready(object: KubeObject): Finding {
+  const ready = conditionOf(object, 'Ready');
+  const detail = ready?.status === 'True' ? undefined : (ready?.message ?? ready?.reason);
+  const since = ready?.lastTransitionTime ?? object.metadata.creationTimestamp;
+  return finding(object, 'NotReady', detail ? `not ready: ${detail}` : 'not ready', { since });
+}

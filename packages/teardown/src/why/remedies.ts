@@ -1,0 +1,96 @@
+import { isUsage } from '@leafward/core/api';
+import {
+  ANNOTATION,
+  dig,
+  finalizersOf,
+  isPaused,
+  type JsonObject,
+  type Manifest,
+  type ObjectRef,
+  refOf,
+} from '@leafward/core/objects';
+import { isLeafwardKind } from '../kinds.ts';
+import type { Remedy } from './finding.ts';
+
+const command =
+  (program: Remedy['program']) =>
+  (purpose: string, verb: string, object: Manifest | ObjectRef, ...args: string[]): Remedy => ({
+    purpose,
+    program,
+    verb,
+    object: 'metadata' in object ? refOf(object) : object,
+    args,
+  });
+
+const kubectl = command('kubectl');
+const leafward = command('leafward');
+
+const patchSpec = (purpose: string, object: Manifest, spec: JsonObject) =>
+  kubectl(purpose, 'patch', object, '--type=merge', '-p', JSON.stringify({ spec }));
+
+export const unpause = (object: Manifest): Remedy =>
+  isPaused(object)
+    ? kubectl('resume it', 'annotate', object, `${ANNOTATION.paused}-`)
+    : patchSpec('resume it', object, { managementPolicies: ['*'] });
+
+export const unprotect = (object: Manifest): Remedy =>
+  kubectl('allow the delete', 'annotate', object, '--overwrite', `${ANNOTATION.protected}=false`);
+
+export function dropFinalizer(object: Manifest, finalizer: string): Remedy {
+  const path = `/metadata/finalizers/${finalizersOf(object).indexOf(finalizer)}`;
+  const patch = [
+    { op: 'test', path, value: finalizer },
+    { op: 'remove', path },
+  ];
+  const purpose = `only if whoever set ${finalizer} is gone for good, skip its work`;
+  return kubectl(purpose, 'patch', object, '--type=json', '-p', JSON.stringify(patch));
+}
+
+export function pastProviderError(object: Manifest): Remedy[] {
+  const giveUp = 'or give up, and leave the external resource behind';
+  if (isLeafwardKind(object)) {
+    return [leafward('mend the cause, then try again', 'retry', object), leafward(giveUp, 'release', object)];
+  }
+  // Namespaced kinds have no deletionPolicy, and an explicit list of actions overrides it.
+  const actions = dig(object, 'spec', 'managementPolicies');
+  const byPolicy = !object.metadata.namespace && (!Array.isArray(actions) || actions.includes('*'));
+  return [
+    kubectl('mend the cause, and its provider tries again; for its events', 'describe', object),
+    patchSpec(giveUp, object, byPolicy ? { deletionPolicy: 'Orphan' } : { managementPolicies: ['Observe'] }),
+  ];
+}
+
+export const deleteFirst = (root: Manifest, purpose = 'delete it'): Remedy =>
+  isUsage(root) ? kubectl(purpose, 'delete', root) : leafward(purpose, 'delete', root);
+
+export const cascadeGuard = (guard: Manifest): Remedy =>
+  patchSpec('or have the guard delete its dependents', guard, { strategy: 'Cascading' });
+
+export const cascadeDefinition = (xrd: Manifest): Remedy =>
+  kubectl(
+    'have the delete take them all',
+    'annotate',
+    xrd,
+    '--overwrite',
+    `${ANNOTATION.deleteStrategy}=Cascading`,
+  );
+
+export const dropAnnotation = (object: Manifest, key: string): Remedy =>
+  kubectl('break the cycle', 'annotate', object, `${key}-`);
+
+export const retryDelete = (object: Manifest): Remedy =>
+  kubectl(
+    'satisfy the check that refuses; to see whether it now passes',
+    'delete',
+    object,
+    '--dry-run=server',
+  );
+
+export const allowPrune = (composition: ObjectRef, names: readonly string[]): Remedy =>
+  kubectl('let it go', 'annotate', composition, '--overwrite', `${ANNOTATION.prune}=${names.join(',')}`);
+
+export const askOperator = (composite: ObjectRef): Remedy =>
+  leafward('for the details, ask someone who may read the composite to run', 'why', composite);
+
+export const restore = (composite: Manifest): Remedy =>
+  leafward('give it back its claim', 'restore', composite);

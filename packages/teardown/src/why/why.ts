@@ -1,0 +1,226 @@
+import { isUsage, usageOf } from '@leafward/core/api';
+import {
+  ANNOTATION,
+  describe,
+  type Hold,
+  isDeleting,
+  type KubeObject,
+  keyOf,
+  LABEL,
+  labelOf,
+  listSome,
+  NAMESPACE,
+  PROTECTED_BENEATH,
+  protectionSetting,
+  sameKind,
+} from '@leafward/core/objects';
+import { perObject } from '../collections.ts';
+import { isClaim, isComposite, isGuard, isXrd } from '../kinds.ts';
+import type { Link } from '../order/order.ts';
+import { progressOf, wasForeground } from '../progress.ts';
+import { type Use, usesOf } from '../situation.ts';
+import type { Snapshot } from '../snapshot.ts';
+import { shortNameOf } from '../tree.ts';
+import type { Wave } from '../wave.ts';
+import type { Finding } from './finding.ts';
+import { blockerOn, explainLive, hiddenCausesOf } from './live.ts';
+import { failing, finalized, finding, paused } from './own.ts';
+import * as remedy from './remedies.ts';
+
+/** Follows waits from object to object. Each is explained once, however many wait for it. */
+class Inquiry {
+  readonly #explained = new Set<KubeObject>();
+  readonly #path = new Set<KubeObject>();
+  readonly #progressOf = perObject((object: KubeObject) =>
+    progressOf(this.snapshot, object, wasForeground(object)),
+  );
+
+  constructor(private readonly snapshot: Snapshot) {}
+
+  /** Whether the object is deleted, or will be when its turn comes. */
+  isGoing(object: KubeObject): boolean {
+    const namespace =
+      object.metadata.namespace && this.snapshot.get({ ...NAMESPACE, name: object.metadata.namespace });
+    return this.snapshot.lineageOf(object).some(isDeleting) || (!!namespace && isDeleting(namespace));
+  }
+
+  /** Why an object that should go is still there. */
+  going(object: KubeObject): Finding {
+    if (this.#path.has(object)) return this.#cycleThrough(object);
+    if (this.#explained.has(object))
+      return finding(object, 'Deleting', 'see above', { repeats: true, since: undefined });
+    this.#explained.add(object);
+    this.#path.add(object);
+    const found = isDeleting(object) ? this.#deleted(object) : this.#notYetDeleted(object);
+    this.#path.delete(object);
+    return found;
+  }
+
+  held(object: KubeObject, hold: Hold): Finding {
+    if (hold.reason === 'Protected') return this.#protected(object, hold);
+    if (isXrd(object)) {
+      const causes = this.snapshot
+        .contentsOf(object)
+        .filter((one) => this.snapshot.rootOf(one) === one || this.snapshot.ownerOf(one));
+      return finding(object, 'InUse', 'in use: it has instances', {
+        causes: causes.map((user) => this.#use({ user })),
+        remedies: [remedy.cascadeDefinition(object)],
+      });
+    }
+    const causes = usesOf(this.snapshot, object).map((use) => this.#use(use));
+    return finding(object, 'InUse', causes.length > 0 ? 'in use' : `in use: ${hold.cause}`, { causes });
+  }
+
+  #protected(object: KubeObject, { cause }: Hold): Finding {
+    const { snapshot } = this;
+    const below =
+      labelOf(object, LABEL.protected) === PROTECTED_BENEATH && !this.#explained.has(object)
+        ? [
+            ...snapshot.childrenOf(object),
+            ...snapshot.contentsOf(object).filter((one) => snapshot.rootOf(one) === one),
+          ]
+        : [];
+    this.#explained.add(object);
+    const causes = below.flatMap((child) =>
+      snapshot
+        .holdsOn(child)
+        .flatMap((hold) => (hold.reason === 'Protected' ? this.#protected(child, hold) : [])),
+    );
+    if (causes.length > 0)
+      return finding(object, 'Protected', 'holds something that is protected', { causes });
+    // What is inherited, or on by default, is turned off from the top.
+    const setter = protectionSetting(object) ? object : snapshot.rootOf(object);
+    return finding(object, 'Protected', `protected: ${cause}`, { remedies: [remedy.unprotect(setter)] });
+  }
+
+  #use({ user, through }: Use): Finding {
+    if (user && this.isGoing(user)) return this.going(user);
+    const holder = user ?? through;
+    if (!holder) throw new Error('a use has neither a user nor a Usage');
+    if (!user && this.isGoing(holder)) return this.going(holder);
+    const root = user ? this.snapshot.rootOf(user) : holder;
+    const reason = isUsage(holder) ? usageOf(holder).reason : undefined;
+    const message = user && through ? `uses it, as ${describe(through)} says` : (reason ?? 'uses it');
+    const remedies = [
+      remedy.deleteFirst(
+        root,
+        root === holder ? 'delete it' : `delete ${describe(root)}, which it is part of`,
+      ),
+      ...(through && isGuard(through) ? [remedy.cascadeGuard(through)] : []),
+      ...(user && through && isUsage(through) && !labelOf(through, LABEL.composite)
+        ? [remedy.deleteFirst(through, 'or, if it can do without, delete the Usage')]
+        : []),
+    ];
+    return finding(holder, 'InUse', message, {
+      remedies,
+      since: (through ?? holder).metadata.creationTimestamp,
+    });
+  }
+
+  #deleted(object: KubeObject): Finding {
+    const { snapshot } = this;
+    const protection = snapshot.holdsOn(object).find(({ reason }) => reason === 'Protected');
+    // An object that only a plan has deleted has not shown yet that its finalizers stay.
+    const isReal = object.metadata.deletionTimestamp !== '';
+    const { awaits, wave, stalled } = this.#progressOf(object);
+    if (protection && stalled) return this.#protected(object, protection);
+    const own = paused(object) ?? (isReal && !sameKind(object, NAMESPACE) ? finalized(object) : undefined);
+    if (own) return own;
+    const guards = snapshot.guardsOf(object).filter((guard) => snapshot.dependentsOf(guard).length > 0);
+    const owns =
+      guards.length === 0 &&
+      (isClaim(object) || isComposite(object) || snapshot.contentsOf(object).length > 0);
+    const active = wave ? awaits.filter((child) => !this.#isInLine(wave, child)) : awaits;
+    const causes = [
+      ...active.map((next) => (owns ? this.going(next) : this.#use({ user: next, through: guards[0] }))),
+      ...hiddenCausesOf(snapshot, object),
+    ];
+    if (causes.length === 0)
+      return (isReal && failing(object)) || finding(object, 'Deleting', 'being deleted');
+    const inLine = awaits.filter((child) => !this.#explained.has(child) && !active.includes(child));
+    const message =
+      inLine.length > 0
+        ? `being deleted; next in line: ${listSome(inLine.map(shortNameOf))}`
+        : 'being deleted';
+    return finding(object, 'Deleting', message, { causes });
+  }
+
+  #isInLine(wave: Wave, child: KubeObject): boolean {
+    return wave.waits.get(child.metadata.uid)?.[0]?.reason === 'DependentsRemain' && !isDeleting(child);
+  }
+
+  #notYetDeleted(object: KubeObject): Finding {
+    const { snapshot } = this;
+    const owner = snapshot.ownerOf(object);
+    const wave = owner && isDeleting(owner) ? this.#progressOf(owner).wave : undefined;
+    const blocker = owner && blockerOn(owner, object);
+    const since = blocker?.since;
+    const [hold] = snapshot.holdsOn(object);
+    const links = wave?.dependents.get(object.metadata.uid) ?? [];
+    const [wait] = wave?.waits.get(object.metadata.uid) ?? [];
+    if (owner && wait?.reason === 'Cycle') {
+      const remedies = links.slice(0, 1).flatMap((link) => this.#breaks(owner, link));
+      return finding(object, 'Cycle', wait.message ?? '', { since, remedies });
+    }
+    if (links.length > 0 && hold?.reason !== 'Protected') {
+      const users = new Set(links.flatMap(({ from }) => snapshot.at(from) ?? []));
+      const vias = listSome([...new Set(links.map(({ edge }) => edge.via))]);
+      const causes = [...users].map((user) => this.#use({ user }));
+      return finding(object, 'DependentsRemain', `goes after what depends on it (${vias})`, {
+        since,
+        causes,
+      });
+    }
+    if (hold) return { ...this.held(object, hold), since };
+    if (blocker?.reason === 'Refused') {
+      return finding(object, 'Refused', blocker.message ?? 'refused', {
+        since,
+        remedies: [remedy.retryDelete(object)],
+      });
+    }
+    if (owner && !wave && !this.#path.has(owner) && this.isGoing(owner)) {
+      return finding(object, 'DependentsRemain', 'goes with its owner', { causes: [this.going(owner)] });
+    }
+    return finding(object, 'Deleting', 'is next to be deleted; if this lasts, its controller is not running');
+  }
+
+  #breaks(owner: KubeObject, { edge }: Link) {
+    const dependent = this.snapshot.at(edge.from);
+    if (edge.source === 'sequence') return [remedy.dropAnnotation(owner, ANNOTATION.order)];
+    if (edge.source === 'depends-on' && dependent)
+      return [remedy.dropAnnotation(dependent, ANNOTATION.dependsOn)];
+    return this.#usagesOf(edge.to);
+  }
+
+  #usagesOf(key: string) {
+    return this.snapshot.usagesOf(key).map((usage) => remedy.deleteFirst(usage, 'break the cycle'));
+  }
+
+  #cycleThrough(object: KubeObject): Finding {
+    const path = [...this.#path];
+    const remedies = path.slice(path.indexOf(object)).flatMap((member) => this.#usagesOf(keyOf(member)));
+    return finding(object, 'Cycle', 'waits for itself, by way of the above', {
+      remedies: remedies.slice(0, 1),
+    });
+  }
+}
+
+/** Why these objects, which should go, are still there. */
+export function explainAll(snapshot: Snapshot, objects: readonly KubeObject[]): Finding[] {
+  const inquiry = new Inquiry(snapshot);
+  return objects.map((object) => inquiry.going(object));
+}
+
+/** What the object is waiting for: to go, if it is going, and else to be ready, or to be deletable. */
+export function explain(snapshot: Snapshot, object: KubeObject): Finding {
+  const inquiry = new Inquiry(snapshot);
+  if (inquiry.isGoing(object)) return inquiry.going(object);
+  const live = explainLive(snapshot, object, (child) => inquiry.going(child));
+  const holds = snapshot.holdsOn(object).map((hold) => inquiry.held(object, hold));
+  const [only, another] = live ? [live, ...holds] : holds;
+  if (only && !another) return only;
+  const causes = live ? [live, ...holds] : holds;
+  return finding(object, 'Ready', only ? 'not being deleted' : 'waits for nothing, and nothing holds it', {
+    causes,
+  });
+}
