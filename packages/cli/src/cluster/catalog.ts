@@ -9,6 +9,7 @@ const resource = z.object({
   singularResource: z.string().optional(),
   responseKind: z.object({ kind: z.string() }).optional(),
   scope: z.string(),
+  subresources: z.array(z.object({ subresource: z.string() })).optional(),
   verbs: z.array(z.string()).nullish(),
   shortNames: z.array(z.string()).optional(),
   categories: z.array(z.string()).optional(),
@@ -37,14 +38,17 @@ export class Catalog {
       .flatMap((reply) => groupList.parse(reply).items)
       .flatMap(({ metadata: { name: group }, versions }) =>
         versions.flatMap(({ version, resources = [] }) =>
-          resources.map(({ resource: name, singularResource, responseKind, scope, ...rest }) => ({
-            ...rest,
-            name,
-            singularName: singularResource,
-            apiVersion: group ? `${group}/${version}` : version,
-            kind: responseKind?.kind ?? '',
-            namespaced: scope === 'Namespaced',
-          })),
+          resources.map(
+            ({ resource: name, singularResource, responseKind, scope, subresources = [], ...rest }) => ({
+              ...rest,
+              name,
+              singularName: singularResource,
+              apiVersion: group ? `${group}/${version}` : version,
+              kind: responseKind?.kind ?? '',
+              namespaced: scope === 'Namespaced',
+              hasStatus: subresources.some(({ subresource }) => subresource === 'status'),
+            }),
+          ),
         ),
       );
     client.discovery.learn(resources);

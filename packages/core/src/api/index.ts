@@ -5,6 +5,7 @@ export * from './custom-kind.ts';
 export * from './definition.ts';
 export * from './deletion-guard.ts';
 export * from './fields.ts';
+export * from './function.ts';
 export * from './settings.ts';
 export * from './usage.ts';
 export * from './xrd.ts';

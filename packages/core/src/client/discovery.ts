@@ -20,7 +20,8 @@ const resourceList = z.object({
 const apiGroup = z.object({ versions: z.array(z.object({ groupVersion: z.string() })) });
 
 /** A kind as the API server serves it. `name` is its plural. */
-export type ApiResource = Kind & Readonly<z.output<typeof resourceList>['resources'][number]>;
+export type ApiResource = Kind &
+  Readonly<z.output<typeof resourceList>['resources'][number] & { hasStatus: boolean }>;
 
 export const apiPath = (apiVersion: string): string =>
   `${apiVersion.includes('/') ? '/apis' : '/api'}/${apiVersion.split('/', 2).map(pathSegment).join('/')}`;
@@ -85,9 +86,11 @@ export class Discovery {
 
   async #fetch(apiVersion: string): Promise<readonly ApiResource[]> {
     const reply = await unlessMissing(this.transport.json({ method: 'GET', path: apiPath(apiVersion) }));
-    const resources = (reply ? resourceList.parse(reply).resources : [])
+    const all = reply ? resourceList.parse(reply).resources : [];
+    const names = new Set(all.map(({ name }) => name));
+    const resources = all
       .filter(({ name }) => !name.includes('/'))
-      .map((resource) => ({ ...resource, apiVersion }));
+      .map((resource) => ({ ...resource, apiVersion, hasStatus: names.has(`${resource.name}/status`) }));
     this.#known.set(apiVersion, resources);
     return resources;
   }

@@ -34,8 +34,9 @@ function shapeOf(value: unknown): string {
   return `{${fields.sort().map((field) => field + shapeOf(value[field]))}}`;
 }
 
-function withFieldsDigest(manifest: Manifest): Manifest {
-  const digest = sha256(shapeOf(manifest)).slice(0, 12);
+/** Comparing values cannot show that a field is no longer wanted. A digest of the field names can. */
+export function withFieldsDigest(manifest: Manifest, tracked: Manifest = manifest): Manifest {
+  const digest = sha256(shapeOf(tracked)).slice(0, 12);
   const annotations = { ...manifest.metadata.annotations, [ANNOTATION.fields]: digest };
   return { ...manifest, metadata: { ...manifest.metadata, annotations } };
 }
@@ -47,9 +48,12 @@ export class Writer {
 
   constructor(private readonly client: Client) {}
 
-  /** Server-side apply: creates if `live` is undefined, and drops fields that an earlier apply set. */
-  async apply(manifest: Manifest, fieldManager: string, live: KubeObject | undefined): Promise<KubeObject> {
-    const wanted = withFieldsDigest(manifest);
+  /**
+   * Server-side apply: creates if `live` is undefined, and drops fields that an earlier apply set. Only a
+   * field of `tracked` earns a write merely by coming or going.
+   */
+  async apply(manifest: Manifest, fieldManager: string, live: KubeObject | undefined, tracked = manifest) {
+    const wanted = withFieldsDigest(manifest, tracked);
     return this.#unlessSettled(
       live,
       wanted,

@@ -1,3 +1,6 @@
+import { type ConditionUpdate, withConditions } from './conditions.ts';
+import { externalFinalizers } from './finalizers.ts';
+import { holdsOn } from './holds.ts';
 import { digArray, digString } from './json.ts';
 import { ANNOTATION } from './keys.ts';
 import { annotationOf, type Manifest } from './object.ts';
@@ -47,6 +50,16 @@ export const finalizerWait = (object: Manifest, finalizers: readonly string[]): 
   since: object.metadata.deletionTimestamp,
 });
 
+/** What must end before the holder of finalizer `own` runs any delete logic for the object. */
+export function waitsBeforeDelete(object: Manifest, own: string): Wait[] {
+  const external = externalFinalizers(object, own);
+  const protection = holdsOn(object).filter(({ reason }) => reason === 'Protected');
+  return [
+    ...(external.length > 0 ? [finalizerWait(object, external)] : []),
+    ...protection.map(({ cause }) => ({ ...waitOn(object, 'Protected', cause), resource: undefined })),
+  ];
+}
+
 export const blockersOf = (object: unknown): Blocker[] =>
   digArray(object, 'status', 'blockers').filter((item): item is Blocker => !!digString(item, 'reason'));
 
@@ -59,12 +72,14 @@ const identity = ({ resource, kind, name, reason }: Wait) => [resource, kind, na
 // Root causes come first, so that the cut never drops one in favour of its consequence.
 const rank = (wait: Wait) => (wait.reason === 'DependentsRemain' ? 2 : Number(isRoutine(wait)));
 
+export const rootCausesFirst = (waits: readonly Wait[]): Wait[] =>
+  waits.toSorted((a, b) => rank(a) - rank(b) || (identity(a) < identity(b) ? -1 : 1));
+
 /** The next `status.blockers` of the object. A wait that it already lists keeps its start. */
 export function withBlockers(object: unknown, waits: readonly Wait[], now: string): Blocker[] | undefined {
   if (waits.length === 0) return undefined;
   const started = new Map(blockersOf(object).map((blocker) => [identity(blocker), blocker.since]));
-  return waits
-    .toSorted((a, b) => rank(a) - rank(b) || (identity(a) < identity(b) ? -1 : 1))
+  return rootCausesFirst(waits)
     .slice(0, MAX_BLOCKERS)
     .map((wait) => ({ ...wait, since: wait.since ?? started.get(identity(wait)) ?? now }));
 }
@@ -78,4 +93,25 @@ export function describeWait({ resource, kind, name, reason, message }: Wait): s
 export function summarize(blockers: readonly Wait[]): string | undefined {
   const more = blockers.length > 3 ? ['and more in status.blockers'] : [];
   return [...blockers.slice(0, 3).map(describeWait), ...more].join('; ') || undefined;
+}
+
+/** Says what the object waits for, and is absent when it waits for nothing but its own work. */
+export function blockedCondition(blockers: readonly Wait[]): ConditionUpdate | undefined {
+  const causes = blockers.filter((blocker) => !isRoutine(blocker));
+  return (
+    causes[0] && { type: 'Blocked', status: 'True', reason: causes[0].reason, message: summarize(causes) }
+  );
+}
+
+/** The object's conditions and blockers after a reconcile. `Blocked` follows from the waits. */
+export function waitingStatus(
+  object: Manifest,
+  updates: readonly ConditionUpdate[],
+  waits: readonly Wait[],
+  now: string,
+) {
+  const blockers = withBlockers(object, waits, now);
+  const blocked = blockedCondition(blockers ?? []);
+  const conditions = withConditions(object, blocked ? [...updates, blocked] : updates, now);
+  return { blockers, conditions: conditions.filter(({ type }) => blocked || type !== 'Blocked') };
 }

@@ -2,8 +2,12 @@ import { digArray, digRecord, digString, type JsonObject } from './json.ts';
 import type { Manifest, ObjectRef } from './object.ts';
 
 /** Where a composite keeps Crossplane's own fields: in `spec` for legacy ones, in `spec.crossplane` for v2. */
-export const machineryOf = (composite: Manifest): JsonObject =>
-  digRecord(composite, 'spec', 'crossplane') ?? digRecord(composite, 'spec') ?? {};
+export function machineryOf(composite: Manifest): JsonObject {
+  const spec = digRecord(composite, 'spec') ?? {};
+  // A legacy composite may have a user's field called `crossplane`.
+  const isLegacy = !composite.metadata.namespace && ('claimRef' in spec || 'resourceRefs' in spec);
+  return (isLegacy ? undefined : digRecord(spec, 'crossplane')) ?? spec;
+}
 
 export function parseRef(value: unknown, defaultNamespace?: string): ObjectRef | undefined {
   const apiVersion = digString(value, 'apiVersion');

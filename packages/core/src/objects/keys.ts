@@ -56,6 +56,12 @@ export const ANNOTATION = {
   protectedBecause: 'leafward.dev/protected-because',
   /** On a composite: JSON from a resource name to the names it depends on, as the pipeline declared. */
   order: 'leafward.dev/order',
+  /** On a composite: the revision that last rendered, which shows that the Composition has changed. */
+  rendered: 'leafward.dev/rendered',
+  /** On a composite: its own UID. Another value shows that it was restored from a backup. */
+  uid: 'leafward.dev/uid',
+  /** On a composite: resources that are no longer wanted, and are kept until their pruning is allowed. */
+  withheld: 'leafward.dev/withheld',
 } as const;
 
 export const isPaused = (object: Manifest): boolean => annotationOf(object, ANNOTATION.paused) === 'true';

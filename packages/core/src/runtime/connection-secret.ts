@@ -1,4 +1,5 @@
 import type { Cache } from '../cache/cache.ts';
+import { byOwnerUid } from '../cache/indexes.ts';
 import { isStale } from '../client/errors.ts';
 import { disown } from '../client/ownership.ts';
 import {
@@ -14,6 +15,7 @@ import {
   LABEL,
   labelOf,
   type ObjectRef,
+  ownedLabel,
   ownersOf,
   SECRET,
   sameJson,
@@ -21,8 +23,6 @@ import {
   UserError,
 } from '../objects/index.ts';
 import type { Runtime } from './runtime.ts';
-
-const byOwnerUid = (secret: KubeObject) => ownersOf(secret).map(({ uid }) => uid);
 
 /**
  * Makes `target` hold exactly these details, owned by `owner` and held against the collector. `secrets` is
@@ -37,7 +37,7 @@ export async function publishConnectionSecret(
 ): Promise<boolean> {
   const { name, namespace } = target;
   const data = encodeSecret(details);
-  const labels = { [LABEL.owned]: 'true' };
+  const labels = ownedLabel(owner);
   let live = secrets.get(name, namespace);
   if (!live) {
     const metadata = { name, namespace, labels, ownerReferences: [controllerRefTo(owner)] };

@@ -1,6 +1,7 @@
 export * from '../cache/cache.ts';
 export * from '../cache/caches.ts';
 export * from '../cache/filters.ts';
+export * from '../cache/indexes.ts';
 export * from '../cache/list-watch.ts';
 export type { Indexer } from '../cache/store.ts';
 export * from '../client/client.ts';
@@ -15,6 +16,8 @@ export * from './backoff.ts';
 export * from './connection-secret.ts';
 export * from './events.ts';
 export * from './logger.ts';
+export * from './priority.ts';
 export * from './queue.ts';
+export * from './report.ts';
 export * from './runtime.ts';
 export * from './served-apis.ts';

@@ -9,6 +9,7 @@ import {
   type KubeObject,
   LABEL,
   labelOf,
+  type Manifest,
   messageOf,
 } from '../objects/index.ts';
 import type { Runtime } from './runtime.ts';
@@ -69,6 +70,10 @@ export class ServedApis {
     return this.#byGroupKind.get(groupKind);
   }
 
+  ofXrd(xrd: Manifest): ServedApi | undefined {
+    return this.#byXrdUid.get(xrd.metadata.uid ?? '');
+  }
+
   #follow({ object: xrd, deleted }: Change): void {
     const definition = deleted || !this.isInShard(xrd) ? undefined : this.#established(xrd);
     const current = this.#byXrdUid.get(xrd.metadata.uid);
@@ -101,7 +106,8 @@ export class ServedApis {
     const edited$ = new Subject<void>();
     const watches = () => {
       const opened = this.runtime.caches.open();
-      edited$.subscribe({ complete: () => opened.close() });
+      const subscription = edited$.subscribe({ complete: () => opened.close() });
+      opened.changes$.subscribe({ complete: () => subscription.unsubscribe() });
       return opened;
     };
     const api: Entry = { definition, edited$, watches };

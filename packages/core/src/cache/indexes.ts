@@ -1,0 +1,13 @@
+import { LABEL, labelOf, ownersOf } from '../objects/index.ts';
+import type { Indexer } from './store.ts';
+
+export const byOwnerUid: Indexer = (object) => ownersOf(object).map(({ uid }) => uid);
+
+export const byLabel =
+  (key: string): Indexer =>
+  (object) => {
+    const value = labelOf(object, key);
+    return value === undefined ? [] : [value];
+  };
+
+export const byCompositionName = byLabel(LABEL.compositionName);

@@ -1,0 +1,87 @@
+import { isStale } from '../client/errors.ts';
+import {
+  type ConditionUpdate,
+  digRecord,
+  isConditionTrue,
+  isRoutine,
+  type JsonObject,
+  type KubeObject,
+  messageOf,
+  notReady,
+  rootCausesFirst,
+  sameJson,
+  summarize,
+  synced,
+  syncFailed,
+  syncPaused,
+  timestamp,
+  type Wait,
+  waitingStatus,
+} from '../objects/index.ts';
+import type { Turn } from './queue.ts';
+import type { Runtime } from './runtime.ts';
+
+/** What one reconcile of a claim or composite has to say. */
+export type Report = Readonly<{
+  conditions: readonly ConditionUpdate[];
+  waits: readonly Wait[];
+  /** The status fields beside conditions and blockers, if they are to be replaced. */
+  fields?: JsonObject;
+  /** The outcome does not reflect the current spec yet. */
+  behind?: boolean;
+}>;
+
+const ownWait = ({ kind, metadata }: KubeObject, reason: Wait['reason'], message: string): Wait => ({
+  kind,
+  name: metadata.name,
+  reason,
+  message,
+});
+
+export const pausedReport = (object: KubeObject): Report => ({
+  conditions: [syncPaused()],
+  waits: [ownWait(object, 'Paused', 'paused by the annotation crossplane.io/paused')],
+});
+
+export const failedReport = (object: KubeObject, message: string): Report => ({
+  conditions: [syncFailed(message)],
+  waits: [ownWait(object, 'Error', message)],
+});
+
+export const deletingReport = (waits: readonly Wait[]): Report => ({
+  conditions: [synced(), notReady('Deleting', summarize(rootCausesFirst(waits)))],
+  waits,
+});
+
+/** The one status write of a reconcile. It is skipped if equal, and put off while it is mere progress. */
+export async function writeReport(runtime: Runtime, turn: Turn, object: KubeObject, report: Report) {
+  const old = digRecord(object, 'status');
+  const status = {
+    ...(report.fields ?? old),
+    ...waitingStatus(object, report.conditions, report.waits, timestamp()),
+    observedGeneration: report.behind ? old?.observedGeneration : object.metadata.generation,
+  };
+  if (sameJson(status, old)) return;
+  const settled = !report.behind && isConditionTrue({ status }, 'Ready');
+  // Other resources may be waiting for a field, so a change of one is never put off.
+  const hasNewFields = !sameJson({ ...status, ...PROGRESS_FIELDS }, { ...old, ...PROGRESS_FIELDS });
+  const isProgress = !settled && !hasNewFields && report.waits.every(isRoutine);
+  if (!isProgress || turn.progressIsDue()) await runtime.writer.status(object, status);
+}
+
+const PROGRESS_FIELDS = { conditions: undefined, blockers: undefined, observedGeneration: undefined };
+
+/** Shows a failure on the object, as a condition and an event. The caller still throws it, to be retried. */
+export async function reportFailure(
+  runtime: Runtime,
+  turn: Turn,
+  object: KubeObject | undefined,
+  eventReason: string,
+  error: unknown,
+): Promise<void> {
+  if (!object || isStale(error)) return;
+  const message = messageOf(error);
+  runtime.events.record(object, 'Warning', eventReason, message);
+  // If this fails too, the first error is the one to keep.
+  await writeReport(runtime, turn, object, failedReport(object, message)).catch(() => {});
+}
