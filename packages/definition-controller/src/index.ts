@@ -1,0 +1,4 @@
+export { claimCrdOf, compositeCrdOf, crdNamesOf } from './crds.ts';
+export { startRevisionController } from './revision-controller.ts';
+export { startXrdController } from './xrd-controller.ts';
+export { xrdProblems } from './xrd-problems.ts';

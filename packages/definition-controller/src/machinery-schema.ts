@@ -1,0 +1,74 @@
+import {
+  blockerList,
+  conditionList,
+  dateTime,
+  deletePolicy,
+  labelSelector,
+  nameRef,
+  observedGeneration,
+  openApiOf,
+  typeRef,
+  updatePolicy,
+  type XrdSpec,
+} from '@leafward/core/api';
+import { digRecord, type JsonObject } from '@leafward/core/objects';
+import * as z from 'zod';
+
+/** The fields that every claim and composite has beside those of its XRD. */
+export type Machinery = Readonly<{ spec: JsonObject; status: JsonObject }>;
+
+const propertiesOf = (shape: z.ZodRawShape): JsonObject =>
+  digRecord(openApiOf(z.object(shape)), 'properties') ?? {};
+
+const selection = {
+  compositionRef: nameRef,
+  compositionSelector: labelSelector,
+  compositionRevisionRef: nameRef,
+  compositionRevisionSelector: labelSelector,
+};
+
+const v2Status = { conditions: conditionList, blockers: blockerList, observedGeneration };
+
+const legacyStatus = {
+  ...v2Status,
+  connectionDetails: z.object({ lastPublishedTime: dateTime.optional() }),
+  claimConditionTypes: z.array(z.string()).meta({ 'x-kubernetes-list-type': 'set' }),
+};
+
+export const claimMachinery = (xrd: XrdSpec): Machinery => ({
+  spec: propertiesOf({
+    ...selection,
+    compositionUpdatePolicy: updatePolicy,
+    compositeDeletePolicy: deletePolicy.default(xrd.defaultCompositeDeletePolicy),
+    resourceRef: typeRef.extend({ name: z.string() }),
+    writeConnectionSecretToRef: nameRef,
+  }),
+  status: propertiesOf(legacyStatus),
+});
+
+export function compositeMachinery(xrd: XrdSpec): Machinery {
+  const entry = typeRef.extend({ name: z.string().optional() });
+  const common = {
+    ...selection,
+    compositionUpdatePolicy: updatePolicy.default(xrd.defaultCompositionUpdatePolicy),
+    resourceRefs: z
+      .array(xrd.scope === 'Namespaced' ? entry : entry.extend({ namespace: z.string().optional() }))
+      .meta({ 'x-kubernetes-list-type': 'atomic' }),
+  };
+  if (xrd.scope !== 'LegacyCluster') {
+    const description = 'Configures how Crossplane will reconcile this composite resource';
+    return {
+      spec: { crossplane: { type: 'object', description, properties: propertiesOf(common) } },
+      status: propertiesOf(v2Status),
+    };
+  }
+  const namespacedName = { namespace: z.string(), name: z.string() };
+  return {
+    spec: propertiesOf({
+      ...common,
+      claimRef: typeRef.extend(namespacedName),
+      writeConnectionSecretToRef: z.object(namespacedName),
+    }),
+    status: propertiesOf(legacyStatus),
+  };
+}

@@ -1,0 +1,26 @@
+import type { XrdSpec } from '@leafward/core/api';
+import type { Manifest } from '@leafward/core/objects';
+
+/** What keeps an XRD from becoming CRDs, as "field: cause". The API server judges the schemas. */
+export function xrdProblems(xrd: Manifest, { group, names, claimNames, versions }: XrdSpec): string[] {
+  const problems: string[] = [];
+  const name = `${names.plural}.${group}`;
+  if (xrd.metadata.name !== name) problems.push(`metadata.name: must be "${name}", the plural and the group`);
+  for (const field of ['kind', 'plural', 'singular', 'listKind'] as const) {
+    if (names[field] && names[field] === claimNames?.[field]) {
+      problems.push(`spec.claimNames.${field}: must differ from spec.names.${field}`);
+    }
+  }
+  const referenceable = versions.filter((version) => version.referenceable).length;
+  if (referenceable !== 1) {
+    problems.push(`spec.versions: exactly one version must be referenceable, but ${referenceable} are`);
+  }
+  for (const [index, version] of versions.entries()) {
+    const field = `spec.versions[${index}]`;
+    if (version.referenceable && !version.served) {
+      problems.push(`${field}.served: the referenceable version must be served`);
+    }
+    if (!version.schema?.openAPIV3Schema) problems.push(`${field}.schema.openAPIV3Schema: is required`);
+  }
+  return problems;
+}
