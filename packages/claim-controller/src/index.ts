@@ -1,0 +1,2 @@
+export { startClaimController } from './controller.ts';
+export { decideFate, deletePolicyOf } from './delete-policy.ts';

@@ -1,0 +1,119 @@
+import type { Definition } from '@leafward/core/api';
+import {
+  ANNOTATION,
+  annotationOf,
+  digRecord,
+  FINALIZER,
+  filterEntries,
+  type JsonObject,
+  type KubeObject,
+  LABEL,
+  type Labels,
+  type Manifest,
+  protectionPassedDown,
+  refOf,
+  withoutHolds,
+} from '@leafward/core/objects';
+import { finalizersWith } from '@leafward/core/runtime';
+
+export const CLAIM_MANAGER = 'apiextensions.crossplane.io/claim';
+
+/** Kubernetes' own keys, and the marks by which a GitOps tool would take the composite for its own and prune it. */
+const LOCAL_PREFIX = /(kubernetes\.io|k8s\.io|argoproj\.io|fluxcd\.io|helm\.sh|k14s\.io|^leafward\.dev)$/;
+/** These say which tree an object is in, and a claim's author must not choose that. */
+const TREE_KEYS: readonly string[] = [LABEL.composite, ANNOTATION.resourceName];
+
+const passedDown = (entries: Labels): Labels =>
+  filterEntries(entries, (key) => !(LOCAL_PREFIX.test(key.split('/')[0] ?? '') || TREE_KEYS.includes(key)));
+
+const NEVER_PASSED_DOWN = [
+  'resourceRef',
+  'compositeDeletePolicy',
+  'writeConnectionSecretToRef',
+  'resourceRefs',
+];
+
+/** Fields that the composite fills in and the claim then mirrors. Their coming and going changes nothing. */
+const MIRRORED = ['compositionRef', 'compositionRevisionRef', 'compositionRevisionSelector'];
+
+export type Pair = Readonly<{
+  definition: Definition;
+  claim: KubeObject;
+  compositeName: string;
+  /** Undefined until it is created. */
+  composite: KubeObject | undefined;
+}>;
+
+const specOf = (object: Manifest | undefined): JsonObject => digRecord(object, 'spec') ?? {};
+
+const isManual = ({ definition, claim, composite }: Pair): boolean =>
+  (specOf(claim).compositionUpdatePolicy ??
+    specOf(composite).compositionUpdatePolicy ??
+    definition.spec.defaultCompositionUpdatePolicy) === 'Manual';
+
+/** What the claim must record before its composite is written, as a merge patch. */
+export function claimPatch(pair: Pair): JsonObject {
+  const { definition, claim, compositeName, composite } = pair;
+  const own = specOf(claim);
+  const theirs = specOf(composite);
+  // A restored pair shares the old token until the composite has taken the new one.
+  const handingOver = composite && annotationOf(composite, ANNOTATION.binding) !== claim.metadata.uid;
+  const binding = (handingOver && annotationOf(claim, ANNOTATION.binding)) || claim.metadata.uid;
+  return {
+    metadata: {
+      finalizers: finalizersWith(claim, FINALIZER.claim),
+      annotations: {
+        [ANNOTATION.binding]: binding,
+        [ANNOTATION.externalName]: composite && annotationOf(composite, ANNOTATION.externalName),
+      },
+    },
+    spec: {
+      resourceRef: { ...definition.composite, name: compositeName },
+      compositionRef:
+        own.compositionRef && !definition.spec.enforcedCompositionRef ? undefined : theirs.compositionRef,
+      compositionRevisionSelector: own.compositionRevisionSelector
+        ? undefined
+        : theirs.compositionRevisionSelector,
+      compositionRevisionRef: isManual(pair) ? undefined : theirs.compositionRevisionRef,
+    },
+  };
+}
+
+/** The composite as its claim wants it, and the part of that whose field names are tracked. */
+export function compositeManifest(
+  pair: Pair,
+  namespaceUid: string,
+): { manifest: Manifest; tracked: Manifest } {
+  const { definition, claim, compositeName, composite } = pair;
+  const { name, namespace = '', uid, labels, annotations } = claim.metadata;
+  const withheld = [
+    ...NEVER_PASSED_DOWN,
+    ...(definition.spec.enforcedCompositionRef ? ['compositionRef'] : []),
+    ...(isManual(pair) ? [] : ['compositionRevisionRef']),
+  ];
+  const spec = {
+    ...filterEntries(specOf(claim), (field) => !withheld.includes(field)),
+    claimRef: refOf(claim),
+  };
+  const externalName = composite && annotationOf(composite, ANNOTATION.externalName);
+  const metadata = {
+    name: compositeName,
+    labels: {
+      ...passedDown(withoutHolds(labels, 'labels')),
+      [LABEL.claimName]: name,
+      [LABEL.claimNamespace]: namespace,
+    },
+    annotations: {
+      ...passedDown(withoutHolds(annotations, 'annotations')),
+      ...(externalName && { [ANNOTATION.externalName]: externalName }),
+      ...protectionPassedDown(claim, composite),
+      [ANNOTATION.binding]: uid,
+      [ANNOTATION.claimNamespaceUid]: namespaceUid,
+    },
+  };
+  const manifest = { ...definition.composite, metadata, spec };
+  return {
+    manifest,
+    tracked: { ...manifest, spec: filterEntries(spec, (field) => !MIRRORED.includes(field)) },
+  };
+}
