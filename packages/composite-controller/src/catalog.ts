@@ -1,0 +1,21 @@
+import { COMPOSITION, COMPOSITION_REVISION } from '@leafward/core/api';
+import { groupKindOf, refKey } from '@leafward/core/objects';
+import { byCompositionName } from '@leafward/core/runtime';
+import type { Context } from './context.ts';
+import type { Catalog } from './select.ts';
+
+/** A change to any revision is announced under its Composition's key. */
+export const compositionTopic = (name: string): string => refKey({ ...COMPOSITION, name });
+
+export const catalogOf = ({ lookup, compositions, revisions }: Context): Catalog => ({
+  composition: (name) => lookup.cached(compositions, { ...COMPOSITION, name }),
+  revision: (name) => lookup.cached(revisions, { ...COMPOSITION_REVISION, name }),
+  compositions() {
+    lookup.note(groupKindOf(COMPOSITION));
+    return compositions.list();
+  },
+  revisionsOf(name) {
+    lookup.note(compositionTopic(name));
+    return revisions.find(byCompositionName, name);
+  },
+});

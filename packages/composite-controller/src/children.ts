@@ -1,0 +1,81 @@
+import {
+  ANNOTATION,
+  annotationOf,
+  claimRefOf,
+  compositeRefOf,
+  controllerOf,
+  groupOf,
+  inventoryOf,
+  isOwnedBy,
+  type KubeObject,
+  keyOf,
+  LABEL,
+  labelOf,
+  type ObjectRef,
+  refKey,
+  sameKind,
+} from '@leafward/core/objects';
+import pMap from 'p-map';
+import type { Lookup } from './lookup.ts';
+
+/** Requests under way for one composite, so that a huge one leaves room for the others. */
+export const REQUESTS_PER_COMPOSITE = 8;
+
+export type Children = Readonly<{
+  owned: readonly KubeObject[];
+  /** Listed, and naming the composite back, but with no reference to its UID: restored, or orphaned. */
+  loose: readonly KubeObject[];
+  /** Listed, but someone else's. */
+  foreign: readonly KubeObject[];
+  /** Listed, and confirmed not to exist. */
+  missing: readonly ObjectRef[];
+}>;
+
+/** The name at the top of the composite's tree, which labels everything in it. */
+export const rootNameOf = (composite: KubeObject): string =>
+  labelOf(composite, LABEL.composite) || composite.metadata.name;
+
+/** An inventory can be edited, so being listed is never enough. */
+export function standingOf(object: KubeObject, composite: KubeObject): 'owned' | 'loose' | 'foreign' {
+  if (isOwnedBy(object, composite)) return 'owned';
+  const controller = controllerOf(object);
+  const isFree =
+    !controller || (sameKind(controller, composite) && controller.name === composite.metadata.name);
+  return isFree && labelOf(object, LABEL.composite) === rootNameOf(composite) ? 'loose' : 'foreign';
+}
+
+/** What Leafward composed for this composite and its inventory does not list, because someone replaced that. */
+export function unlistedChildren(
+  lookup: Lookup,
+  composite: KubeObject,
+  known: readonly KubeObject[],
+): KubeObject[] {
+  const uids = new Set(known.map(({ metadata }) => metadata.uid));
+  return lookup
+    .ownedBy(composite)
+    .filter((object) => labelOf(object, LABEL.owned) && annotationOf(object, ANNOTATION.resourceName))
+    .filter(({ metadata }) => !uids.has(metadata.uid) && uids.add(metadata.uid));
+}
+
+export async function observeChildren(lookup: Lookup, composite: KubeObject): Promise<Children> {
+  const refs = [...new Map(inventoryOf(composite).map((ref) => [refKey(ref), ref])).values()];
+  const found = await pMap(refs, (ref) => lookup.composed(ref), { concurrency: REQUESTS_PER_COMPOSITE });
+  const listed = found.flatMap((object) => object ?? []);
+  const unlisted = unlistedChildren(lookup, composite, listed);
+  for (const object of unlisted) lookup.note(keyOf(object));
+  return {
+    owned: [...listed.filter((object) => standingOf(object, composite) === 'owned'), ...unlisted],
+    loose: listed.filter((object) => standingOf(object, composite) === 'loose'),
+    foreign: listed.filter((object) => standingOf(object, composite) === 'foreign'),
+    missing: refs.filter((_, index) => !found[index]),
+  };
+}
+
+/** What lies directly beneath a composed object: a composite's resources, or a claim's composite. */
+export async function childrenOf(lookup: Lookup, object: KubeObject): Promise<readonly KubeObject[]> {
+  if (inventoryOf(object).length > 0) return (await observeChildren(lookup, object)).owned;
+  const ref = object.metadata.namespace ? compositeRefOf(object) : undefined;
+  const composite = ref && groupOf(ref) === groupOf(object) ? await lookup.composed(ref) : undefined;
+  const claim = composite && claimRefOf(composite);
+  return composite && claim && refKey(claim) === keyOf(object) ? [composite] : [];
+}

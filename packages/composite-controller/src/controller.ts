@@ -1,0 +1,176 @@
+import {
+  COMPOSITION,
+  COMPOSITION_REVISION,
+  FUNCTION,
+  FUNCTION_REVISION,
+  USAGE_KINDS,
+} from '@leafward/core/api';
+import {
+  FINALIZER,
+  groupKindOf,
+  hasFinalizer,
+  isDeleting,
+  isPaused,
+  type KubeObject,
+  keyOf,
+  LABEL,
+  labelOf,
+  NAMESPACE,
+  parseKey,
+  SECRET,
+  summarize,
+  UserError,
+} from '@leafward/core/objects';
+import {
+  byCompositionName,
+  type Change,
+  CONNECTION_SECRETS,
+  type Priority,
+  pausedReport,
+  priorityOf,
+  type Report,
+  type Runtime,
+  reportFailure,
+  type ServedApi,
+  type ServedApis,
+  type Turn,
+  type Watches,
+  writeReport,
+} from '@leafward/core/runtime';
+import { compositionTopic } from './catalog.ts';
+import type { CompositeOptions, Context, SharedCaches } from './context.ts';
+import { deleteComposite } from './delete-composite.ts';
+import { Interests } from './interests.ts';
+import { type ApiWatches, Lookup } from './lookup.ts';
+import { needsRetry } from './removal.ts';
+import { syncComposite } from './sync-composite.ts';
+
+async function advance(
+  context: Context,
+  composite: KubeObject,
+): Promise<{ composite: KubeObject; report?: Report }> {
+  if (isDeleting(composite) && !hasFinalizer(composite, FINALIZER.composite)) return { composite };
+  if (isPaused(composite)) return { composite, report: pausedReport(composite) };
+  if (isDeleting(composite)) return { composite, report: await deleteComposite(context, composite) };
+  return (await syncComposite(context, composite)) ?? { composite };
+}
+
+async function reconcileComposite(
+  context: Context,
+  observed: KubeObject,
+  latest: () => KubeObject | undefined,
+) {
+  const { runtime, turn } = context;
+  const eventReason = isDeleting(observed) ? 'DeleteCompositeResource' : 'ComposeResources';
+  const faults = await advance(context, observed)
+    .then(async ({ composite, report }) => {
+      if (report) await writeReport(runtime, turn, composite, report);
+      return summarize(report?.waits.filter(needsRetry) ?? []);
+    })
+    .catch(async (error) => {
+      await reportFailure(runtime, turn, latest(), eventReason, error);
+      throw error;
+    });
+  if (!faults) return;
+  runtime.events.record(observed, 'Warning', eventReason, faults);
+  throw new UserError(faults);
+}
+
+async function sharedCaches(runtime: Runtime, watches: Watches): Promise<SharedCaches> {
+  // Beside Crossplane 1.x, the newer kinds of Usage do not exist.
+  const usageKinds = await Promise.all(
+    USAGE_KINDS.map((kind) => runtime.client.discovery.resolveAnyVersion(kind)),
+  );
+  const caches = {
+    compositions: watches.cache(COMPOSITION),
+    revisions: watches.cache(COMPOSITION_REVISION),
+    secrets: watches.cache(SECRET, CONNECTION_SECRETS),
+    namespaces: watches.cache(NAMESPACE),
+    functions: watches.cache(FUNCTION),
+    functionRevisions: watches.cache(FUNCTION_REVISION),
+    usages: usageKinds.flatMap((kind) => (kind ? [watches.cache(kind)] : [])),
+  };
+  await Promise.all(
+    Object.values(caches)
+      .flat()
+      .map((cache) => cache.synced()),
+  );
+  return caches;
+}
+
+/** Composes the resources of every served API's composites, and tears them down. */
+export async function startCompositeController(
+  runtime: Runtime,
+  apis: ServedApis,
+  options: CompositeOptions,
+): Promise<void> {
+  const shared = runtime.watches();
+  const caches = await sharedCaches(runtime, shared);
+  const interests = new Interests();
+  const watchesByApi = new WeakMap<ServedApi, ApiWatches>();
+
+  function resolve(key: string) {
+    const { groupKind, name, namespace } = parseKey(key);
+    const api = apis.find(groupKind);
+    const own =
+      api && groupKindOf(api.definition.composite) === groupKind ? watchesByApi.get(api) : undefined;
+    if (!api || !own) return undefined;
+    const cache = own.watches.cache(api.definition.composite);
+    return { api, own, cache, composite: () => (cache.isSynced ? cache.get(name, namespace) : undefined) };
+  }
+
+  async function reconcile(key: string, turn: Turn): Promise<void> {
+    interests.reset(key);
+    const found = resolve(key);
+    await found?.cache.synced();
+    const composite = found?.composite();
+    if (!found || !composite) return;
+    const lookup = new Lookup(runtime.client, found.own, (topic) => interests.note(key, topic));
+    const context: Context = {
+      ...options,
+      ...caches,
+      runtime,
+      apis,
+      turn,
+      definition: found.api.definition,
+      lookup,
+    };
+    const latest = () => {
+      const now = found.composite();
+      return now?.metadata.uid === composite.metadata.uid ? now : undefined;
+    };
+    await reconcileComposite(context, composite, latest);
+  }
+
+  function laneOf(key: string): string {
+    const composite = resolve(key)?.composite();
+    return composite?.metadata.namespace ?? (composite && labelOf(composite, LABEL.claimNamespace)) ?? '';
+  }
+
+  const queue = runtime.controller('composite', { reconcile, laneOf });
+  function wake({ object, initial }: Change): void {
+    if (initial) return;
+    const isRevision = object.kind === COMPOSITION_REVISION.kind;
+    const topics = [
+      keyOf(object),
+      groupKindOf(object),
+      ...(isRevision ? byCompositionName(object).map(compositionTopic) : []),
+    ];
+    // An edit that reaches every composite goes behind the changes that concern only one.
+    const priority: Priority = isRevision || object.kind === COMPOSITION.kind ? 'background' : 'urgent';
+    for (const topic of topics) for (const key of interests.keysFor(topic)) queue.add(key, priority);
+  }
+
+  shared.changes$.subscribe(wake);
+  apis.started$.subscribe((api) => {
+    const watches = api.watches();
+    watchesByApi.set(api, { watches, composedCaches: new Set() });
+    watches.changes$.subscribe(wake);
+    const composites = watches.cache(api.definition.composite);
+    composites.changes$.subscribe((change) => queue.add(keyOf(change.object), priorityOf(change)));
+    api.edited$.subscribe(() => {
+      if (composites.isSynced)
+        for (const composite of composites.list()) queue.add(keyOf(composite), 'background');
+    });
+  });
+}

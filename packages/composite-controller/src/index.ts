@@ -1,0 +1,2 @@
+export type { CompositeOptions } from './context.ts';
+export { startCompositeController } from './controller.ts';

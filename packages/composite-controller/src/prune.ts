@@ -1,0 +1,47 @@
+import {
+  ANNOTATION,
+  annotationList,
+  annotationOf,
+  isDeleting,
+  type KubeObject,
+  type Wait,
+  waitOn,
+} from '@leafward/core/objects';
+import { wouldDestroy } from '@leafward/teardown';
+
+export type PruneInput = Readonly<{
+  composite: KubeObject;
+  /** Owned children for which a successful render had no use. */
+  unwanted: readonly KubeObject[];
+  revisionName: string;
+  wantsNothing: boolean;
+  /** The resource names that the Composition allows to go, or `*`. */
+  allowed: readonly string[];
+}>;
+
+export const resourceNameOf = (child: KubeObject): string =>
+  annotationOf(child, ANNOTATION.resourceName) || child.metadata.name;
+
+/**
+ * An edit of the composite's own spec may shrink it. A new Composition, or a render that wants nothing at all,
+ * is as likely a slip, so what it would destroy is kept. Once kept, a resource stays so until it is allowed to go.
+ */
+export function decidePrune({ composite, unwanted, revisionName, wantsNothing, allowed }: PruneInput) {
+  const inDoubt = wantsNothing || annotationOf(composite, ANNOTATION.rendered) !== revisionName;
+  const alreadyWithheld = new Set(annotationList(composite, ANNOTATION.withheld));
+  const mustKeep = (child: KubeObject) =>
+    (inDoubt || alreadyWithheld.has(resourceNameOf(child))) &&
+    !allowed.includes('*') &&
+    !allowed.includes(resourceNameOf(child)) &&
+    !isDeleting(child) &&
+    annotationOf(child, ANNOTATION.onOwnerDelete) !== 'Release' &&
+    wouldDestroy(child);
+  return { withheld: unwanted.filter(mustKeep), doomed: unwanted.filter((child) => !mustKeep(child)) };
+}
+
+export const withheldWait = (child: KubeObject): Wait =>
+  waitOn(
+    child,
+    'PruneWithheld',
+    `no longer wanted, but deleting it would destroy something. To let it go, list ${resourceNameOf(child)} in the annotation ${ANNOTATION.prune} of the Composition`,
+  );

@@ -1,0 +1,52 @@
+import type { Composed, Result } from '@leafward/composition';
+import {
+  claimRefOf,
+  connectionSecretOf,
+  decodeSecret,
+  filterEntries,
+  isOwnedBy,
+  type KubeObject,
+} from '@leafward/core/objects';
+import { publishConnectionSecret } from '@leafward/core/runtime';
+import type { Context } from './context.ts';
+
+export type Published = Readonly<{ wrote: boolean; missingKeys: readonly string[] }>;
+
+/** Writes a legacy composite's connection details. Others compose their Secret as an ordinary resource. */
+export async function publishDetails(
+  context: Context,
+  composite: KubeObject,
+  composed: Composed,
+): Promise<Published> {
+  const { runtime, definition, secrets, lookup } = context;
+  const target = definition.spec.scope === 'LegacyCluster' ? connectionSecretOf(composite) : undefined;
+  if (!target) return { wrote: false, missingKeys: [] };
+  const live = lookup.cached(secrets, target);
+  // A source that is missing for a moment must not take a password away from those who use it.
+  const earlier = decodeSecret(live && isOwnedBy(live, composite) ? live : undefined);
+  const keys = definition.spec.connectionSecretKeys ?? [];
+  const details = filterEntries(
+    { ...earlier, ...composed.connectionDetails },
+    (key) => keys.length === 0 || keys.includes(key),
+  );
+  return {
+    wrote: await publishConnectionSecret(runtime, secrets, composite, target, details),
+    missingKeys: keys.filter((key) => !(key in details)),
+  };
+}
+
+/** Results become events on the composite, and on its claim if they are meant for it. */
+export async function publishResults(
+  { runtime, definition, lookup }: Context,
+  composite: KubeObject,
+  results: readonly Result[],
+) {
+  const ref = results.some(({ forClaim }) => forClaim) ? claimRefOf(composite) : undefined;
+  const claim =
+    ref && definition.claim && (await lookup.cacheOf(definition.claim)).get(ref.name, ref.namespace);
+  for (const { severity, step, reason = 'ComposeResources', message, forClaim } of results) {
+    const type = severity === 'Normal' ? 'Normal' : 'Warning';
+    runtime.events.record(composite, type, reason, step ? `Pipeline step "${step}": ${message}` : message);
+    if (forClaim && claim) runtime.events.record(claim, type, reason, message);
+  }
+}

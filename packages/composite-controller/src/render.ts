@@ -1,0 +1,44 @@
+import type { Composed, Failed } from '@leafward/composition';
+import type { CompositionSpec } from '@leafward/core/api';
+import { annotationProblems } from '@leafward/core/api';
+import type { KubeObject } from '@leafward/core/objects';
+import { declaredCycle } from '@leafward/teardown';
+import type { Context } from './context.ts';
+import { publishResults } from './publish.ts';
+import { redactor } from './redact.ts';
+import { surroundingsOf, withConnectionDetails } from './surroundings.ts';
+
+export type Rendered = Readonly<{ outcome: Composed | Failed; redact(message: string): string }>;
+
+/** Faults that make a render unsafe to act on, although every step succeeded. */
+function faultOf({ resources, order }: Composed): string | undefined {
+  const objects = new Map([...resources].map(([name, { object }]) => [name, object]));
+  const problems = [...objects].flatMap(([name, object]) =>
+    annotationProblems(object).map((it) => `resource "${name}": ${it}`),
+  );
+  return problems.join('; ') || declaredCycle(objects, order);
+}
+
+/** Runs the Composition, and passes its results on as events. */
+export async function render(
+  context: Context,
+  composite: KubeObject,
+  children: readonly KubeObject[],
+  composition: CompositionSpec,
+): Promise<Rendered> {
+  const request = {
+    composite: withConnectionDetails(context, composite),
+    resources: children.map((child) => withConnectionDetails(context, child)),
+    composition,
+  };
+  const redact = redactor([request.composite, ...request.resources]);
+  const composed = await context.turn.aside(context.composer.compose(request, surroundingsOf(context)));
+  const results = composed.results.map((result) => ({ ...result, message: redact(result.message) }));
+  await publishResults(context, composite, results);
+  const fault = composed.ok ? faultOf(composed) : composed.message;
+  const { conditions } = composed;
+  return {
+    redact,
+    outcome: fault === undefined ? composed : { ok: false, message: redact(fault), results, conditions },
+  };
+}

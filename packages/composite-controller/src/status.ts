@@ -1,0 +1,149 @@
+import type { Composed, Failed } from '@leafward/composition';
+import {
+  available,
+  blockersOf,
+  type ConditionUpdate,
+  conditionOf,
+  conditionsOf,
+  dig,
+  digRecord,
+  isDeleting,
+  isPaused,
+  type KubeObject,
+  listSome,
+  notReady,
+  summarize,
+  synced,
+  syncFailed,
+  type Wait,
+  waitOn,
+} from '@leafward/core/objects';
+import { failedReport, type Report } from '@leafward/core/runtime';
+import { merged } from './record.ts';
+import type { Written } from './write-targets.ts';
+
+const SYSTEM_CONDITIONS = ['Ready', 'Synced', 'Blocked', 'Healthy', 'UpToDate', 'Responsive'];
+
+const customConditions = ({ conditions }: Composed | Failed) =>
+  conditions.filter(({ type }) => !SYSTEM_CONDITIONS.includes(type));
+
+const asUpdate = ({ type, status, reason, message }: ConditionUpdate): ConditionUpdate => ({
+  type,
+  status,
+  reason,
+  message,
+});
+
+/** What a written resource waits for. A provider's own text is left out, since the claim will show this. */
+function waitsOf({ target, live, fault }: Written): Wait[] {
+  const wait = (reason: Wait['reason'], message?: string): Wait => ({
+    ...waitOn(target.manifest, reason, message),
+    resource: target.name,
+  });
+  if (fault) return [wait('Error', fault)];
+  if (!live) return [];
+  if (isDeleting(live)) return [wait('Deleting', 'being deleted, and will then be made again')];
+  const below = blockersOf(live).map((blocker) => ({
+    ...blocker,
+    resource: blocker.resource ? `${target.name}/${blocker.resource}` : target.name,
+  }));
+  if (below.length > 0) return below;
+  if (isPaused(live))
+    return target.ready ? [] : [wait('Paused', 'paused by the annotation crossplane.io/paused')];
+  if (conditionOf(live, 'Synced')?.status === 'False')
+    return [wait('ProviderError', 'its provider reports an error')];
+  return target.ready ? [] : [wait('NotReady', 'not ready yet')];
+}
+
+const missingKeysWait = (keys: readonly string[]): Wait => ({
+  kind: 'Secret',
+  reason: 'NotReady',
+  message: `no resource gives the connection details ${listSome(keys)}`,
+});
+
+export type Outcome = Readonly<{
+  composite: KubeObject;
+  composed: Composed;
+  written: readonly Written[];
+  /** Of resources that are being pruned, or kept from it. */
+  pruneWaits: readonly Wait[];
+  /** Faults of the composite itself that did not stop the pass. */
+  problems: readonly string[];
+  isLegacy: boolean;
+  publishedAt?: string;
+  /** Keys that the XRD promises and no resource has given. */
+  missingKeys: readonly string[];
+}>;
+
+export function composedReport(outcome: Outcome): Report {
+  const { composite, composed, written, pruneWaits, problems, isLegacy, publishedAt, missingKeys } = outcome;
+  const skipped = [...composed.skipped].map(
+    ([resource, { observed, message }]): Wait => ({
+      resource,
+      kind: observed?.kind ?? 'Resource',
+      reason: 'NotReady',
+      message,
+    }),
+  );
+  const waits = [...written.flatMap(waitsOf), ...skipped];
+  const faults = written.filter(({ fault }) => fault);
+  const unready = [
+    ...written
+      .filter(({ target, live }) => !target.ready || !live || isDeleting(live))
+      .map(({ target }) => target.name),
+    ...composed.skipped.keys(),
+  ];
+  const isReady = composed.ready ?? unready.length === 0;
+  const unsynced = `Unsynced resources: ${listSome(faults.map(({ target }) => target.name))}. ${summarize(faults.flatMap(waitsOf))}`;
+  const failure = [...(faults.length > 0 ? [unsynced] : []), ...problems].join('; ');
+
+  const custom = customConditions(composed);
+  const forClaim = custom.filter((condition) => condition.forClaim).map(({ type }) => type);
+  const rendered = digRecord(composed.composite, 'status') ?? {};
+  // A pipeline states the whole status each time. Resources mode patches the one that is there.
+  const own = merged(composed.write === 'merge' ? digRecord(composite, 'status') : {}, rendered);
+  return {
+    conditions: [
+      ...conditionsOf({ status: rendered })
+        .filter(({ type }) => !SYSTEM_CONDITIONS.includes(type))
+        .map(asUpdate),
+      ...custom.map(asUpdate),
+      failure ? syncFailed(failure) : synced(),
+      isReady
+        ? available()
+        : notReady('Creating', unready.length > 0 ? `Unready resources: ${listSome(unready)}` : undefined),
+    ],
+    waits: [
+      ...problems.flatMap((problem) => failedReport(composite, problem).waits),
+      ...waits.filter(({ reason }) => !isReady || reason !== 'NotReady'),
+      ...pruneWaits,
+      ...(isReady && missingKeys.length > 0 ? [missingKeysWait(missingKeys)] : []),
+    ],
+    fields: {
+      ...own,
+      ...(isLegacy && {
+        connectionDetails: publishedAt
+          ? { lastPublishedTime: publishedAt }
+          : dig(composite, 'status', 'connectionDetails'),
+        claimConditionTypes: forClaim.length > 0 ? [...new Set(forClaim)].sort() : undefined,
+      }),
+    },
+  };
+}
+
+/** Readiness stays as it was. A custom condition that the failed pipeline did not repeat is now unknown. */
+export function failedRenderReport(composite: KubeObject, failed: Failed): Report {
+  const repeated = customConditions(failed);
+  const unknown = conditionsOf(composite)
+    .filter(({ type }) => !SYSTEM_CONDITIONS.includes(type) && !repeated.some((it) => it.type === type))
+    .map(
+      ({ type }): ConditionUpdate => ({
+        type,
+        status: 'Unknown',
+        reason: 'FatalError',
+        message: 'A fatal error occurred before the status of this condition could be determined.',
+      }),
+    );
+  const report = failedReport(composite, failed.message);
+  return { ...report, conditions: [...unknown, ...repeated.map(asUpdate), ...report.conditions] };
+}

@@ -1,0 +1,68 @@
+import type { Observed, Surroundings } from '@leafward/composition';
+import { FUNCTION, FUNCTION_REVISION } from '@leafward/core/api';
+import {
+  connectionSecretOf,
+  decodeSecret,
+  describeRef,
+  digString,
+  groupKindOf,
+  type KubeObject,
+  keyOf,
+  SECRET,
+  UserError,
+} from '@leafward/core/objects';
+import { byLabel, composedFilter, type Filter, matching, named } from '@leafward/core/runtime';
+import type { Context } from './context.ts';
+import { schemaOf } from './schemas.ts';
+
+const byPackage = byLabel('pkg.crossplane.io/package');
+
+export function withConnectionDetails({ lookup, secrets }: Context, object: KubeObject): Observed {
+  const ref = connectionSecretOf(object);
+  return { object, connectionDetails: decodeSecret(ref && lookup.cached(secrets, ref)) };
+}
+
+/** Serves a pipeline from caches, so that a change to anything it read composes again. */
+export function surroundingsOf({ runtime, lookup, functions, functionRevisions }: Context): Surroundings {
+  return {
+    async requiredResources({ apiVersion, kind, matchName, matchLabels, namespace: asked }) {
+      const type = { apiVersion, kind };
+      const { namespaced } = await runtime.client.discovery.resolve(type);
+      const namespace = namespaced ? asked || undefined : undefined;
+      // A built-in kind may have very many objects, so only what was asked for is watched.
+      const narrow = (filter: Filter) => (composedFilter(type) ? filter : undefined);
+      if (matchName) {
+        const cache = await lookup.cacheOf(type, narrow(named(matchName, namespace)));
+        const object = lookup.cached(cache, { ...type, name: matchName, namespace });
+        return object ? [object] : [];
+      }
+      const filter = matching(matchLabels, namespace);
+      const cache = await lookup.cacheOf(type, narrow(filter));
+      lookup.note(groupKindOf(type));
+      return cache
+        .list()
+        .filter(filter.matches)
+        .sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+    },
+
+    requiredSchema: (kind) => schemaOf(runtime.client, kind),
+
+    async secret({ namespace, name }) {
+      const ref = { ...SECRET, namespace, name };
+      const secret = lookup.cached(await lookup.cacheOf(SECRET, named(name, namespace)), ref);
+      if (!secret) throw new UserError(`${describeRef(ref)} does not exist`);
+      return decodeSecret(secret);
+    },
+
+    async installedFunction(name) {
+      lookup.note(groupKindOf(FUNCTION_REVISION));
+      const active = functionRevisions
+        .find(byPackage, name)
+        .find((it) => digString(it, 'spec', 'desiredState') === 'Active');
+      return {
+        package: digString(lookup.cached(functions, { ...FUNCTION, name }), 'spec', 'package'),
+        endpoint: digString(active, 'status', 'endpoint'),
+      };
+    },
+  };
+}

@@ -1,0 +1,181 @@
+import type { Composed } from '@leafward/composition';
+import { annotationProblems, COMPOSITION_REVISION } from '@leafward/core/api';
+import {
+  ANNOTATION,
+  annotationList,
+  annotationOf,
+  type KubeObject,
+  keyOf,
+  LABEL,
+  labelOf,
+  messageOf,
+  timestamp,
+  type Wait,
+} from '@leafward/core/objects';
+import { isStale, type Report, StaleError } from '@leafward/core/runtime';
+import { adopt } from './adopt.ts';
+import { ancestorsOf, checkNesting } from './ancestry.ts';
+import { catalogOf } from './catalog.ts';
+import { type Children, observeChildren, unlistedChildren } from './children.ts';
+import type { Context } from './context.ts';
+import { awaitedAfterRestore, holdBack, nextInventory } from './inventory.ts';
+import { decidePrune, resourceNameOf, withheldWait } from './prune.ts';
+import { publishDetails } from './publish.ts';
+import { atMachinery, configured, merged, record } from './record.ts';
+import { removeWave } from './removal.ts';
+import { render } from './render.ts';
+import { select } from './select.ts';
+import { composedReport, failedRenderReport } from './status.ts';
+import { isNamespaceGoing, targetOf } from './targets.ts';
+import { writeTargets } from './write-targets.ts';
+
+export type Synced = Readonly<{ composite: KubeObject; report: Report }>;
+
+type Pass = Readonly<{
+  stored: KubeObject;
+  /** With the selection in it, not stored yet. */
+  composite: KubeObject;
+  root: KubeObject;
+  children: Children;
+  revision: KubeObject;
+  /** Where the prune list is read: a composite may be pinned to a revision from before the list. */
+  composition: KubeObject;
+  composed: Composed;
+  redact(message: string): string;
+}>;
+
+/**
+ * Children in a namespace that is being deleted, which the "owned" hold keeps from its controller. Where
+ * the tree's own claim or root lives there too, its delete will come, and its finalizers have their say first.
+ */
+function evicted(context: Context, { root, children }: Pass): KubeObject[] {
+  const home =
+    root.metadata.namespace ??
+    (labelOf(root, LABEL.released) ? undefined : labelOf(root, LABEL.claimNamespace));
+  const going = children.owned.filter((child) => isNamespaceGoing(context, child));
+  if (going.length > 0) context.lookup.note(keyOf(root));
+  return going.filter((child) => child.metadata.namespace !== home);
+}
+
+async function act(context: Context, pass: Pass): Promise<Synced> {
+  const { runtime, definition, lookup, turn } = context;
+  const { stored, children, revision, composed, redact } = pass;
+  const listed = new Map([...children.owned, ...children.foreign].map((child) => [keyOf(child), child]));
+  const awaited = awaitedAfterRestore(stored, children);
+  const checked = await Promise.all(
+    [...composed.resources].map((entry) => targetOf(context, stored, listed, entry)),
+  );
+  if (unlistedChildren(lookup, stored, children.owned).length > 0) {
+    throw new StaleError('found composed resources that the render did not see');
+  }
+  const targets = checked.map((target) => holdBack(target, awaited));
+
+  const inUse = [
+    ...targets.map(({ live }) => live),
+    ...[...composed.skipped.values()].map(({ observed }) => observed),
+  ];
+  const wanted = new Set(inUse.flatMap((object) => (object ? [keyOf(object)] : [])));
+  const prune = decidePrune({
+    composite: stored,
+    unwanted: children.owned.filter((child) => !wanted.has(keyOf(child))),
+    revisionName: revision.metadata.name,
+    wantsNothing: composed.resources.size === 0,
+    allowed: context.prune === 'always' ? ['*'] : annotationList(pass.composition, ANNOTATION.prune),
+  });
+
+  // The inventory is stored before anything in it is created, so that no crash can leak a resource.
+  const resourceRefs = nextInventory({
+    composite: stored,
+    children,
+    targets,
+    awaited,
+    sorted: composed.write === 'apply',
+  });
+  const annotations = {
+    [ANNOTATION.uid]: awaited.length > 0 ? undefined : stored.metadata.uid,
+    [ANNOTATION.rendered]: revision.metadata.name,
+    [ANNOTATION.withheld]: prune.withheld.map(resourceNameOf).sort().join() || null,
+    [ANNOTATION.order]: Object.keys(composed.order).length > 0 ? JSON.stringify(composed.order) : null,
+    [ANNOTATION.inferOrder]: annotationOf(revision, ANNOTATION.inferOrder) ?? null,
+  };
+  const patched = merged(pass.composite, { ...composed.composite, status: undefined });
+  const composite = await record(
+    runtime.client,
+    stored,
+    merged(patched, { metadata: { annotations }, ...atMachinery(definition, { resourceRefs }) }),
+  );
+
+  const written = await writeTargets(runtime, composite, targets, composed.write);
+  const latest = new Map(written.flatMap(({ live }) => (live ? [[keyOf(live), live] as const] : [])));
+  const current = (objects: Iterable<KubeObject>) => [...objects].map((it) => latest.get(keyOf(it)) ?? it);
+  const pruneWaits: Wait[] = await removeWave(context, {
+    owner: composite,
+    children: current(children.owned),
+    doomed: current(new Set([...prune.doomed, ...evicted(context, pass)])),
+    foreground: true,
+  });
+
+  const problems = annotationProblems(composite);
+  const published = await publishDetails(context, composite, composed).catch((error) => {
+    if (isStale(error)) throw error;
+    problems.push(messageOf(error));
+  });
+  if (composed.ttlMs) turn.requeueAfter(composed.ttlMs * (0.9 + Math.random() / 5));
+  const report = composedReport({
+    composite,
+    composed,
+    written: written.map((item) => ({ ...item, fault: item.fault && redact(item.fault) })),
+    pruneWaits: [...prune.withheld.map(withheldWait), ...pruneWaits],
+    problems,
+    isLegacy: definition.spec.scope === 'LegacyCluster',
+    publishedAt: published?.wrote ? timestamp() : undefined,
+    missingKeys: published?.missingKeys ?? [],
+  });
+  return { composite, report };
+}
+
+/** One pass over a live composite: select, observe, render, record, write, prune, publish. */
+export async function syncComposite(context: Context, stored: KubeObject): Promise<Synced | undefined> {
+  const { runtime, definition, lookup } = context;
+  const children = await observeChildren(lookup, stored);
+  if (children.loose.length > 0) {
+    // Their events bring the next pass.
+    await adopt(runtime.client, stored, children.loose);
+    return undefined;
+  }
+
+  const catalog = catalogOf(context);
+  const { compositionName, revision, record: selection } = select(definition, stored, catalog);
+  // The revision controller is a moment behind, or says on the Composition why it cannot follow.
+  if (!revision) {
+    const wait: Wait = {
+      kind: 'Composition',
+      name: compositionName,
+      reason: 'NotReady',
+      message: 'has no revision yet',
+    };
+    return { composite: stored, report: { conditions: [], waits: [wait], behind: true } };
+  }
+  const ancestors = await ancestorsOf(context, stored);
+  checkNesting(ancestors, compositionName);
+
+  const { spec } = COMPOSITION_REVISION.parse(revision);
+  const composite = configured(definition, stored, selection, spec);
+  const { outcome, redact } = await render(context, composite, children.owned, spec);
+  if (!outcome.ok) {
+    const recorded = await record(runtime.client, stored, composite);
+    return { composite: recorded, report: failedRenderReport(recorded, outcome) };
+  }
+  const composition = catalog.composition(compositionName) ?? revision;
+  const root = ancestors.at(-1) ?? stored;
+  return act(context, {
+    stored,
+    composite,
+    root,
+    children,
+    revision,
+    composition,
+    composed: outcome,
+    redact,
+  });
+}

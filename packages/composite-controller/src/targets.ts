@@ -1,0 +1,77 @@
+import type { DesiredResource } from '@leafward/composition';
+import {
+  describe,
+  isDeleting,
+  type KubeObject,
+  keyOf,
+  type Manifest,
+  messageOf,
+  NAMESPACE,
+  ownedLabel,
+  refOf,
+  UserError,
+} from '@leafward/core/objects';
+import type { Cache } from '@leafward/core/runtime';
+import { standingOf } from './children.ts';
+import type { Context } from './context.ts';
+
+/** A desired resource, checked against the cluster. */
+export type Target = Readonly<{
+  name: string;
+  manifest: Manifest;
+  live: KubeObject | undefined;
+  ready: boolean;
+}> &
+  (Readonly<{ cache: Cache; obstacle?: undefined }> | Readonly<{ cache?: undefined; obstacle: string }>);
+
+export function isNamespaceGoing({ lookup, namespaces }: Context, { metadata }: Manifest): boolean {
+  const namespace =
+    metadata.namespace && lookup.cached(namespaces, { ...NAMESPACE, name: metadata.namespace });
+  return namespace ? isDeleting(namespace) : false;
+}
+
+async function place(context: Context, composite: KubeObject, object: Manifest): Promise<Manifest> {
+  const { namespaced } = await context.runtime.client.discovery.resolve(object);
+  if (composite.metadata.namespace && !namespaced) {
+    throw new UserError(`a namespaced composite cannot compose the cluster-scoped kind ${object.kind}`);
+  }
+  if (namespaced && !object.metadata.namespace) {
+    throw new UserError(`metadata.namespace: is required, since ${object.kind} is a namespaced kind`);
+  }
+  const { namespace, labels, ...metadata } = object.metadata;
+  return {
+    ...object,
+    metadata: {
+      ...metadata,
+      ...(namespaced && { namespace }),
+      labels: { ...labels, ...ownedLabel(composite) },
+    },
+  };
+}
+
+/** One resource that cannot be written never stops the others, so its fault comes back as a value. */
+export async function targetOf(
+  context: Context,
+  composite: KubeObject,
+  listed: ReadonlyMap<string, KubeObject>,
+  [name, { object, observed, ready }]: readonly [string, DesiredResource],
+): Promise<Target> {
+  let live = observed && listed.get(keyOf(observed));
+  try {
+    const manifest = await place(context, composite, object);
+    // The watch begins before the create, so that no change to the new object is missed.
+    const cache = await context.lookup.composedCacheOf(manifest);
+    const occupant = context.lookup.cached(cache, refOf(manifest)) ?? listed.get(keyOf(manifest));
+    const standing = occupant && standingOf(occupant, composite);
+    if (!live && standing === 'owned') live = occupant;
+    if (!live && standing === 'foreign') {
+      throw new UserError(`metadata.name: ${describe(manifest)} exists already and is not this composite's`);
+    }
+    if (!live && isNamespaceGoing(context, manifest)) {
+      throw new UserError(`namespace ${manifest.metadata.namespace} is being deleted`);
+    }
+    return { name, manifest, live, ready, cache };
+  } catch (error) {
+    return { name, manifest: object, live, ready, obstacle: messageOf(error) };
+  }
+}
