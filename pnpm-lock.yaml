@@ -180,6 +180,9 @@ importers:
       p-map:
         specifier: ^7.1.2
         version: 7.1.2
+      quick-lru:
+        specifier: ^8.0.0
+        version: 8.0.0
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2

@@ -1,5 +1,6 @@
 import { Command } from '@commander-js/extra-typings';
 import { addExplainCommands } from './commands/explain.ts';
+import { addRun } from './commands/run.ts';
 
 /** Each `add…` only declares its commands. Their actions import the rest, so that start-up stays short. */
 export function createProgram(): Command {
@@ -8,5 +9,6 @@ export function createProgram(): Command {
     .showHelpAfterError('(add --help for usage)')
     .exitOverride();
   addExplainCommands(program);
+  addRun(program);
   return program;
 }

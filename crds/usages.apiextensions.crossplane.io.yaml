@@ -1,0 +1,260 @@
+# Generated from the zod schemas by: npx pnpm crds
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: usages.apiextensions.crossplane.io
+spec:
+  group: apiextensions.crossplane.io
+  scope: Cluster
+  names:
+    kind: Usage
+    listKind: UsageList
+    plural: usages
+    singular: usage
+    categories:
+      - crossplane
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec:
+              type: object
+              properties:
+                of:
+                  type: object
+                  properties:
+                    apiVersion:
+                      type: string
+                    kind:
+                      type: string
+                    resourceRef:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                      required:
+                        - name
+                    resourceSelector:
+                      type: object
+                      properties:
+                        matchLabels:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchControllerRef:
+                          type: boolean
+                  description: The resource that is in use, and cannot be deleted.
+                  x-kubernetes-validations:
+                    - rule: has(self.apiVersion) && has(self.kind)
+                      message: apiVersion and kind must be set
+                    - rule: has(self.resourceRef) || has(self.resourceSelector)
+                      message: either a resource reference or a resource selector should be set.
+                by:
+                  type: object
+                  properties:
+                    apiVersion:
+                      type: string
+                    kind:
+                      type: string
+                    resourceRef:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                      required:
+                        - name
+                    resourceSelector:
+                      type: object
+                      properties:
+                        matchLabels:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchControllerRef:
+                          type: boolean
+                  description: The resource that uses it.
+                  x-kubernetes-validations:
+                    - rule: has(self.apiVersion) && has(self.kind)
+                      message: apiVersion and kind must be set
+                    - rule: has(self.resourceRef) || has(self.resourceSelector)
+                      message: either a resource reference or a resource selector should be set.
+                reason:
+                  type: string
+                replayDeletion:
+                  type: boolean
+              required:
+                - of
+              x-kubernetes-validations:
+                - rule: has(self.by) || has(self.reason)
+                  message: either "spec.by" or "spec.reason" must be specified.
+            status:
+              type: object
+              properties:
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      lastTransitionTime:
+                        type: string
+                        format: date-time
+                      observedGeneration:
+                        type: integer
+                        format: int64
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - lastTransitionTime
+                  description: Conditions of the resource.
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+          required:
+            - spec
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: DETAILS
+          type: string
+          jsonPath: .metadata.annotations.crossplane\.io/usage-details
+        - name: READY
+          type: string
+          jsonPath: .status.conditions[?(@.type=='Ready')].status
+        - name: AGE
+          type: date
+          jsonPath: .metadata.creationTimestamp
+    - name: v1beta1
+      served: true
+      storage: false
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec:
+              type: object
+              properties:
+                of:
+                  type: object
+                  properties:
+                    apiVersion:
+                      type: string
+                    kind:
+                      type: string
+                    resourceRef:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                      required:
+                        - name
+                    resourceSelector:
+                      type: object
+                      properties:
+                        matchLabels:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchControllerRef:
+                          type: boolean
+                  description: The resource that is in use, and cannot be deleted.
+                  x-kubernetes-validations:
+                    - rule: has(self.apiVersion) && has(self.kind)
+                      message: apiVersion and kind must be set
+                    - rule: has(self.resourceRef) || has(self.resourceSelector)
+                      message: either a resource reference or a resource selector should be set.
+                by:
+                  type: object
+                  properties:
+                    apiVersion:
+                      type: string
+                    kind:
+                      type: string
+                    resourceRef:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                      required:
+                        - name
+                    resourceSelector:
+                      type: object
+                      properties:
+                        matchLabels:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchControllerRef:
+                          type: boolean
+                  description: The resource that uses it.
+                  x-kubernetes-validations:
+                    - rule: has(self.apiVersion) && has(self.kind)
+                      message: apiVersion and kind must be set
+                    - rule: has(self.resourceRef) || has(self.resourceSelector)
+                      message: either a resource reference or a resource selector should be set.
+                reason:
+                  type: string
+                replayDeletion:
+                  type: boolean
+              required:
+                - of
+              x-kubernetes-validations:
+                - rule: has(self.by) || has(self.reason)
+                  message: either "spec.by" or "spec.reason" must be specified.
+            status:
+              type: object
+              properties:
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      lastTransitionTime:
+                        type: string
+                        format: date-time
+                      observedGeneration:
+                        type: integer
+                        format: int64
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - lastTransitionTime
+                  description: Conditions of the resource.
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+          required:
+            - spec
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: DETAILS
+          type: string
+          jsonPath: .metadata.annotations.crossplane\.io/usage-details
+        - name: READY
+          type: string
+          jsonPath: .status.conditions[?(@.type=='Ready')].status
+        - name: AGE
+          type: date
+          jsonPath: .metadata.creationTimestamp

@@ -1,0 +1,44 @@
+import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import { contextOption, kubeconfigOption } from './cluster-options.ts';
+
+function addFunction(entry: string, known: ReadonlyMap<string, string>): Map<string, string> {
+  const [, name, target] = /^([^=]+)=(.+)$/.exec(entry) ?? [];
+  if (!name || !target) throw new InvalidArgumentError('Expected NAME=HOST:PORT or NAME=./file.js.');
+  return new Map(known).set(name, target);
+}
+
+export const functionOption = () =>
+  new Option(
+    '--function <name=target>',
+    'run a function at HOST:PORT, or in process from a .js file (repeatable)',
+  )
+    .argParser(addFunction)
+    .default(new Map<string, string>(), 'none');
+
+export function addRun(program: Command): void {
+  program
+    .command('run')
+    .description("install or update Leafward's CRDs and admission policies, then run the controllers")
+    .addOption(kubeconfigOption())
+    .addOption(contextOption())
+    .option('--shard <name>', 'serve only the XRDs with the label leafward.dev/shard=NAME')
+    .addOption(functionOption())
+    .option('--tls-dir <dir>', 'holds ca.crt, tls.crt and tls.key, for mTLS to functions')
+    .addOption(
+      new Option('--prune <when>', 'safe keeps what a changed Composition would destroy, until it is listed')
+        .choices(['safe', 'always'] as const)
+        .default('safe' as const),
+    )
+    .addOption(
+      new Option('--log-level <level>', 'how much to log')
+        .choices(['error', 'warn', 'info', 'debug'] as const)
+        .default('info' as const),
+    )
+    .addOption(
+      new Option('--log-format <format>', 'default: text on a terminal, json elsewhere').choices([
+        'text',
+        'json',
+      ] as const),
+    )
+    .action(async (settings) => (await import('../run/run.ts')).run(settings));
+}

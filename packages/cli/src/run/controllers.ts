@@ -1,0 +1,27 @@
+import { startClaimController } from '@leafward/claim-controller';
+import { startCompositeController } from '@leafward/composite-controller';
+import { createComposer } from '@leafward/composition';
+import { TWIN_XRD, XRD } from '@leafward/core/api';
+import { type Runtime, ServedApis } from '@leafward/core/runtime';
+import { startRevisionController, startXrdController } from '@leafward/definition-controller';
+import * as holds from '@leafward/hold-controller';
+import { install } from './install.ts';
+import { kinds } from './kinds.ts';
+import type { Settings } from './settings.ts';
+
+/** Installs what the controllers need, and starts them. They run until the runtime is stopped. */
+export async function startControllers(runtime: Runtime, settings: Settings): Promise<void> {
+  const { shard, prune, tlsDir } = settings;
+  const composer = await createComposer({ functions: settings.function, tlsDir });
+  runtime.onStop(() => composer.close());
+  await install(runtime, kinds, holds.policies());
+
+  const apis = await ServedApis.start(runtime, { xrdKinds: [XRD, TWIN_XRD], shard });
+  await Promise.all([
+    startXrdController(runtime, apis),
+    startClaimController(runtime, apis),
+    startCompositeController(runtime, apis, { composer, prune }),
+    // What belongs to no XRD is the unsharded process's.
+    shard === undefined && startRevisionController(runtime),
+  ]);
+}

@@ -1,0 +1,59 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CustomKind } from '@leafward/core/api';
+import { CRD, isConditionTrue, type Manifest, refOf, UserError } from '@leafward/core/objects';
+import { backoffMs, isStale, type Runtime, UnknownKindError } from '@leafward/core/runtime';
+
+const MANAGED_BY = 'app.kubernetes.io/managed-by';
+const ATTEMPTS = 40;
+
+/** Another replica may be installing the same things, and a new CRD takes a moment to be served. */
+async function persistently(what: string, attempt: () => Promise<boolean>): Promise<void> {
+  for (let failures = 0; failures < ATTEMPTS; failures++) {
+    try {
+      if (await attempt()) return;
+    } catch (error) {
+      if (!isStale(error)) throw error;
+    }
+    await sleep(backoffMs(failures, 2_000));
+  }
+  throw new UserError(`${what} was not accepted in time; look at its status with kubectl`);
+}
+
+async function installOne({ client, writer }: Runtime, manifest: Manifest): Promise<boolean> {
+  const labels = { ...manifest.metadata.labels, [MANAGED_BY]: 'leafward' };
+  const live = await client.get(refOf(manifest));
+  // A CRD that Crossplane installed stays as it is, so that Crossplane can come back.
+  const isOthers = live && live.kind === CRD.kind && live.metadata.labels?.[MANAGED_BY] !== 'leafward';
+  const installed = isOthers
+    ? live
+    : await writer.apply({ ...manifest, metadata: { ...manifest.metadata, labels } }, 'leafward', live);
+  return installed.kind !== CRD.kind || isConditionTrue(installed, 'Established');
+}
+
+/** Creates or updates what is not as it should be, and returns once every kind is served. */
+export async function install(
+  runtime: Runtime,
+  kinds: readonly CustomKind[],
+  policies: readonly Manifest[],
+): Promise<void> {
+  const { discovery } = runtime.client;
+  await Promise.all(policies.slice(0, 1).map((policy) => discovery.resolve(policy))).catch((error) => {
+    if (!(error instanceof UnknownKindError)) throw error;
+    throw new UserError(
+      'this cluster has no ValidatingAdmissionPolicy; Leafward needs Kubernetes 1.30 or later',
+    );
+  });
+  await Promise.all(
+    [...policies, ...kinds.map((kind) => kind.crd())].map((manifest) =>
+      persistently(`${manifest.kind} ${manifest.metadata.name}`, () => installOne(runtime, manifest)),
+    ),
+  );
+  await Promise.all(
+    kinds.map((kind) =>
+      persistently(
+        `the CRD of ${kind.kind}`,
+        async () => (await discovery.resolveAnyVersion(kind)) !== undefined,
+      ),
+    ),
+  );
+}
