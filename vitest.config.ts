@@ -1,8 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
+// In each project: a set-up at the root would run after theirs.
+const BUILD = 'e2e/rig/build.ts';
+
 // Most of an end-to-end test is waiting, so more of them run at once than there are cores.
 const onControlPlane = (groupOrder: number) => ({
-  globalSetup: 'e2e/rig/global-setup.ts',
+  globalSetup: [BUILD, 'e2e/rig/global-setup.ts'],
   testTimeout: 300_000,
   hookTimeout: 300_000,
   maxWorkers: 3,
@@ -12,11 +15,11 @@ const onControlPlane = (groupOrder: number) => ({
 
 export default defineConfig({
   test: {
-    globalSetup: 'e2e/rig/build.ts',
     projects: [
       {
         test: {
           name: 'unit',
+          globalSetup: BUILD,
           include: ['packages/*/src/**/*.test.ts', 'e2e/rig/**/*.test.ts'],
           testTimeout: 30_000,
         },
