@@ -1,11 +1,13 @@
 import { USAGE_KINDS } from '@leafward/core/api';
 import { groupKindOf, type Wait } from '@leafward/core/objects';
+import { ancestorsOf } from './ancestry.ts';
 import { childrenOf } from './children.ts';
 import type { Context } from './context.ts';
 import { type Removal, removeChildren } from './teardown/remove.ts';
 
 /** One wave of a teardown or a prune. */
-export async function removeWave({ runtime, lookup, usages }: Context, removal: Removal): Promise<Wait[]> {
+export async function removeWave(context: Context, removal: Removal): Promise<Wait[]> {
+  const { runtime, lookup, usages } = context;
   if (removal.doomed.length === 0) return [];
   for (const kind of USAGE_KINDS) lookup.note(groupKindOf(kind));
   return removeChildren(
@@ -13,6 +15,7 @@ export async function removeWave({ runtime, lookup, usages }: Context, removal: 
       runtime,
       usages: () => usages.flatMap((cache) => cache.list()),
       childrenOf: (object) => childrenOf(lookup, object),
+      ancestorsOf: (composite) => ancestorsOf(context, composite),
     },
     removal,
   );

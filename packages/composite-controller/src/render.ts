@@ -1,8 +1,8 @@
-import type { Composed, Failed } from '@leafward/composition';
+import type { Composed, Failed, Result } from '@leafward/composition';
 import type { CompositionSpec } from '@leafward/core/api';
 import { annotationProblems } from '@leafward/core/api';
 import type { KubeObject } from '@leafward/core/objects';
-import { declaredCycle } from '@leafward/teardown';
+import { declaredCycle, unknownDependencies } from '@leafward/teardown';
 import type { Context } from './context.ts';
 import { publishResults } from './publish.ts';
 import { redactor } from './redact.ts';
@@ -17,6 +17,16 @@ function faultOf({ resources, order }: Composed): string | undefined {
     annotationProblems(object).map((it) => `resource "${name}": ${it}`),
   );
   return problems.join('; ') || declaredCycle(objects, order);
+}
+
+function warningsOf({ resources, skipped, order }: Composed): Result[] {
+  const objects = new Map([...resources].map(([name, { object }]) => [name, object]));
+  return unknownDependencies(objects, [...skipped.keys(), ...Object.keys(order)]).map((message) => ({
+    severity: 'Warning',
+    reason: 'UnknownDependency',
+    message,
+    forClaim: false,
+  }));
 }
 
 /** Runs the Composition, and passes its results on as events. */
@@ -34,7 +44,7 @@ export async function render(
   const redact = redactor([request.composite, ...request.resources]);
   const composed = await context.turn.aside(context.composer.compose(request, surroundingsOf(context)));
   const results = composed.results.map((result) => ({ ...result, message: redact(result.message) }));
-  await publishResults(context, composite, results);
+  await publishResults(context, composite, [...results, ...(composed.ok ? warningsOf(composed) : [])]);
   const fault = composed.ok ? faultOf(composed) : composed.message;
   const { conditions } = composed;
   return {

@@ -1,7 +1,7 @@
 export { indexBy } from './collections.ts';
 export * from './fate.ts';
 export * from './kinds.ts';
-export { declaredCycle } from './order/declared.ts';
+export { declaredCycle, unknownDependencies } from './order/declared.ts';
 export * from './order/edge.ts';
 export * from './order/order.ts';
 export { endsOf, guardSpecOf, indexUsages, type UsageIndex } from './order/usages.ts';

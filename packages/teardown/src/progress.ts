@@ -78,9 +78,10 @@ function ofNamespace(snapshot: Snapshot, namespace: KubeObject): Progress {
     if (owner) owners.add(owner);
     return !owner;
   });
-  const ordered = [...owners].flatMap(
-    (owner) => waveIn(snapshot, { owner, dooms: (child) => inside.has(child) }).steps,
-  );
+  // A tree whose root lives here too is left to the delete of that.
+  const ordered = [...owners]
+    .filter((owner) => !inside.has(snapshot.rootOf(owner)))
+    .flatMap((owner) => waveIn(snapshot, { owner, dooms: (child) => inside.has(child) }).steps);
   return { steps: [...deleteAll(unordered), ...ordered], awaits: contents };
 }
 

@@ -121,10 +121,13 @@ export class Snapshot {
     return owner && isComposite(owner) && isOwnedBy(object, owner) ? owner : undefined;
   }
 
-  /** The composites above the object, outermost first, and then the object. */
+  /** The composites and composed claims above the object, outermost first, and then the object. */
   lineageOf(object: KubeObject): KubeObject[] {
     const lineage = new Set([object]);
-    for (const member of lineage) lineage.add(this.ownerOf(member) ?? member);
+    for (const member of lineage) {
+      const claim = this.get(claimRefOf(member));
+      lineage.add(this.ownerOf(member) ?? (claim && this.ownerOf(claim) ? claim : member));
+    }
     return [...lineage].reverse();
   }
 

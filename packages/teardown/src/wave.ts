@@ -11,7 +11,7 @@ import {
 } from '@leafward/core/objects';
 import { indexBy } from './collections.ts';
 import { outlivesOwner } from './fate.ts';
-import { isGuard, isManaged, isProviderConfig } from './kinds.ts';
+import { isClaim, isGuard, isManaged, isProviderConfig } from './kinds.ts';
 import type { Edge } from './order/edge.ts';
 import { type Link, type Order, orderOf } from './order/order.ts';
 import type { UsageIndex } from './order/usages.ts';
@@ -64,6 +64,7 @@ export function decideWave(teardown: Teardown): Wave {
   const order = orderOf(owner, children, usagesOf);
   const objects = new Map(children.map(({ object }) => [keyOf(object), object]));
   const linksTo = indexBy(order.links, ({ to }) => to);
+  const awaited = new Set(order.links.map(({ from }) => from));
   const demandsTo = indexBy(teardown.demands ?? [], ({ to }) => to);
   const stays = ({ from }: Link) => !doomed.has(objects.get(from)?.metadata.uid ?? '');
   const nameOf = (key: string) => {
@@ -106,7 +107,9 @@ export function decideWave(teardown: Teardown): Wave {
     dependents.set(uid, [...links, ...demands.map((edge) => ({ from: edge.from, to: keyOf(object), edge }))]);
     const hold = isReleased ? undefined : holdOn(object, usagesOf);
     const wait = hold?.reason === 'Protected' ? hold : (waitFor(object, links, demands) ?? hold);
-    const propagation = foreground && mayOwnThings(object) ? 'Foreground' : 'Background';
+    // A composed claim would go at once in the background, and leave its dependencies no sign of what remains.
+    const isAwaited = isClaim(object) && awaited.has(keyOf(object));
+    const propagation = (foreground || isAwaited) && mayOwnThings(object) ? 'Foreground' : 'Background';
     if (wait) waits.set(uid, [wait]);
     else steps.push(isReleased ? { action: 'release', object } : { action: 'delete', object, propagation });
   }

@@ -1,6 +1,14 @@
-import { type KubeObject, parseKey, type Wait } from '@leafward/core/objects';
+import { isDeleting, type KubeObject, parseKey, type Wait } from '@leafward/core/objects';
 import type { Runtime } from '@leafward/core/runtime';
-import { indexUsages, type Link, type Tree } from '@leafward/teardown';
+import {
+  demandsOn,
+  type Edge,
+  indexUsages,
+  type Link,
+  orderOf,
+  type Tree,
+  type UsageIndex,
+} from '@leafward/teardown';
 import { removeInOrder } from '@leafward/teardown/remove';
 
 export type RemovalContext = Readonly<{
@@ -9,6 +17,8 @@ export type RemovalContext = Readonly<{
   usages(): readonly KubeObject[];
   /** A nested composite's live children, and none for other objects. */
   childrenOf(composite: KubeObject): Promise<readonly KubeObject[]>;
+  /** The composites above this one, nearest first. */
+  ancestorsOf(composite: KubeObject): Promise<readonly KubeObject[]>;
 }>;
 
 export type Removal = Readonly<{
@@ -33,6 +43,28 @@ function treesOf(
   return Promise.all(objects.filter(({ metadata }) => !above.includes(metadata.uid)).map(treeOf));
 }
 
+/** The members of a tree that lead down to this one, itself the last. */
+function pathTo(target: KubeObject, tree: Tree): Tree[] {
+  if (tree.object.metadata.uid === target.metadata.uid) return [tree];
+  const below = tree.children.flatMap((child) => pathTo(target, child));
+  return below.length > 0 ? [tree, ...below] : [];
+}
+
+async function demandsFromAbove(
+  context: RemovalContext,
+  owner: KubeObject,
+  usagesOf: UsageIndex,
+): Promise<Edge[]> {
+  const roots = await treesOf(context, (await context.ancestorsOf(owner)).slice(-1), []);
+  const path = roots.flatMap((root) => pathTo(owner, root));
+  const orders = path.slice(0, -1).map(({ object, children }) => orderOf(object, children, usagesOf));
+  return demandsOn(
+    path.map(({ object }) => object),
+    orders,
+    isDeleting(owner),
+  );
+}
+
 const describeLink = ({ edge: { from, to, via } }: Link) =>
   `${parseKey(from).name} on ${parseKey(to).name} (${via})`;
 
@@ -41,11 +73,14 @@ export async function removeChildren(context: RemovalContext, removal: Removal):
   const { owner, children, doomed, foreground } = removal;
   if (doomed.length === 0) return [];
   const { client, events } = context.runtime;
+  const usagesOf = indexUsages(context.usages());
   const { waits, dropped } = await removeInOrder(client, {
     owner,
     children: await treesOf(context, children, [owner.metadata.uid]),
     doomed: new Set(doomed.map(({ metadata }) => metadata.uid)),
-    usagesOf: indexUsages(context.usages()),
+    // Looking at the whole tree means being woken by all of it, which is needless once every delete is sent.
+    demands: doomed.every(isDeleting) ? [] : await demandsFromAbove(context, owner, usagesOf),
+    usagesOf,
     foreground,
   });
   if (dropped.length > 0) {

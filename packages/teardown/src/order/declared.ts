@@ -53,9 +53,25 @@ export function declaredEdges(owner: Manifest, children: readonly Manifest[]): E
 }
 
 /**
- * Why the declared order of these resources, by composition resource name, could never be kept. A name that
- * is not rendered is no fault: a function may leave a resource out, or hold it back for now.
+ * One message for each `depends-on` that names none of these resources, nor one that is `expected` later. It
+ * may be a typing error, but a function may also leave a resource out, so it cannot fail the render.
  */
+export function unknownDependencies(
+  resources: ReadonlyMap<string, Manifest>,
+  expected: readonly string[],
+): string[] {
+  const known = new Set([...resources.keys(), ...expected]);
+  return [...resources].flatMap(([name, object]) =>
+    annotationList(object, ANNOTATION.dependsOn)
+      .filter((other) => !known.has(other))
+      .map(
+        (other) =>
+          `resource "${name}": ${ANNOTATION.dependsOn} names "${other}", which is not composed, so it orders nothing`,
+      ),
+  );
+}
+
+/** Why the declared order of these resources, by composition resource name, could never be kept. */
 export function declaredCycle(resources: ReadonlyMap<string, Manifest>, order: Sequence): string | undefined {
   const dependencies = [
     ...Object.entries(order),
