@@ -1,0 +1,169 @@
+import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createAuthority, Daemon, freePort, issue, type State } from '@leafward/cli/local';
+import { NAMESPACE } from '@leafward/core/objects';
+import { Cluster } from '../rig/cluster.ts';
+import { peer, requirePrivateNetwork } from './peers.ts';
+
+export const CROSSPLANE_USER = 'system:serviceaccount:crossplane-system:crossplane';
+const FUNCTION = 'function-patch-and-transform';
+
+export type CrossplaneOptions = Readonly<{
+  /** Only v1 has Resources mode. Its ports are fixed, so one runs at a time. */
+  version?: 'v1' | 'v2';
+  /** Serves and registers `crossplane-no-usages`. Without it, v2 does not run its Usage controllers. */
+  webhooks?: boolean;
+  /** Further arguments of `crossplane core start`. */
+  args?: readonly string[];
+}>;
+
+type Ports = Readonly<{ webhook: number; metrics: number; health: number }>;
+
+/**
+ * Real Crossplane and real function-patch-and-transform, talking over mTLS. See peers.ts for the variables
+ * that name them. Takes the `state` of a rig or of a control plane:
+ *
+ *     const crossplane = await Crossplane.start(plane.state, { webhooks: true });
+ */
+export class Crossplane {
+  core?: Daemon;
+  function?: Daemon;
+  readonly #certs: string;
+
+  private constructor(
+    private readonly state: State,
+    private readonly options: CrossplaneOptions,
+    readonly ports: Ports,
+  ) {
+    this.#certs = state.path('pki', 'crossplane');
+  }
+
+  /** Installs its CRDs and starts both processes. They end with this one. */
+  static async start(state: State, options: CrossplaneOptions = {}): Promise<Crossplane> {
+    requirePrivateNetwork();
+    const ports =
+      options.version === 'v1'
+        ? { webhook: 9443, metrics: 8080, health: 8081 }
+        : { webhook: await freePort(), metrics: await freePort(), health: await freePort() };
+    const crossplane = new Crossplane(state, options, ports);
+    const cluster = new Cluster(state.kubeconfig, 'crossplane-system');
+    try {
+      const authority = await crossplane.#writeCertificates();
+      await crossplane.#install(cluster);
+      // Core first: the function would take port 8080 for its metrics, and does without.
+      await crossplane.startCore();
+      await crossplane.#startFunction(cluster);
+      if (options.webhooks) await cluster.apply(noUsagesWebhook(ports.webhook, authority));
+      return crossplane;
+    } catch (error) {
+      await crossplane.stop();
+      throw error;
+    } finally {
+      await cluster.client.close();
+    }
+  }
+
+  get pids(): number[] {
+    return [this.core, this.function].flatMap((daemon) => (daemon?.isRunning && daemon.pid) || []);
+  }
+
+  /** Again, after `stopCore`. */
+  async startCore(): Promise<void> {
+    const { state, ports, options } = this;
+    const identity = { user: CROSSPLANE_USER, groups: ['system:masters'] };
+    const cache = state.path('crossplane-cache');
+    await mkdir(cache, { recursive: true });
+    this.core = new Daemon({
+      name: 'crossplane',
+      command: peer(options.version === 'v1' ? 'CROSSPLANE_V1_BIN' : 'CROSSPLANE_BIN'),
+      args: ['core', 'start', ...(options.args ?? [])],
+      logFile: state.path('logs', 'crossplane.log'),
+      env: {
+        KUBECONFIG: await state.writeKubeconfig(state.path('pki', 'crossplane.kubeconfig'), identity),
+        CACHE_DIR: cache,
+        TLS_CLIENT_CERTS_DIR: this.#certs,
+        TLS_SERVER_CERTS_DIR: this.#certs,
+        WEBHOOK_ENABLED: String(options.webhooks ?? false),
+        WEBHOOK_PORT: String(ports.webhook),
+        METRICS_PORT: String(ports.metrics),
+        HEALTH_PROBE_PORT: String(ports.health),
+      },
+    });
+    await this.core.ready(async () => (await fetch(`http://127.0.0.1:${ports.health}/readyz`)).ok);
+  }
+
+  /** The function carries on, as its Deployment would. */
+  async stopCore(signal?: NodeJS.Signals): Promise<void> {
+    await this.core?.stop(signal);
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([this.core?.stop('SIGKILL'), this.function?.stop('SIGKILL')]);
+  }
+
+  /** One certificate serves the function, the webhook and core as a client. Gives the authority's. */
+  async #writeCertificates(): Promise<string> {
+    const authority = await createAuthority('crossplane');
+    const { cert, key } = await issue(authority, { user: 'crossplane' }, true);
+    await mkdir(this.#certs, { recursive: true });
+    for (const [name, text] of Object.entries({
+      'ca.crt': authority.cert,
+      'tls.crt': cert,
+      'tls.key': key,
+    })) {
+      await writeFile(join(this.#certs, name), text, { mode: 0o600 });
+    }
+    return authority.cert;
+  }
+
+  async #install(cluster: Cluster): Promise<void> {
+    const folder = peer(this.options.version === 'v1' ? 'CROSSPLANE_V1_CRDS' : 'CROSSPLANE_CRDS');
+    const crds = [];
+    for (const file of await readdir(folder)) {
+      crds.push(...(await cluster.apply(await readFile(join(folder, file), 'utf8'))));
+    }
+    for (const crd of crds) await cluster.condition(crd, 'Established');
+    await cluster.apply({ ...NAMESPACE, metadata: { name: cluster.namespace } });
+  }
+
+  /** A paused revision without a Function, so that the package manager pulls no image. */
+  async #startFunction(cluster: Cluster): Promise<void> {
+    const port = await freePort();
+    this.function = new Daemon({
+      command: peer('FUNCTION_PATCH_AND_TRANSFORM_BIN'),
+      args: ['--address', `127.0.0.1:${port}`, '--tls-certs-dir', this.#certs],
+      logFile: this.state.path('logs', `${FUNCTION}.log`),
+      env: {},
+    });
+    const revision = await cluster.apply({
+      apiVersion: 'pkg.crossplane.io/v1',
+      kind: 'FunctionRevision',
+      metadata: {
+        name: `${FUNCTION}-local`,
+        labels: { 'pkg.crossplane.io/package': FUNCTION },
+        annotations: { 'crossplane.io/paused': 'true' },
+      },
+      spec: { desiredState: 'Active', image: `example.org/crossplane-contrib/${FUNCTION}:v0`, revision: 1 },
+    });
+    const status = { endpoint: `127.0.0.1:${port}`, capabilities: ['composition'] };
+    const patch = ['--subresource=status', '--type=merge', '-p', JSON.stringify({ status })];
+    await cluster.kubectl(['patch', 'functionrevision', revision.metadata.name, ...patch]);
+  }
+}
+
+const noUsagesWebhook = (port: number, authority: string) => ({
+  apiVersion: 'admissionregistration.k8s.io/v1',
+  kind: 'ValidatingWebhookConfiguration',
+  metadata: { name: 'crossplane-no-usages' },
+  webhooks: [
+    {
+      name: 'nousages.protection.crossplane.io',
+      admissionReviewVersions: ['v1'],
+      clientConfig: { url: `https://127.0.0.1:${port}/validate-no-usages`, caBundle: btoa(authority) },
+      failurePolicy: 'Fail',
+      sideEffects: 'None',
+      objectSelector: { matchLabels: { 'crossplane.io/in-use': 'true' } },
+      rules: [{ apiGroups: ['*'], apiVersions: ['*'], operations: ['DELETE'], resources: ['*'] }],
+    },
+  ],
+});

@@ -1,0 +1,28 @@
+import { networkInterfaces } from 'node:os';
+import type { Program } from '@leafward/cli/local';
+
+const PEERS = {
+  CROSSPLANE_BIN: 'the `crossplane` server binary, v2',
+  CROSSPLANE_CRDS: 'the folder `cluster/crds` of the same Crossplane version',
+  CROSSPLANE_V1_BIN: 'the `crossplane` server binary, v1',
+  CROSSPLANE_V1_CRDS: 'the folder `cluster/crds` of the same Crossplane version',
+  FUNCTION_PATCH_AND_TRANSFORM_BIN: 'the binary of function-patch-and-transform',
+  ARGOCD_BIN: 'the `argocd` binary',
+  ARGOCD_CRDS: 'the folder `manifests/crds` of the same Argo CD version',
+};
+
+export const REDIS: Program = { name: 'redis-server', conda: 'redis-server' };
+
+/** The path of something that a peer's makers ship. */
+export function peer(variable: keyof typeof PEERS): string {
+  const path = process.env[variable];
+  if (!path) throw new Error(`set ${variable} to the path of ${PEERS[variable]}`);
+  return path;
+}
+
+/** Crossplane, its functions and Argo CD's controller listen on every interface, and have no flag for it. */
+export function requirePrivateNetwork(): void {
+  const addresses = Object.values(networkInterfaces()).flat();
+  if (addresses.every((address) => address?.internal)) return;
+  throw new Error('this would listen on every interface; run it under `tsx e2e/interop/isolate.ts COMMAND`');
+}
