@@ -14,39 +14,32 @@ import { type DeletionPolicy, managedKindOptions } from './api/schema.ts';
 import { TOMBSTONE } from './api/tombstone.ts';
 import type { ManagedKind } from './provider.ts';
 import { managedKinds } from './providers/index.ts';
-import { ManagedController } from './runtime/controller.ts';
+import { type ControllerOptions, ManagedController } from './runtime/controller.ts';
 
 export { describePlace, type External, readableExternalOf } from './api/external.ts';
 export type { ProtectMode } from './api/policy.ts';
 export { type DeletionPolicy, secretKeyRef, secretRef } from './api/schema.ts';
 export { TOMBSTONE, tombstoneNameOf, writeTombstone } from './api/tombstone.ts';
 export * from './provider.ts';
+export { targetsOf } from './runtime/references.ts';
 export { encodePath, HttpService, httpConfig } from './support/http.ts';
 export { markIn, withMark } from './support/mark.ts';
 export { managedKinds };
 
-export type ManagedOptions = Readonly<{
-  protect?: ProtectMode;
-  pollIntervalMs?: number;
-  /** In place of the kinds that Leafward comes with. */
-  kinds?: readonly ManagedKind[];
-}>;
-
 export const providerConfigKinds: readonly CustomKind[] = [
   ...new Set(managedKinds.map(({ provider }) => provider.configKind)),
-];
-
-/** The kinds to install, with this as the default of `spec.deletionPolicy`. */
-export const kindsWithDefault = (policy: DeletionPolicy): CustomKind[] => [
-  ...managedKinds.map(({ provider, shape }) => defineKind(managedKindOptions(provider.group, shape, policy))),
-  ...providerConfigKinds,
-  TOMBSTONE,
 ];
 
 export const kinds: readonly CustomKind[] = [...managedKinds, ...providerConfigKinds, TOMBSTONE];
 
 export const managedKindOf = (type: Kind): ManagedKind | undefined =>
   managedKinds.find((kind) => sameKind(kind, type));
+
+/** A managed kind with this as the default of `spec.deletionPolicy`. Any other kind stays as it is. */
+export function withDefaultPolicy(kind: CustomKind, policy: DeletionPolicy): CustomKind {
+  const managed = managedKindOf(kind);
+  return managed ? defineKind(managedKindOptions(managed.provider.group, managed.shape, policy)) : kind;
+}
 
 /** Whether `run --protect` covers the object. An annotation on it, or one that it inherits, overrides this. */
 export function isProtectedByDefault(object: Manifest, mode: ProtectMode): boolean {
@@ -63,7 +56,6 @@ export function usedBy(object: Manifest): ObjectRef[] {
   return secret ? [secret] : [];
 }
 
-export function startManagedControllers(runtime: Runtime, options: ManagedOptions = {}): void {
-  const { protect = 'destructive', pollIntervalMs = 60_000, kinds = managedKinds } = options;
-  new ManagedController(runtime, kinds, { protect, pollIntervalMs });
+export function startManagedControllers(runtime: Runtime, options: ControllerOptions): void {
+  new ManagedController(runtime, managedKinds, options);
 }

@@ -54,6 +54,8 @@ export const ANNOTATION = {
   /** On a composite: the value of `protected` that it took from its claim. Any other is the platform's. */
   protectedByClaim: 'leafward.dev/protected-by-claim',
   protectedBecause: 'leafward.dev/protected-because',
+  /** On a managed resource that `restore` made. It gives way when its claim is applied again. */
+  restored: 'leafward.dev/restored',
   /** On a composite: JSON from a resource name to the names it depends on, as the pipeline declared. */
   order: 'leafward.dev/order',
   /** On a composite: the revision that last rendered, which shows that the Composition has changed. */

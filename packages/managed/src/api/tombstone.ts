@@ -76,7 +76,7 @@ function tombstoneOf(object: KubeObject, outcome: Outcome): Manifest {
         name: metadata.name,
         namespace: metadata.namespace,
         // The controllers put back the holds that still have a reason.
-        labels: filterEntries(withoutHolds(metadata.labels, 'labels'), (key) => key !== LABEL.owned),
+        labels: withoutHolds(metadata.labels, 'labels'),
         annotations: filterEntries(
           withoutHolds(metadata.annotations, 'annotations'),
           (key) => key !== LAST_APPLIED,

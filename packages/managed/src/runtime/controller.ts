@@ -14,6 +14,7 @@ import {
   SECRET,
   sameJson,
   sameKind,
+  withoutHolds,
 } from '@leafward/core/objects';
 import type { Cache, Change, Indexer, KeyQueue, Priority, Runtime, Turn } from '@leafward/core/runtime';
 import { ownerMarkOf } from '../api/external.ts';
@@ -29,8 +30,8 @@ import { Sessions } from './sessions.ts';
 
 export type ControllerOptions = Readonly<{
   protect: ProtectMode;
-  /** How often each resource is compared with its service, which sends no events. */
-  pollIntervalMs: number;
+  /** How often, in milliseconds, each resource is compared with its service, which sends no events. */
+  pollInterval: number;
 }>;
 
 const byConfig: Indexer = (object) => [configNameOf(object)];
@@ -81,7 +82,9 @@ export class ManagedController {
       object.metadata.uid,
       object.metadata.deletionTimestamp,
       digRecord(object, 'spec'),
-      filterEntries(object.metadata.annotations, (key) => /^(crossplane\.io|leafward\.dev)\//.test(key)),
+      filterEntries(withoutHolds(object.metadata.annotations, 'annotations'), (key) =>
+        /^(crossplane\.io|leafward\.dev)\//.test(key),
+      ),
       ownerMarkOf(object),
       kind && isGuarded(kind, object, this.options.protect),
       externalFinalizers(object, FINALIZER.managed),
@@ -162,7 +165,7 @@ export class ManagedController {
     if (kind.shape.references) this.#waiting.add(key);
     const result = await reconcile(new Run(this.#shared, kind, object));
     if (result !== 'waiting') this.#waiting.delete(key);
-    if (result !== 'done') turn.requeueAfter(this.options.pollIntervalMs * (0.9 + Math.random() / 5));
+    if (result !== 'done') turn.requeueAfter(this.options.pollInterval * (0.9 + Math.random() / 5));
   }
 }
 

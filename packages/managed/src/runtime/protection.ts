@@ -1,4 +1,4 @@
-import { ANNOTATION, isProtected, type Manifest, protectionSetting } from '@leafward/core/objects';
+import { ANNOTATION, isDefaultProtectionCleared, isProtected, type Manifest } from '@leafward/core/objects';
 import { type ProtectMode, protectsByDefault } from '../api/policy.ts';
 import type { ManagedKind } from '../provider.ts';
 
@@ -6,4 +6,4 @@ export const UNPROTECT_HINT = `protected; set the annotation ${ANNOTATION.protec
 
 /** Default protection is worked out here too, since the delete may have come before the hold. */
 export const isGuarded = (kind: ManagedKind, object: Manifest, mode: ProtectMode): boolean =>
-  isProtected(object) || (protectionSetting(object) === undefined && protectsByDefault(kind, object, mode));
+  isProtected(object) || (!isDefaultProtectionCleared(object) && protectsByDefault(kind, object, mode));

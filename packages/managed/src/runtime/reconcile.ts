@@ -16,8 +16,7 @@ import {
   timestamp,
   UserError,
   type Wait,
-  withBlockers,
-  withConditions,
+  waitingStatus,
 } from '@leafward/core/objects';
 import { isStale } from '@leafward/core/runtime';
 import { isSuspended } from '../api/policy.ts';
@@ -80,13 +79,9 @@ function unready({ object }: Run, message?: string): ConditionUpdate | undefined
 }
 
 async function report({ object, runtime }: Run, { synced, ready, waits = [], atProvider }: Report) {
-  const now = timestamp();
-  const observedGeneration = object.metadata.generation;
-  const updates = [synced, ...(ready ? [ready] : [])].map((update) => ({ ...update, observedGeneration }));
   await runtime.writer.status(object, {
-    observedGeneration,
-    conditions: withConditions(object, updates, now),
-    blockers: withBlockers(object, waits, now),
+    ...waitingStatus(object, ready ? [synced, ready] : [synced], waits, timestamp()),
+    observedGeneration: object.metadata.generation,
     atProvider: atProvider ?? digRecord(object, 'status', 'atProvider'),
     lastRetry: annotationOf(object, ANNOTATION.retry),
   });

@@ -10,6 +10,7 @@ import {
   type JsonObject,
   type KubeObject,
   listSome,
+  type Manifest,
   sameKind,
   UserError,
   waitOn,
@@ -19,8 +20,7 @@ import { selector } from '../api/schema.ts';
 import type { ManagedKind, Reference } from '../provider.ts';
 import { type Run, Waiting } from './run.ts';
 
-export const parametersOf = (object: KubeObject): JsonObject =>
-  digRecord(object, 'spec', 'forProvider') ?? {};
+export const parametersOf = (object: Manifest): JsonObject => digRecord(object, 'spec', 'forProvider') ?? {};
 
 const byController: Indexer = (object) => [controllerOf(object)?.uid ?? ''];
 
@@ -40,7 +40,7 @@ export function referrersOf(caches: ReadonlyMap<ManagedKind, Cache>, target: Kub
 }
 
 /** The objects that this one refers to, by kind and name. */
-export const targetsOf = (kind: ManagedKind, object: KubeObject) =>
+export const targetsOf = (kind: ManagedKind, object: Manifest) =>
   Object.entries(kind.shape.references ?? {}).flatMap(([field, { to }]) => {
     const name = digString(parametersOf(object), `${field}Ref`, 'name');
     return name ? [{ to, name }] : [];

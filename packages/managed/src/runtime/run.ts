@@ -1,5 +1,4 @@
 import {
-  describe,
   digRecord,
   FINALIZER,
   groupKindOf,
@@ -106,9 +105,9 @@ export class Run {
   }
 
   /** Another object that stands for the same thing, and was there first. */
-  async rival(place: Place): Promise<string | undefined> {
+  async rival(place: Place): Promise<KubeObject | undefined> {
     const holders = (await this.watches.synced(this.kind)).find(byThing, thingKey(this.object, place));
     const [first] = holders.sort((a, b) => (seniority(a) < seniority(b) ? -1 : 1));
-    return first && first.metadata.uid !== this.object.metadata.uid ? describe(first) : undefined;
+    return first && first.metadata.uid !== this.object.metadata.uid ? first : undefined;
   }
 }

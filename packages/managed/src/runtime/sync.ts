@@ -2,19 +2,29 @@ import {
   ANNOTATION,
   annotationOf,
   connectionSecretOf,
+  controllerOf,
+  describe,
   digRecord,
   FINALIZER,
+  isDeleting,
   type JsonObject,
+  type KubeObject,
   SECRET,
   UserError,
 } from '@leafward/core/objects';
-import { CONNECTION_SECRETS, finalizersWith, publishConnectionSecret } from '@leafward/core/runtime';
+import {
+  CONNECTION_SECRETS,
+  finalizersWith,
+  publishConnectionSecret,
+  StaleError,
+} from '@leafward/core/runtime';
 import {
   describePlace,
   type External,
   encodeExternal,
   externalOf,
   ownerMarkOf,
+  readableExternalOf,
   samePlace,
   wantedPlace,
 } from '../api/external.ts';
@@ -69,7 +79,7 @@ async function converge(
 ): Promise<Observed> {
   const { operations } = run.kind;
   const rival = await run.rival(wanted);
-  if (rival) throw new UserError(`${describePlace(wanted)} is already managed by ${rival}`);
+  if (rival) await giveWayOrRefuse(run, rival, wanted);
 
   const tried = new Set<string>();
   for (let recorded = known; ; ) {
@@ -101,6 +111,24 @@ async function converge(
     else if (step === 'unarchive') await operations.unarchive?.(session, resource, seen);
     else await operations.update(session, resource, seen);
   }
+}
+
+/** A resource that `restore` brought back on its own only stands in until its owner composes it again. */
+async function giveWayOrRefuse(
+  { object, runtime }: Run,
+  rival: KubeObject,
+  wanted: External,
+): Promise<never> {
+  const standsIn = annotationOf(rival, ANNOTATION.restored) && !controllerOf(rival) && controllerOf(object);
+  if (!standsIn || readableExternalOf(rival)?.owner !== wanted.owner) {
+    throw new UserError(`${describePlace(wanted)} is already managed by ${describe(rival)}`);
+  }
+  const harmless = {
+    metadata: { annotations: { [ANNOTATION.protected]: 'false' } },
+    spec: { deletionPolicy: 'Retain' },
+  };
+  if (!isDeleting(rival)) await runtime.client.delete(await runtime.client.mergePatch(rival, harmless));
+  throw new StaleError(`${describe(rival)} is giving way`);
 }
 
 /** One write stores the finalizer, the record and the chosen references, and none is made if they are there. */

@@ -40,15 +40,19 @@ export type Reply = Readonly<{
 
 export class ServiceError extends UserError {}
 
-/** A path such as `a/b c`, for a URL that keeps its slashes. Servers resolve dot segments, so none may pass. */
-export function encodePath(path: string): string {
-  const segments = path.split('/');
-  if (segments.some((segment) => /^\.{0,2}$|\p{Cc}/u.test(segment))) {
+/** Servers and proxies resolve dot segments, even encoded ones, so none may pass. */
+export function checkPath(path: string): void {
+  if (path.split('/').some((segment) => /^\.{0,2}$|\p{Cc}/u.test(segment))) {
     throw new UserError(
       `the path ${JSON.stringify(path)} has an empty, "." or ".." segment, or a control character`,
     );
   }
-  return segments.map(pathSegment).join('/');
+}
+
+/** A path such as `a/b c`, for a URL that keeps its slashes. */
+export function encodePath(path: string): string {
+  checkPath(path);
+  return path.split('/').map(pathSegment).join('/');
 }
 
 function parseJson(text: string): unknown {

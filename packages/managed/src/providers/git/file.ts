@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Resource } from '../../provider.ts';
-import { encodePath } from '../../support/http.ts';
+import { checkPath } from '../../support/http.ts';
 import { markIn, withMark } from '../../support/mark.ts';
 import { type Commit, confirmNoRepository, type FilePlace, type GitFile, splitFullName } from './host.ts';
 import { REPOSITORY } from './repository.ts';
@@ -18,7 +18,8 @@ const parameters = z.object({
 type File = Resource<z.output<typeof parameters>>;
 
 function placeOf({ spec: { repository, branch }, name }: File): FilePlace {
-  encodePath(name);
+  checkPath(name);
+  checkPath(repository);
   splitFullName(repository);
   return { repository, branch, path: name };
 }

@@ -1,6 +1,7 @@
 import { UserError } from '@leafward/core/objects';
 import * as z from 'zod';
 import type { Resource } from '../../provider.ts';
+import { checkPath } from '../../support/http.ts';
 import { markIn, withMark } from '../../support/mark.ts';
 import { confirmNoRepository, type Settings, sameName } from './host.ts';
 import { defineGitKind, type Git } from './session.ts';
@@ -35,6 +36,7 @@ async function find(git: Git, { id, name, spec, owner }: Wanted) {
   }
   // On GitLab the name would reach into a subgroup.
   if (name.includes('/')) throw new UserError(`the name ${JSON.stringify(name)} has a slash`);
+  checkPath(`${spec.owner}/${name}`);
   return git.repositoryAt(spec.owner, name);
 }
 
