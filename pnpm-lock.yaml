@@ -56,6 +56,9 @@ importers:
       execa:
         specifier: ^9.6.0
         version: 9.6.1
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2

@@ -1,5 +1,5 @@
-import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
-import parseDuration from 'parse-duration';
+import { type Command, Option } from '@commander-js/extra-typings';
+import { durationArgument } from './duration.ts';
 import { objectCommand, yesOption } from './object-command.ts';
 
 const outputOption = <const Extra extends readonly string[]>(...extra: Extra) =>
@@ -11,12 +11,6 @@ const cascadeOption = () =>
   new Option('--cascade <policy>', 'as for kubectl delete')
     .choices(['background', 'foreground'] as const)
     .default('background' as const);
-
-function parseTimeout(text: string): number {
-  const ms = /^(\d+(ms|s|m|h))+$/.test(text) ? parseDuration(text) : null;
-  if (!ms) throw new InvalidArgumentError('Write it as 90s or 10m.');
-  return ms;
-}
 
 export function addExplainCommands(program: Command): void {
   objectCommand(program, 'tree')
@@ -45,6 +39,6 @@ export function addExplainCommands(program: Command): void {
     .addOption(outputOption())
     .addOption(yesOption())
     .option('--no-wait', 'return once the delete is accepted')
-    .option('--timeout <duration>', 'stop following after this long, and fail', parseTimeout)
+    .option('--timeout <duration>', 'stop following after this long, and fail', durationArgument)
     .action(async (name, options) => (await import('../explain/delete.ts')).deleteObject(name, options));
 }

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import { contextOption, kubeconfigOption } from './cluster-options.ts';
+import { durationArgument } from './duration.ts';
 
 function addFunction(entry: string, known: ReadonlyMap<string, string>): Map<string, string> {
   const [, name, target] = /^([^=]+)=(.+)$/.exec(entry) ?? [];
@@ -28,6 +29,27 @@ export function addRun(program: Command): void {
       new Option('--prune <when>', 'safe keeps what a changed Composition would destroy, until it is listed')
         .choices(['safe', 'always'] as const)
         .default('safe' as const),
+    )
+    .addOption(
+      new Option(
+        '--default-deletion-policy <policy>',
+        "for new resources of Leafward's providers that name none",
+      )
+        .choices(['Archive', 'Delete', 'Retain'] as const)
+        .default('Archive' as const),
+    )
+    .addOption(
+      new Option(
+        '--protect <which>',
+        'which of those are protected by default; destructive means policy Delete',
+      )
+        .choices(['none', 'destructive', 'all'] as const)
+        .default('destructive' as const),
+    )
+    .addOption(
+      new Option('--poll-interval <duration>', 'how often each of those is compared with its service')
+        .argParser(durationArgument)
+        .default(60_000, '1m'),
     )
     .addOption(
       new Option('--log-level <level>', 'how much to log')

@@ -5,16 +5,23 @@ import { TWIN_XRD, XRD } from '@leafward/core/api';
 import { type Runtime, ServedApis } from '@leafward/core/runtime';
 import { startRevisionController, startXrdController } from '@leafward/definition-controller';
 import * as holds from '@leafward/hold-controller';
+import { managedKindOf, startManagedControllers, withDefaultPolicy } from '@leafward/managed';
 import { install } from './install.ts';
 import { kinds } from './kinds.ts';
 import type { Settings } from './settings.ts';
+
+/** A shard leaves the managed kinds to the process that runs them, whose flags their schemas depend on. */
+const kindsToInstall = ({ shard, defaultDeletionPolicy }: Settings) =>
+  shard === undefined
+    ? kinds.map((kind) => withDefaultPolicy(kind, defaultDeletionPolicy))
+    : kinds.filter((kind) => !managedKindOf(kind));
 
 /** Installs what the controllers need, and starts them. They run until the runtime is stopped. */
 export async function startControllers(runtime: Runtime, settings: Settings): Promise<void> {
   const { shard, prune, tlsDir } = settings;
   const composer = await createComposer({ functions: settings.function, tlsDir });
   runtime.onStop(() => composer.close());
-  await install(runtime, kinds, holds.policies());
+  await install(runtime, kindsToInstall(settings), holds.policies());
 
   const apis = await ServedApis.start(runtime, { xrdKinds: [XRD, TWIN_XRD], shard });
   await Promise.all([
@@ -23,5 +30,6 @@ export async function startControllers(runtime: Runtime, settings: Settings): Pr
     startCompositeController(runtime, apis, { composer, prune }),
     // What belongs to no XRD is the unsharded process's.
     shard === undefined && startRevisionController(runtime),
+    shard === undefined && startManagedControllers(runtime, settings),
   ]);
 }

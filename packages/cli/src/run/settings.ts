@@ -1,4 +1,5 @@
 import type { ClusterOptions, LogOptions } from '@leafward/core/runtime';
+import type { DeletionPolicy, ProtectMode } from '@leafward/managed';
 
 export type Settings = ClusterOptions &
   Readonly<{
@@ -6,6 +7,9 @@ export type Settings = ClusterOptions &
     function: ReadonlyMap<string, string>;
     tlsDir?: string;
     prune: 'safe' | 'always';
+    defaultDeletionPolicy: DeletionPolicy;
+    protect: ProtectMode;
+    pollInterval: number;
     logLevel: LogOptions['level'];
     logFormat?: LogOptions['format'];
   }>;
