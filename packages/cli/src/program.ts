@@ -1,6 +1,7 @@
 import { Command } from '@commander-js/extra-typings';
 import { addExplainCommands } from './commands/explain.ts';
 import { addRun } from './commands/run.ts';
+import { addUndoCommands } from './commands/undo.ts';
 
 /** Each `add…` only declares its commands. Their actions import the rest, so that start-up stays short. */
 export function createProgram(): Command {
@@ -10,5 +11,6 @@ export function createProgram(): Command {
     .exitOverride();
   addExplainCommands(program);
   addRun(program);
+  addUndoCommands(program);
   return program;
 }

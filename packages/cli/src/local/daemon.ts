@@ -12,6 +12,8 @@ export type DaemonOptions = Readonly<{
   logFile: string;
   env?: NodeJS.ProcessEnv;
   name?: string;
+  cwd?: string;
+  user?: Readonly<{ uid: number; gid: number }>;
 }>;
 
 const STOP_GRACE_MS = 10_000;
@@ -34,12 +36,12 @@ export class Daemon {
   #stopping = false;
 
   constructor(private readonly options: DaemonOptions) {
-    const { command, args, logFile, env } = options;
+    const { command, args, logFile, env, cwd, user } = options;
     this.name = options.name ?? basename(command);
     const log = openSync(logFile, 'a', 0o600);
     this.#logStart = fstatSync(log).size;
     // In its own process group, so that Ctrl-C reaches only us, and we stop the servers in order.
-    const child = spawn(command, args, { stdio: ['ignore', log, log], detached: true, env });
+    const child = spawn(command, args, { stdio: ['ignore', log, log], detached: true, env, cwd, ...user });
     closeSync(log);
     // The pipe closes when this process ends, however it ends. A line on it calls the kill off.
     const watchdog = spawn('/bin/sh', ['-c', 'read -r _ || kill -KILL "$0"', String(child.pid)], {

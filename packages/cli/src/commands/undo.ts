@@ -1,0 +1,37 @@
+import { type CommandUnknownOpts, InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import { durationArgument } from './duration.ts';
+import { objectCommand, yesOption } from './object-command.ts';
+
+const timeoutOption = () =>
+  new Option('--timeout <duration>', 'how long to wait for the outcome')
+    .argParser(durationArgument)
+    .default(120_000, '2m');
+
+function parseClaim(text: string) {
+  const [namespace, name, ...rest] = text.split('/');
+  if (!namespace || !name || rest.length > 0) throw new InvalidArgumentError('Write it as namespace/name.');
+  return { namespace, name };
+}
+
+export function addUndoCommands(program: CommandUnknownOpts): void {
+  objectCommand(program, 'retry')
+    .description(
+      'Try a failed delete or sync again now: of a managed resource, or of those beneath an object.',
+    )
+    .addOption(timeoutOption())
+    .action(async (name, options) => (await import('../undo/retry.ts')).retry(name, options));
+
+  objectCommand(program, 'release')
+    .description('Give up on the delete of a managed resource, leave the external thing, and record that.')
+    .addOption(yesOption())
+    .action(async (name, options) => (await import('../undo/release.ts')).release(name, options));
+
+  objectCommand(program, 'restore')
+    .description('Undo a delete, as far as it can be undone.')
+    .addOption(
+      new Option('--claim <namespace/name>', 'give a released composite to this claim').argParser(parseClaim),
+    )
+    .addOption(timeoutOption())
+    .addOption(yesOption())
+    .action(async (name, options) => (await import('../undo/restore.ts')).restore(name, options));
+}

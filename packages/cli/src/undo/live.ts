@@ -1,0 +1,69 @@
+import {
+  claimRefOf,
+  compositeRefOf,
+  inventoryOf,
+  isOwnedBy,
+  type JsonObject,
+  type KubeObject,
+  keyOf,
+  type ObjectRef,
+  refKey,
+  refOf,
+} from '@leafward/core/objects';
+import { type Client, isStale, listWatch, named } from '@leafward/core/runtime';
+import { isClaim } from '@leafward/teardown';
+import { concatMap, lastValueFrom, takeUntil, takeWhile, timer } from 'rxjs';
+
+/** Runs a write on the object as it is now, again if a controller got in between. Never on a namesake. */
+export async function onLive<T>(
+  client: Client,
+  object: KubeObject,
+  write: (live: KubeObject) => Promise<T>,
+): Promise<T | undefined> {
+  for (;;) {
+    const live = await client.get(refOf(object));
+    if (live?.metadata.uid !== object.metadata.uid) return undefined;
+    try {
+      return await write(live);
+    } catch (error) {
+      if (!isStale(error)) throw error;
+    }
+  }
+}
+
+export const annotate = (client: Client, object: KubeObject, annotations: JsonObject) =>
+  onLive(client, object, (live) => client.mergePatch(live, { metadata: { annotations } }));
+
+/** What has the name when the check first passes, or else when the time is up. */
+export async function watchUntil(
+  client: Client,
+  ref: ObjectRef,
+  check: (live: KubeObject | undefined) => boolean,
+  timeoutMs: number,
+): Promise<KubeObject | undefined> {
+  const states$ = listWatch(client, ref, named(ref.name, ref.namespace).selector).pipe(
+    concatMap((event) => {
+      if (event.type === 'LIST_FAILED') throw event.error;
+      if (event.type === 'LISTED') return [event.objects[0]];
+      if (event.type === 'ADDED' || event.type === 'MODIFIED') return [event.object];
+      return event.type === 'DELETED' ? [undefined] : [];
+    }),
+    takeWhile((live) => !check(live), true),
+    takeUntil(timer(timeoutMs)),
+  );
+  return lastValueFrom(states$, { defaultValue: undefined });
+}
+
+async function childrenOf(client: Client, composite: KubeObject): Promise<KubeObject[]> {
+  const found = await Promise.all(inventoryOf(composite).map((ref) => client.get(ref)));
+  return found.filter((child): child is KubeObject => !!child && isOwnedBy(child, composite));
+}
+
+/** A claim's composite, or a composite's resources. */
+export async function beneath(client: Client, object: KubeObject): Promise<KubeObject[]> {
+  const ref = compositeRefOf(object);
+  if (!ref || !isClaim(object)) return childrenOf(client, object);
+  const composite = await client.get(ref);
+  const claimRef = composite && claimRefOf(composite);
+  return composite && claimRef && refKey(claimRef) === keyOf(object) ? [composite] : [];
+}
