@@ -56,6 +56,9 @@ importers:
       execa:
         specifier: ^9.6.0
         version: 9.6.1
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
       pg:
         specifier: ^8.23.1
         version: 8.23.1
