@@ -90,3 +90,24 @@ test('stopping waits for the run under way and starts no other', async () => {
   expect(await stopped).toBe(true);
   expect(runs).toEqual(['a']);
 });
+
+test('a key that flaps is slowed, loses no wake-up, and is quick again after a rest', async () => {
+  let flaps = true;
+  const { queue, runs } = recording(async (key) => {
+    await pause(1);
+    if (flaps) queue.add(key);
+  });
+  queue.add('a');
+  await vi.advanceTimersByTimeAsync(10_000);
+  expect(runs.length).toBeGreaterThan(110);
+  expect(runs.length).toBeLessThanOrEqual(121);
+
+  flaps = false;
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(vi.getTimerCount()).toBe(0);
+  runs.length = 0;
+  flaps = true;
+  queue.add('a');
+  await vi.advanceTimersByTimeAsync(400);
+  expect(runs.length).toBeGreaterThanOrEqual(100);
+});

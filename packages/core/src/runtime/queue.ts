@@ -1,6 +1,7 @@
 import { parseKey } from '../objects/index.ts';
 import { backoffMs } from './backoff.ts';
 import { FairList } from './fair-list.ts';
+import { Pace } from './pace.ts';
 
 /** What one run of a key can ask of the queue. */
 export type Turn = Readonly<{
@@ -33,7 +34,10 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export type Priority = 'urgent' | 'background';
 
-/** One run per key at a time. A burst of adds during a run earns one more run. An idle key costs nothing. */
+/**
+ * One run per key at a time. A burst of adds during a run earns one more run. A key that keeps coming back is
+ * slowed down, and an idle one costs nothing.
+ */
 export class KeyQueue {
   readonly #waiting = { urgent: new FairList(), background: new FairList() };
   readonly #running = new Map<string, Promise<void>>();
@@ -41,6 +45,7 @@ export class KeyQueue {
   readonly #timers = new Map<string, NodeJS.Timeout>();
   readonly #failures = new Map<string, number>();
   readonly #progressSince = new Map<string, number>();
+  readonly #pace = new Pace();
   #busyWorkers = 0;
   #turns = 0;
   #dispatching = false;
@@ -56,6 +61,11 @@ export class KeyQueue {
     if (this.#stopped || this.#waiting.urgent.has(key)) return;
     if (this.#running.has(key)) {
       this.#again.add(key);
+      return;
+    }
+    const pauseMs = this.#pace.pauseFor(key);
+    if (pauseMs > 0) {
+      this.#addAfter(key, pauseMs);
       return;
     }
     if (priority === 'urgent') this.#waiting.background.delete(key);
@@ -91,6 +101,7 @@ export class KeyQueue {
   #start(key: string): void {
     clearTimeout(this.#timers.get(key));
     this.#timers.delete(key);
+    this.#pace.count(key);
     this.#busyWorkers++;
     let holdsWorker = true;
     const freeWorker = () => {
@@ -141,6 +152,7 @@ export class KeyQueue {
 
   #addAfter(key: string, ms: number): void {
     if (this.#stopped) return;
+    clearTimeout(this.#timers.get(key));
     this.#timers.set(
       key,
       setTimeout(() => this.add(key, 'background'), Math.min(ms, MAX_TIMER_MS)),
