@@ -1,6 +1,8 @@
+import { readFile } from 'node:fs/promises';
 import type { RequestOptions } from 'node:https';
 import { KubeConfig } from '@kubernetes/client-node';
 import { digString, messageOf, UserError } from '../objects/index.ts';
+import { tokenFileOf } from './token-file.ts';
 
 export type ClusterOptions = Readonly<{ kubeconfig?: string; context?: string }>;
 
@@ -38,6 +40,7 @@ export function loadEndpoint({ kubeconfig, context }: ClusterOptions): Endpoint 
         : 'no cluster is configured; pass --kubeconfig, set KUBECONFIG, or start a local one with: leafward up',
     );
   }
+  const tokenFile = tokenFileOf(config.getCurrentUser(), kubeconfig);
   return {
     server: cluster.server,
     proxyUrl: cluster.proxyUrl,
@@ -50,6 +53,7 @@ export function loadEndpoint({ kubeconfig, context }: ClusterOptions): Endpoint 
       if (auth) headers.Authorization = `Basic ${Buffer.from(auth).toString('base64')}`;
       for (const name of Object.keys(options.headers ?? {}))
         headers[name] = digString(options.headers, name) ?? '';
+      if (tokenFile) headers.Authorization = `Bearer ${(await readFile(tokenFile, 'utf8')).trim()}`;
       return { headers, tls: { ca, cert, key, rejectUnauthorized, servername } };
     },
   };
