@@ -7,7 +7,11 @@ const root = fileURLToPath(new URL('..', import.meta.url));
 await rm(`${root}dist`, { recursive: true, force: true });
 await build({
   absWorkingDir: root,
-  entryPoints: { main: 'packages/cli/src/main.ts' },
+  entryPoints: {
+    main: 'packages/cli/src/main.ts',
+    function: 'packages/cli/src/library/function.ts',
+    provider: 'packages/cli/src/library/provider.ts',
+  },
   outdir: 'dist',
   bundle: true,
   // Each command loads its own chunk, so that `render` does not pay for the Kubernetes client.

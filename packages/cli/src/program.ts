@@ -1,7 +1,10 @@
 import { Command } from '@commander-js/extra-typings';
+import { addCompletion } from './commands/completion.ts';
 import { addExplainCommands } from './commands/explain.ts';
 import { addRun } from './commands/run.ts';
 import { addUndoCommands } from './commands/undo.ts';
+import { addUninstall } from './commands/uninstall.ts';
+import { addUp } from './commands/up.ts';
 
 /** Each `add…` only declares its commands. Their actions import the rest, so that start-up stays short. */
 export function createProgram(): Command {
@@ -12,5 +15,8 @@ export function createProgram(): Command {
   addExplainCommands(program);
   addRun(program);
   addUndoCommands(program);
+  addUp(program);
+  addUninstall(program);
+  addCompletion(program);
   return program;
 }

@@ -1,6 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import { contextOption, kubeconfigOption } from './cluster-options.ts';
 import { durationArgument } from './duration.ts';
+import {
+  bindAddressOption,
+  leaderElectOption,
+  leaseNamespaceOption,
+  leaseSecondsOption,
+  portOption,
+  shardOption,
+  withEnvironment,
+} from './operation-options.ts';
 
 function addFunction(entry: string, known: ReadonlyMap<string, string>): Map<string, string> {
   const [, name, target] = /^([^=]+)=(.+)$/.exec(entry) ?? [];
@@ -17,13 +26,18 @@ export const functionOption = () =>
     .default(new Map<string, string>(), 'none');
 
 export function addRun(program: Command): void {
-  program
-    .command('run')
+  withEnvironment(program.command('run'))
     .description("install or update Leafward's CRDs and admission policies, then run the controllers")
     .addOption(kubeconfigOption())
     .addOption(contextOption())
-    .option('--shard <name>', 'serve only the XRDs with the label leafward.dev/shard=NAME')
+    .addOption(shardOption())
+    .addOption(leaderElectOption())
+    .addOption(leaseNamespaceOption())
+    .addOption(leaseSecondsOption())
+    .addOption(portOption())
+    .addOption(bindAddressOption())
     .addOption(functionOption())
+    .option('--break-glass-group <group>', 'members of this group may delete what is held or protected')
     .option('--tls-dir <dir>', 'holds ca.crt, tls.crt and tls.key, for mTLS to functions')
     .addOption(
       new Option('--prune <when>', 'safe keeps what a changed Composition would destroy, until it is listed')

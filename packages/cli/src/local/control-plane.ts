@@ -1,5 +1,5 @@
 import { mkdir, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { type JsonObject, messageOf, UserError } from '@leafward/core/objects';
 import { Client } from '@leafward/core/runtime';
 import { Subject } from 'rxjs';
@@ -7,7 +7,7 @@ import { COMPONENTS, type Component, type Flags, RECIPES } from './components.ts
 import { Daemon } from './daemon.ts';
 import { type Release, tryLock } from './lock.ts';
 import { type FindOptions, findProgram } from './programs.ts';
-import { State } from './state.ts';
+import { lockOf, State } from './state.ts';
 
 export type ControlPlaneOptions = FindOptions &
   Readonly<{
@@ -40,7 +40,7 @@ export class ControlPlane {
     for (const { program } of Object.values(RECIPES)) await findProgram(program, options);
     const dir = resolve(options.dir);
     const release = await mkdir(dir, { recursive: true, mode: 0o700 })
-      .then(() => tryLock(join(dir, 'lock')))
+      .then(() => tryLock(lockOf(dir)))
       .catch((cause) => {
         throw new UserError(`cannot keep state in ${dir}: ${messageOf(cause)}`, { cause });
       });

@@ -1,6 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { dig, messageOf, UserError } from '@leafward/core/objects';
 import { stringify } from 'yaml';
@@ -20,6 +20,8 @@ const saved = z.object({
   serviceAccountKey: z.string(),
 });
 type Saved = z.output<typeof saved>;
+
+export const lockOf = (dir: string): string => join(dir, 'leafward.lock');
 
 async function writePrivate(file: string, text: string): Promise<void> {
   await writeFile(`${file}.new`, text, { mode: 0o600 });
@@ -59,6 +61,8 @@ export class State {
   /** Keeps the keys, and the ports that are still free. Certificates are issued afresh at each start. */
   static async prepare(dir: string): Promise<State> {
     const old = existsSync(join(dir, 'state.json')) ? (await State.read(dir)).saved : undefined;
+    const taken = old ? undefined : ['kubeconfig', 'pki', 'etcd'].find((name) => existsSync(join(dir, name)));
+    if (taken) throw new UserError(`${join(dir, taken)} is not Leafward's; pass another --dir`);
     const state = new State(dir, {
       format: FORMAT,
       ports: {
@@ -77,6 +81,9 @@ export class State {
           }),
         ),
     });
+    // The folder holds keys, and by default lies in whatever repository `up` was run in.
+    const isOurs = (await readdir(dir)).length === 1;
+    if (isOurs) await writeFile(join(dir, '.gitignore'), '*\n');
     await state.#write();
     return state;
   }

@@ -1,6 +1,6 @@
 import { startClaimController } from '@leafward/claim-controller';
 import { startCompositeController } from '@leafward/composite-controller';
-import { createComposer } from '@leafward/composition';
+import { createComposer, type FunctionOptions } from '@leafward/composition';
 import { TWIN_XRD, XRD } from '@leafward/core/api';
 import { type Runtime, ServedApis } from '@leafward/core/runtime';
 import { startRevisionController, startXrdController } from '@leafward/definition-controller';
@@ -17,11 +17,15 @@ const kindsToInstall = ({ shard, defaultDeletionPolicy }: Settings) =>
     : kinds.filter((kind) => !managedKindOf(kind));
 
 /** Installs what the controllers need, and starts them. They run until the runtime is stopped. */
-export async function startControllers(runtime: Runtime, settings: Settings): Promise<void> {
+export async function startControllers(
+  runtime: Runtime,
+  settings: Settings,
+  onCall: FunctionOptions['onCall'],
+): Promise<ServedApis> {
   const { shard, prune, tlsDir } = settings;
-  const composer = await createComposer({ functions: settings.function, tlsDir });
+  const composer = await createComposer({ functions: settings.function, tlsDir, onCall });
   runtime.onStop(() => composer.close());
-  await install(runtime, kindsToInstall(settings), holds.policies());
+  await install(runtime, kindsToInstall(settings), holds.policies(settings));
 
   const apis = await ServedApis.start(runtime, { xrdKinds: [XRD, TWIN_XRD], shard });
   await Promise.all([
@@ -32,4 +36,5 @@ export async function startControllers(runtime: Runtime, settings: Settings): Pr
     shard === undefined && startRevisionController(runtime),
     shard === undefined && startManagedControllers(runtime, settings),
   ]);
+  return apis;
 }

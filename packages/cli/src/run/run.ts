@@ -1,16 +1,71 @@
-import { once } from 'node:events';
-import { Client, createLogger, Runtime } from '@leafward/core/runtime';
+import { Client, createLogger, loadEndpoint, Runtime } from '@leafward/core/runtime';
+import { serveEndpoints } from '../operate/endpoints.ts';
+import { FencedTransport } from '../operate/fence.ts';
+import { Election } from '../operate/lease.ts';
+import { Metrics } from '../operate/metrics.ts';
+import { measureObjects } from '../operate/object-metrics.ts';
 import { startControllers } from './controllers.ts';
+import { interruption } from './interruption.ts';
 import type { Settings } from './settings.ts';
 
-export async function run(settings: Settings): Promise<void> {
-  const { logLevel: level, logFormat: format = process.stderr.isTTY ? 'text' : 'json' } = settings;
-  const runtime = new Runtime(Client.connect(settings), createLogger({ level, format }));
-  const interrupted = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
+/** Runs until it is interrupted, or until `alongside`, which starts once the controllers run, rejects. */
+export async function run(
+  settings: Settings,
+  alongside?: (runtime: Runtime) => Promise<void>,
+): Promise<void> {
+  const {
+    logLevel: level,
+    logFormat: format = process.stderr.isTTY ? 'text' : 'json',
+    shard,
+    port,
+  } = settings;
+  const log = createLogger({ level, format });
+  const endpoint = loadEndpoint(settings);
+  const namespace = settings.leaseNamespace ?? endpoint.namespace;
+  const election = settings.leaderElect
+    ? new Election(endpoint, log, { namespace, shard, seconds: settings.leaseSeconds })
+    : undefined;
+  election?.lost$.subscribe((error) => {
+    log.error(error.message);
+    // With no shutdown, since that would let work under way go on.
+    process.exit(1);
+  });
+  const transport = new FencedTransport(endpoint, () => election?.isLeading ?? true);
+  const runtime = new Runtime(new Client(transport), log);
+  const metrics = new Metrics(runtime, shard);
+  // A standby is ready, or a rolling update would wait for ever on the old leader.
+  let isReady = false;
+
+  async function start(): Promise<void> {
+    if (port !== undefined) {
+      const options = {
+        host: settings.bindAddress,
+        port,
+        registry: metrics.registry,
+        isReady: () => isReady,
+      };
+      const server = await serveEndpoints(options);
+      runtime.onStop(() => server.close().closeAllConnections());
+    }
+    await election?.win((leader) => {
+      isReady = true;
+      log.info('standing by', { leader });
+    });
+    const apis = await startControllers(runtime, settings, ({ name, outcome, seconds }) =>
+      metrics.functionCalls.observe({ function: name, outcome }, seconds),
+    );
+    if (port !== undefined) measureObjects(metrics.registry, runtime, apis);
+    metrics.leading.set(1);
+    isReady = true;
+    log.info('leafward is running');
+    await alongside?.(runtime);
+  }
+
+  const interrupted = interruption();
   try {
-    const started = startControllers(runtime, settings).then(() => runtime.log.info('leafward is running'));
-    await Promise.race([interrupted, started.then(() => interrupted)]);
+    await Promise.race([interrupted, start().then(() => interrupted)]);
   } finally {
     await runtime.stop();
+    await election?.resign();
   }
 }

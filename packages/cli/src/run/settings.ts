@@ -4,7 +4,13 @@ import type { DeletionPolicy, ProtectMode } from '@leafward/managed';
 export type Settings = ClusterOptions &
   Readonly<{
     shard?: string;
+    leaderElect?: boolean;
+    leaseNamespace?: string;
+    leaseSeconds: number;
+    port?: number;
+    bindAddress: string;
     function: ReadonlyMap<string, string>;
+    breakGlassGroup?: string;
     tlsDir?: string;
     prune: 'safe' | 'always';
     defaultDeletionPolicy: DeletionPolicy;

@@ -30,6 +30,12 @@ export class Caches {
     return [...this.#byType.values()].reduce((count, filters) => count + filters.size, 0);
   }
 
+  /** Every cache that can answer. An object may be in several. */
+  synced(): Cache[] {
+    const shared = [...this.#byType.values()].flatMap((filters) => [...filters.values()]);
+    return shared.map(({ cache }) => cache).filter((cache) => cache.isSynced);
+  }
+
   /** A group of watches with one lifetime: a controller's, or an XRD's. */
   open(): Watches {
     return new Watches((kind, filter) => this.#lease(kind, filter));

@@ -1,0 +1,48 @@
+/** `leafward/provider`: what it takes to write a provider of managed resources, and to run it. */
+import { Client, createLogger, Runtime } from '@leafward/core/runtime';
+import { type ManagedKind, startManagedControllers, TOMBSTONE } from '@leafward/managed';
+import { install } from '../run/install.ts';
+
+export { UserError } from '@leafward/core/objects';
+export type {
+  Closable,
+  ManagedKind,
+  Observed,
+  Operations,
+  ProviderOptions,
+  Reference,
+  Resource,
+  ResourceShape,
+  SecretRef,
+} from '@leafward/managed';
+export {
+  defineProvider,
+  encodePath,
+  HttpService,
+  httpConfig,
+  markIn,
+  secretKeyRef,
+  secretRef,
+  withMark,
+} from '@leafward/managed';
+export * as z from 'zod';
+
+export type StartOptions = Readonly<{ kubeconfig?: string; context?: string; pollIntervalMs?: number }>;
+
+/** Installs the CRDs of these kinds and of their ProviderConfigs, and reconciles them until `stop`. */
+export async function startProvider(
+  kinds: readonly ManagedKind[],
+  options: StartOptions = {},
+): Promise<{ stop(): Promise<void> }> {
+  const log = createLogger({ level: 'info', format: process.stderr.isTTY ? 'text' : 'json' });
+  const runtime = new Runtime(Client.connect(options), log);
+  const configKinds = new Set(kinds.map(({ provider }) => provider.configKind));
+  try {
+    await install(runtime, [...kinds, ...configKinds, TOMBSTONE], []);
+    startManagedControllers(runtime, { kinds, pollIntervalMs: options.pollIntervalMs });
+  } catch (error) {
+    await runtime.stop();
+    throw error;
+  }
+  return { stop: () => runtime.stop() };
+}
