@@ -10,7 +10,8 @@ const onControlPlane = (groupOrder: number) => ({
   hookTimeout: 300_000,
   maxWorkers: 3,
   maxConcurrency: 8,
-  sequence: { concurrent: true, groupOrder },
+  sequence: { groupOrder },
+  setupFiles: 'e2e/rig/concurrent.ts',
 });
 
 export default defineConfig({

@@ -22,12 +22,13 @@ export type AuditEvent = Readonly<{
 export const CONTROLLER_USER = 'system:serviceaccount:leafward-system:leafward';
 export const COLLECTOR_USER = 'system:serviceaccount:kube-system:generic-garbage-collector';
 export const NAMESPACE_CONTROLLER_USER = 'system:serviceaccount:kube-system:namespace-controller';
+const AGGREGATOR_USER = 'system:serviceaccount:kube-system:clusterrole-aggregation-controller';
 export const MANAGER_USER = 'system:kube-controller-manager';
 
 export const WRITE_VERBS = ['create', 'update', 'patch', 'delete', 'deletecollection'];
 
 export const AUDIT_RULES = [
-  { level: 'None', users: ['system:apiserver'] },
+  { level: 'None', users: ['system:apiserver', AGGREGATOR_USER] },
   { level: 'None', nonResourceURLs: ['*'] },
   { level: 'None', resources: [{ group: 'coordination.k8s.io' }] },
   { level: 'Metadata', users: [MANAGER_USER], verbs: ['watch'], omitStages: ['ResponseComplete'] },

@@ -1,5 +1,4 @@
 import { Daemon, type State } from '@leafward/cli/local';
-import { Client } from '@leafward/core/runtime';
 import { CONTROLLER_USER } from './audit.ts';
 import { LEAFWARD } from './paths.ts';
 
@@ -10,18 +9,6 @@ export type ControllerOptions = Readonly<{
   /** Talks to this address in place of the API server's, such as a proxy's. */
   server?: string;
 }>;
-
-export async function grantController(state: State): Promise<void> {
-  const client = Client.connect({ kubeconfig: state.kubeconfig });
-  const binding = {
-    apiVersion: 'rbac.authorization.k8s.io/v1',
-    kind: 'ClusterRoleBinding',
-    metadata: { name: 'leafward' },
-    roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'cluster-admin' },
-    subjects: [{ kind: 'ServiceAccount', namespace: 'leafward-system', name: 'leafward' }],
-  };
-  await client.apply(binding, 'rig', 'anything').finally(() => client.close());
-}
 
 /** A `leafward run` process, which can be stopped and started again. */
 export class Controller {

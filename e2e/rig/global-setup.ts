@@ -1,11 +1,9 @@
-import { existsSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { findProgram, isLocked, KUBECTL, State } from '@leafward/cli/local';
+import { findProgram, isLocked, KUBECTL, lockOf, State } from '@leafward/cli/local';
 import type { TestProject } from 'vitest/node';
 import { Controller } from './controller.ts';
-import { ROOT } from './paths.ts';
 import { startPlane } from './plane.ts';
 
 declare module 'vitest' {
@@ -19,9 +17,12 @@ export async function setup(project: TestProject) {
   const kept = process.env.LEAFWARD_E2E_DIR;
   const dir = kept || (await mkdtemp(join(tmpdir(), 'leafward-e2e-')));
   await findProgram(KUBECTL, { onInstall: console.error });
-  const plane = (await isLocked(join(dir, 'lock'))) ? undefined : await startPlane(dir);
+  const plane = (await isLocked(lockOf(dir))) ? undefined : await startPlane(dir);
   const controller = new Controller(await State.read(dir), 'leafward');
-  if (existsSync(join(ROOT, 'packages/cli/src/run'))) await controller.start();
+  await controller.start().catch(async (error) => {
+    await plane?.close('SIGKILL');
+    throw error;
+  });
   const crashes: Error[] = [];
   const report = (error: Error) => {
     crashes.push(error);

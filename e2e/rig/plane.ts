@@ -4,8 +4,8 @@ import { createServer, type Socket } from 'node:net';
 import { ControlPlane, type ControlPlaneOptions } from '@leafward/cli/local';
 import { debounceTime, exhaustMap, filter, Subject } from 'rxjs';
 import { AUDIT_RULES } from './audit.ts';
-import { grantController } from './controller.ts';
 import { RECORDABLE, record } from './referee/recorder.ts';
+import { grantRights } from './rights.ts';
 
 export type PlaneOptions = Pick<ControlPlaneOptions, 'collector' | 'flags'>;
 
@@ -29,7 +29,7 @@ export async function startPlane(dir: string, options: PlaneOptions = {}): Promi
     },
   });
   record(plane.state, plane.closed);
-  await grantController(plane.state);
+  await grantRights(plane);
   if (options.collector !== false) await hurryCollector(plane);
   return plane;
 }

@@ -14,7 +14,7 @@ export const HISTORY_FILE = 'history.log';
 export const RECORDABLE = { 'storage-media-type': 'application/json', 'etcd-compaction-interval': '0' };
 
 const UNINTERESTING =
-  /^\/registry\/(apiextensions\.k8s\.io|apiregistration\.k8s\.io|events|(master)?leases|ranges)\//;
+  /^\/registry\/(apiextensions\.k8s\.io|apiregistration\.k8s\.io|clusterroles|events|(master)?leases|ranges)\//;
 
 type KeyValue = { key: string; value: string; mod_revision: string; version?: string };
 type EtcdEvent = { type?: 'DELETE'; kv: KeyValue; prev_kv: KeyValue };

@@ -1,0 +1,112 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: leafward
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "leafward.labels" . | nindent 4 }}
+  annotations: {{ toJson .Values.serviceAccountAnnotations }}
+---
+# Leafward's own kinds, plus what XRDs, providers and platform teams grant through these labels.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: leafward
+  labels: {{- include "leafward.labels" . | nindent 4 }}
+aggregationRule:
+  clusterRoleSelectors:
+    - matchLabels: { rbac.leafward.dev/aggregate-to-leafward: 'true' }
+    {{- if .Values.rbac.aggregateCrossplaneRoles }}
+    - matchLabels: { rbac.crossplane.io/aggregate-to-crossplane: 'true' }
+    {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: leafward:core
+  labels:
+    {{- include "leafward.labels" . | nindent 4 }}
+    rbac.leafward.dev/aggregate-to-leafward: 'true'
+rules:
+  - apiGroups:
+      - leafward.dev
+      - apiextensions.leafward.dev
+      - git.leafward.dev
+      - postgresql.leafward.dev
+      - vault.leafward.dev
+      - apiextensions.crossplane.io
+      - protection.crossplane.io
+    resources: ['*']
+    verbs: [get, list, watch, create, update, patch, delete]
+  - apiGroups: [pkg.crossplane.io]
+    resources: [functions, functionrevisions]
+    verbs: [get, list, watch]
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
+    verbs: [get, list, watch, create, patch, delete]
+  # This allows blockOwnerDeletion, and nothing else. Granted kind by kind, it would be refused for up to
+  # 30 s after each new CRD, on clusters that enforce owner reference permissions.
+  - apiGroups: ['*']
+    resources: ['*/finalizers']
+    verbs: [update]
+  # Each XRD gets roles for kinds that nobody has rights on yet, which takes `escalate`.
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    verbs: [get, list, watch, create, patch, delete, escalate]
+  - apiGroups: ['']
+    resources: [secrets, configmaps]
+    verbs: [get, list, watch, create, patch, delete]
+  # A namespace with something protected in it is held too.
+  - apiGroups: ['']
+    resources: [namespaces]
+    verbs: [get, list, watch, patch]
+  - apiGroups: ['']
+    resources: [events]
+    verbs: [create]
+  {{- range .Values.rbac.extraRules }}
+  - {{ toJson . }}
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: leafward
+  labels: {{- include "leafward.labels" . | nindent 4 }}
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: leafward }
+subjects:
+  - { kind: ServiceAccount, name: leafward, namespace: {{ .Release.Namespace }} }
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: leafward
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "leafward.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [list, watch, create, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: leafward
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "leafward.labels" . | nindent 4 }}
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: leafward }
+subjects:
+  - { kind: ServiceAccount, name: leafward, namespace: {{ .Release.Namespace }} }
+{{- range list "edit" "view" }}
+---
+# Bind this in a namespace, to let its users {{ . }} claims of every XRD.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: leafward-{{ . }}
+  labels: {{- include "leafward.labels" $ | nindent 4 }}
+aggregationRule:
+  clusterRoleSelectors:
+    - matchLabels: { rbac.leafward.dev/aggregate-to-{{ . }}: 'true' }
+{{- end }}

@@ -1,0 +1,58 @@
+import type { ControlPlane } from '@leafward/cli/local';
+import { CRD, digString, type KubeObject, NAMESPACE } from '@leafward/core/objects';
+import { listWatch } from '@leafward/core/runtime';
+import { filter, mergeMap } from 'rxjs';
+import { Cluster, eventually } from './cluster.ts';
+import { CHART, helm } from './helm.ts';
+
+export const CONTROLLER_NAMESPACE = 'leafward-system';
+
+/** The built-in kinds that tests compose, beyond Secrets and ConfigMaps. */
+const BUILT_IN = [
+  { apiGroups: [''], resources: ['namespaces', 'services', 'serviceaccounts'], verbs: ['*'] },
+  { apiGroups: ['apps', 'batch', 'networking.k8s.io'], resources: ['*'], verbs: ['*'] },
+  { apiGroups: ['rbac.authorization.k8s.io'], resources: ['roles', 'rolebindings'], verbs: ['*'] },
+];
+
+const grant = (name: string, rules: readonly unknown[]) => ({
+  apiVersion: 'rbac.authorization.k8s.io/v1',
+  kind: 'ClusterRole',
+  metadata: { name: `test:${name}`, labels: { 'rbac.leafward.dev/aggregate-to-leafward': 'true' } },
+  rules,
+});
+
+/** Leafward must get by with the chart's rights on its own kinds, and with its own roles on those of XRDs. */
+const isForeign = (crd: KubeObject) =>
+  !/(leafward\.dev|(apiextensions|protection|pkg)\.crossplane\.io)$/.test(crd.metadata.name) &&
+  !crd.metadata.ownerReferences?.some(({ kind }) => kind === 'CompositeResourceDefinition');
+
+/** Gives the controller the chart's rights and, as a provider's package would, rights on each test's CRDs. */
+export async function grantRights(plane: ControlPlane): Promise<void> {
+  const admin = new Cluster(plane.kubeconfig, CONTROLLER_NAMESPACE);
+  const template = ['template', 'leafward', CHART, '-n', CONTROLLER_NAMESPACE, '-s', 'templates/rbac.yaml'];
+  await admin.apply([
+    { ...NAMESPACE, metadata: { name: CONTROLLER_NAMESPACE } },
+    grant('built-in', BUILT_IN),
+  ]);
+  await admin.apply(await helm(plane.kubeconfig, template));
+  const role = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', name: 'leafward' };
+  await admin.until(role, ({ rules }) => JSON.stringify(rules ?? []).includes('escalate'));
+
+  const subscription = listWatch(admin.client, CRD)
+    .pipe(
+      mergeMap((event) =>
+        event.type === 'LISTED' ? event.objects : event.type === 'ADDED' ? [event.object] : [],
+      ),
+      filter(isForeign),
+    )
+    .subscribe(({ metadata: { name }, spec }) => {
+      const plural = digString(spec, 'names', 'plural');
+      const resources = [plural, `${plural}/status`];
+      const role = grant(name, [{ apiGroups: [digString(spec, 'group')], resources, verbs: ['*'] }]);
+      void eventually(async () => plane.closed.aborted || (await admin.apply(role)));
+    });
+  plane.closed.addEventListener('abort', () => {
+    subscription.unsubscribe();
+    void admin.client.close();
+  });
+}
