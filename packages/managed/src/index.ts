@@ -56,6 +56,10 @@ export function usedBy(object: Manifest): ObjectRef[] {
   return secret ? [secret] : [];
 }
 
-export function startManagedControllers(runtime: Runtime, options: ControllerOptions): void {
-  new ManagedController(runtime, managedKinds, options);
+export function startManagedControllers(
+  runtime: Runtime,
+  options: ControllerOptions,
+  served = managedKinds,
+): void {
+  new ManagedController(runtime, served, options);
 }

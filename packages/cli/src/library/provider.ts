@@ -27,7 +27,12 @@ export {
 } from '@leafward/managed';
 export * as z from 'zod';
 
-export type StartOptions = Readonly<{ kubeconfig?: string; context?: string; pollIntervalMs?: number }>;
+export type StartOptions = Readonly<{
+  kubeconfig?: string;
+  context?: string;
+  protect?: 'none' | 'destructive' | 'all';
+  pollIntervalMs?: number;
+}>;
 
 /** Installs the CRDs of these kinds and of their ProviderConfigs, and reconciles them until `stop`. */
 export async function startProvider(
@@ -36,10 +41,11 @@ export async function startProvider(
 ): Promise<{ stop(): Promise<void> }> {
   const log = createLogger({ level: 'info', format: process.stderr.isTTY ? 'text' : 'json' });
   const runtime = new Runtime(Client.connect(options), log);
+  const { protect = 'destructive', pollIntervalMs: pollInterval = 60_000 } = options;
   const configKinds = new Set(kinds.map(({ provider }) => provider.configKind));
   try {
     await install(runtime, [...kinds, ...configKinds, TOMBSTONE], []);
-    startManagedControllers(runtime, { kinds, pollIntervalMs: options.pollIntervalMs });
+    startManagedControllers(runtime, { protect, pollInterval }, kinds);
   } catch (error) {
     await runtime.stop();
     throw error;
