@@ -1,0 +1,52 @@
+import { conditionOf, type KubeObject } from '@leafward/core/objects';
+import type { Rig } from '../rig/index.ts';
+
+export const ANCHOR = { apiVersion: 'leafward.dev/v1alpha1', kind: 'ClaimAnchor' };
+export const BACKUP = 'example.org/backup';
+
+export const secretNamed = (name: string, namespace?: string) => ({
+  apiVersion: 'v1',
+  kind: 'Secret',
+  name,
+  namespace,
+});
+
+export const patch = (fromFieldPath: string, toFieldPath: string, rest = {}) => ({
+  type: 'FromCompositeFieldPath',
+  fromFieldPath,
+  toFieldPath,
+  ...rest,
+});
+
+/** The kinds of those objects, in the order in which they went. */
+export async function kindsInRemovalOrder(rig: Rig, objects: readonly KubeObject[]): Promise<string[]> {
+  const uids = objects.map(({ metadata }) => metadata.uid);
+  return (await rig.referee.removals())
+    .filter(({ metadata }) => uids.includes(metadata.uid))
+    .map(({ kind }) => kind);
+}
+
+/** The propagation policy of each delete that Leafward got through for that kind. */
+export const deletePolicies = (rig: Rig, plural: string) =>
+  rig.audit
+    .writesBy()
+    .filter(
+      (it) => it.verb === 'delete' && it.objectRef?.resource === plural && it.responseStatus?.code === 200,
+    )
+    .map(({ requestObject }) => requestObject.propagationPolicy);
+
+export const failureOf = async (rig: Rig, target, type = 'Synced', status = 'False') =>
+  conditionOf(await rig.condition(target, type, status), type)?.message;
+
+/** True of each object that exists and has not been asked to go. */
+export const untouched = async (rig: Rig, ...objects: KubeObject[]) =>
+  (await Promise.all(objects.map((object) => rig.get(object)))).every(
+    (live, index) => live?.metadata.uid === objects[index]?.metadata.uid && !live?.metadata.deletionTimestamp,
+  );
+
+export const warningsOf = (rig: Rig, { metadata }: KubeObject) =>
+  rig.eventually(async () => {
+    const fieldSelector = `involvedObject.uid=${metadata.uid},type=Warning`;
+    const { objects } = await rig.client.list({ apiVersion: 'v1', kind: 'Event' }, { fieldSelector });
+    return objects.length > 0 && objects.map(({ message }) => message).join('\n');
+  });
