@@ -1,5 +1,5 @@
 import { expect, test } from '../rig/index.ts';
-import { ANCHOR, failureOf, patch, untouched } from './support.ts';
+import { ANCHOR, failureOf, patch, SCHEMA_WITH_ID, untouched } from './support.ts';
 
 async function app(rig, spec = {}, metadata = {}) {
   const cloud = await rig.provider();
@@ -7,7 +7,7 @@ async function app(rig, spec = {}, metadata = {}) {
     patch('spec.size', 'spec.forProvider.size'),
     { type: 'ToCompositeFieldPath', fromFieldPath: 'status.atProvider.id', toFieldPath: 'status.id' },
   ];
-  const api = await rig.api({ resources: { db: { base: cloud.thing(), patches } } });
+  const api = await rig.api({ schema: SCHEMA_WITH_ID, resources: { db: { base: cloud.thing(), patches } } });
   const { claim, composite, composed } = await rig.provision(api.claim('shop', spec, metadata));
   return { cloud, api, claim, composite, db: composed.db };
 }

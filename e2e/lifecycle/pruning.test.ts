@@ -1,11 +1,11 @@
 import { expect, test } from '../rig/index.ts';
-import { patch, untouched } from './support.ts';
+import { patch, SCHEMA_WITH_ID, untouched } from './support.ts';
 
 const allow = (names) => ({ annotations: { 'leafward.dev/prune': names } });
 
 async function app(rig, resourcesOf, spec = {}) {
   const cloud = await rig.provider();
-  const api = await rig.api({ resources: resourcesOf(cloud) });
+  const api = await rig.api({ schema: SCHEMA_WITH_ID, resources: resourcesOf(cloud) });
   const { claim, composite, composed } = await rig.provision(api.claim('shop', spec));
   return { cloud, api, claim, composite, ...composed };
 }

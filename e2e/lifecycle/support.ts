@@ -50,3 +50,12 @@ export const warningsOf = (rig: Rig, { metadata }: KubeObject) =>
     const { objects } = await rig.client.list({ apiVersion: 'v1', kind: 'Event' }, { fieldSelector });
     return objects.length > 0 && objects.map(({ message }) => message).join('\n');
   });
+
+/** A generated CRD keeps only the status fields that its XRD declares. */
+export const SCHEMA_WITH_ID = {
+  type: 'object',
+  properties: {
+    spec: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
+    status: { type: 'object', properties: { id: { type: 'string' } } },
+  },
+};

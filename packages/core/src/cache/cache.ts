@@ -1,7 +1,7 @@
 import QuickLru from 'quick-lru';
 import { BehaviorSubject, concat, defer, filter, firstValueFrom, type Observable, Subject } from 'rxjs';
 import type { Listing, Written } from '../client/client.ts';
-import type { KubeObject } from '../objects/index.ts';
+import { type KubeObject, sameJson } from '../objects/index.ts';
 import type { WatchEvent } from './list-watch.ts';
 import { type Indexer, Store, slotOf } from './store.ts';
 
@@ -150,7 +150,8 @@ export class Cache {
       const slot = slotOf(object.metadata);
       const previous = stale.get(slot);
       stale.delete(slot);
-      if (previous?.metadata.resourceVersion === object.metadata.resourceVersion) continue;
+      // A new schema can change how an object reads, and leave its version as it was.
+      if (sameJson(previous, object)) continue;
       this.#store.put(slot, object);
       changes.push({ object, previous, deleted: false, initial });
     }

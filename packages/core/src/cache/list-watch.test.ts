@@ -92,6 +92,12 @@ test('a 410 inside the stream brings a new list, which shows what went in the me
   expect(deleted).toEqual(['a']);
 });
 
+test('a watch that the server ends early is followed by a list, since the schema may have changed', async () => {
+  const whole = { ...thing('a', 6), spec: { added: true } };
+  const { cache } = await watching([page(5, []), (response) => response.end(line('ADDED', thing('a', 6))), page(6, [whole])]);
+  await vi.waitFor(() => expect(cache.get('a')).toEqual(whole), 20_000);
+});
+
 test('a kind that cannot be listed rejects, and is not taken for empty', async () => {
   const forbidden = (response) => response.writeHead(403).end('things is forbidden');
   const { cache, holds } = await watching([forbidden, page(5, [thing('a', 1)])]);

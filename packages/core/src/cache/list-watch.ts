@@ -39,13 +39,14 @@ export function listWatch(
     async function watch() {
       const { namespace, ...filters } = selector;
       // Spread out, so that watches that began together do not all end together.
-      const timeoutSeconds = String(Math.round(300 + Math.random() * 300));
+      const seconds = Math.round(300 + Math.random() * 300);
+      const dueToEnd = Date.now() + seconds * 1000;
       const query = {
         ...filters,
         watch: 'true',
         allowWatchBookmarks: 'true',
         resourceVersion,
-        timeoutSeconds,
+        timeoutSeconds: String(seconds),
       };
       const path = await client.collectionPath(kind, namespace);
       const body = await client.transport.send({ method: 'GET', path, query, signal, silenceMs });
@@ -57,6 +58,8 @@ export function listWatch(
         failures = 0;
         subscriber.next({ type: event.type, object });
       }
+      // The server ends a watch early when its CRD has changed. Its last events were cut to the old schema.
+      if (Date.now() < dueToEnd) resourceVersion = undefined;
     }
 
     async function run() {
