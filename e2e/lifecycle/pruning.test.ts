@@ -79,7 +79,7 @@ test('K9: a resource survives a missing source, an empty render and a rename', a
   expect(await rig.list(db)).toHaveLength(1);
 });
 
-test('K9: a resource that is to be released stays, unowned, when its entry is dropped', async ({ rig }) => {
+test('K9: a resource that is to be released stays, unowned, while its entry is dropped', async ({ rig }) => {
   const annotations = { 'leafward.dev/on-owner-delete': 'Release' };
   const { cloud, composite, db } = await app(rig, (cloud) => ({
     web: cloud.thing(),
@@ -90,6 +90,10 @@ test('K9: a resource that is to be released stays, unowned, when its entry is dr
   await rig.referee.idle();
   expect(await untouched(rig, db)).toBe(true);
   expect((await rig.get(db)).metadata.ownerReferences).toBeUndefined();
+
+  await rig.apply(rig.composition({ resources: { web: cloud.thing(), db: cloud.thing() } }));
+  await rig.until(db, ({ metadata }) => metadata.ownerReferences?.[0].uid === composite.metadata.uid);
+  expect(await untouched(rig, db)).toBe(true);
 });
 
 test('K12: an appending patch beside an indexed one does not make the list grow', async ({ rig }) => {

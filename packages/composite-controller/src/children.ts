@@ -36,12 +36,18 @@ export const rootNameOf = (composite: KubeObject): string =>
   labelOf(composite, LABEL.composite) || composite.metadata.name;
 
 /** An inventory can be edited, so being listed is never enough. */
-export function standingOf(object: KubeObject, composite: KubeObject): 'owned' | 'loose' | 'foreign' {
+export function standingOf(
+  object: KubeObject,
+  composite: KubeObject,
+): 'owned' | 'loose' | 'released' | 'foreign' {
   if (isOwnedBy(object, composite)) return 'owned';
   const controller = controllerOf(object);
   const isFree =
     !controller || (sameKind(controller, composite) && controller.name === composite.metadata.name);
-  return isFree && labelOf(object, LABEL.composite) === rootNameOf(composite) ? 'loose' : 'foreign';
+  if (!isFree || labelOf(object, LABEL.composite) !== rootNameOf(composite)) return 'foreign';
+  // Letting go takes the hold off with the reference. What Crossplane composed never had one.
+  const isKnown = annotationOf(composite, ANNOTATION.uid) === composite.metadata.uid;
+  return isKnown && !controller && !labelOf(object, LABEL.owned) ? 'released' : 'loose';
 }
 
 /** What Leafward composed for this composite and its inventory does not list, because someone replaced that. */

@@ -12,10 +12,10 @@ import {
 import type { Children } from './children.ts';
 import type { Target } from './targets.ts';
 
-/** After a restore, the listed resources that have not come back yet. */
-export function awaitedAfterRestore(composite: KubeObject, { missing }: Children): readonly ObjectRef[] {
+/** True until everything that its inventory lists has come back too. */
+export function isRestored(composite: KubeObject): boolean {
   const uid = annotationOf(composite, ANNOTATION.uid);
-  return uid && uid !== composite.metadata.uid ? missing : [];
+  return uid !== undefined && uid !== composite.metadata.uid;
 }
 
 /** A resource made now would be a second one, once the backup's own arrives. */

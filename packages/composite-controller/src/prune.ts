@@ -8,6 +8,7 @@ import {
   waitOn,
 } from '@leafward/core/objects';
 import { wouldDestroy } from '@leafward/teardown';
+import { isRestored } from './inventory.ts';
 
 export type PruneInput = Readonly<{
   composite: KubeObject;
@@ -23,11 +24,12 @@ export const resourceNameOf = (child: KubeObject): string =>
   annotationOf(child, ANNOTATION.resourceName) || child.metadata.name;
 
 /**
- * An edit of the composite's own spec may shrink it. A new Composition, or a render that wants nothing at all,
+ * An edit of the composite's own spec may shrink it. A new Composition, a restore, or a render that wants nothing at all,
  * is as likely a slip, so what it would destroy is kept. Once kept, a resource stays so until it is allowed to go.
  */
 export function decidePrune({ composite, unwanted, revisionName, wantsNothing, allowed }: PruneInput) {
-  const inDoubt = wantsNothing || annotationOf(composite, ANNOTATION.rendered) !== revisionName;
+  const inDoubt =
+    wantsNothing || isRestored(composite) || annotationOf(composite, ANNOTATION.rendered) !== revisionName;
   const alreadyWithheld = new Set(annotationList(composite, ANNOTATION.withheld));
   const mustKeep = (child: KubeObject) =>
     (inDoubt || alreadyWithheld.has(resourceNameOf(child))) &&

@@ -18,7 +18,7 @@ import { ancestorsOf, checkNesting } from './ancestry.ts';
 import { catalogOf } from './catalog.ts';
 import { type Children, observeChildren, unlistedChildren } from './children.ts';
 import type { Context } from './context.ts';
-import { awaitedAfterRestore, holdBack, nextInventory } from './inventory.ts';
+import { holdBack, isRestored, nextInventory } from './inventory.ts';
 import { decidePrune, resourceNameOf, withheldWait } from './prune.ts';
 import { publishDetails } from './publish.ts';
 import { atMachinery, configured, merged, record } from './record.ts';
@@ -61,7 +61,7 @@ async function act(context: Context, pass: Pass): Promise<Synced> {
   const { runtime, definition, lookup, turn } = context;
   const { stored, children, revision, composed, redact } = pass;
   const listed = new Map([...children.owned, ...children.foreign].map((child) => [keyOf(child), child]));
-  const awaited = awaitedAfterRestore(stored, children);
+  const awaited = isRestored(stored) ? children.missing : [];
   const checked = await Promise.all(
     [...composed.resources].map((entry) => targetOf(context, stored, listed, entry)),
   );

@@ -63,7 +63,7 @@ export async function targetOf(
     const cache = await context.lookup.composedCacheOf(manifest);
     const occupant = context.lookup.cached(cache, refOf(manifest)) ?? listed.get(keyOf(manifest));
     const standing = occupant && standingOf(occupant, composite);
-    if (!live && standing === 'owned') live = occupant;
+    if (!live && (standing === 'owned' || standing === 'released')) live = occupant;
     if (!live && standing === 'foreign') {
       throw new UserError(`metadata.name: ${describe(manifest)} exists already and is not this composite's`);
     }
