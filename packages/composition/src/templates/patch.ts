@@ -123,3 +123,18 @@ export function mergeWithLive(patch: Patch, live: JsonObject, rendered: JsonObje
     writePath(rendered, target(), withoutIntegers(merge(readPath(live, target()), value, liveMerge)));
   });
 }
+
+/** Under server-side apply, skipping a patch whose required source has vanished would erase its target. */
+export function keepLiveValue(
+  { to, target, hasWildcard, field }: Patch,
+  live: JsonObject,
+  rendered: JsonObject,
+): void {
+  if (to !== 'resource') return;
+  at(field, () => {
+    for (const path of hasWildcard ? expandWildcards(rendered, target()) : [target()]) {
+      const value = readPath(live, path);
+      if (value !== undefined) writePath(rendered, path, structuredClone(value));
+    }
+  });
+}

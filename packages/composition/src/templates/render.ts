@@ -6,7 +6,7 @@ import type { StepResponse, Withheld } from '../pipeline/step.ts';
 import { copyOf, put } from '../values.ts';
 import type { Template, Templates } from './compile.ts';
 import type { Dialect, Trouble } from './dialect.ts';
-import { MissingSource, mergeWithLive } from './patch.ts';
+import { keepLiveValue, MissingSource, mergeWithLive } from './patch.ts';
 import { Scope } from './scope.ts';
 
 type Rendered = { resource: JsonObject; ready?: boolean; warnings: string[]; withheld?: string };
@@ -105,7 +105,14 @@ function renderTemplate(
     });
   }
   for (const patch of template.patches) {
-    attempt(patch.to === 'resource' ? 'write' : 'read', 'badPatch', () => scope.apply(patch, resource, live));
+    attempt(patch.to === 'resource' ? 'write' : 'read', 'badPatch', () => {
+      try {
+        scope.apply(patch, resource, live);
+      } catch (error) {
+        if (error instanceof MissingSource && live) keepLiveValue(patch, live, resource);
+        throw error;
+      }
+    });
   }
   if (live && dialect.mergesWithLive) {
     for (const patch of template.patches)
