@@ -37,6 +37,27 @@ importers:
         specifier: ^4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.18)(yaml@2.9.1))
 
+  bench:
+    dependencies:
+      '@leafward/cli':
+        specifier: workspace:*
+        version: link:../packages/cli
+      '@leafward/core':
+        specifier: workspace:*
+        version: link:../packages/core
+      '@leafward/definition-controller':
+        specifier: workspace:*
+        version: link:../packages/definition-controller
+      '@leafward/e2e':
+        specifier: workspace:*
+        version: link:../e2e
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
+      rxjs:
+        specifier: ^7.8.2
+        version: 7.8.2
+
   e2e:
     dependencies:
       '@leafward/cli':

@@ -19,6 +19,37 @@ export type CrossplaneOptions = Readonly<{
 
 type Ports = Readonly<{ webhook: number; metrics: number; health: number }>;
 
+const certsOf = (state: State) => state.path('pki', 'crossplane');
+
+/** One certificate serves the function, the webhook and core as a client. Gives the authority's. */
+async function writeCertificates(state: State): Promise<string> {
+  const authority = await createAuthority('crossplane');
+  const { cert, key } = await issue(authority, { user: 'crossplane' }, true);
+  await mkdir(certsOf(state), { recursive: true });
+  for (const [name, text] of Object.entries({ 'ca.crt': authority.cert, 'tls.crt': cert, 'tls.key': key })) {
+    await writeFile(join(certsOf(state), name), text, { mode: 0o600 });
+  }
+  return authority.cert;
+}
+
+async function startFunction(state: State) {
+  const [address, certs] = [`127.0.0.1:${await freePort()}`, certsOf(state)];
+  const daemon = new Daemon({
+    command: peer('FUNCTION_PATCH_AND_TRANSFORM_BIN'),
+    args: ['--address', address, '--tls-certs-dir', certs],
+    logFile: state.path('logs', `${FUNCTION}.log`),
+    env: {},
+  });
+  return { daemon, address, certs };
+}
+
+/** The function without Crossplane. */
+export async function startPatchAndTransform(state: State) {
+  requirePrivateNetwork();
+  await writeCertificates(state);
+  return startFunction(state);
+}
+
 /**
  * Real Crossplane and real function-patch-and-transform, talking over mTLS. See peers.ts for the variables
  * that name them. Takes the `state` of a rig or of a control plane:
@@ -28,15 +59,12 @@ type Ports = Readonly<{ webhook: number; metrics: number; health: number }>;
 export class Crossplane {
   core?: Daemon;
   function?: Daemon;
-  readonly #certs: string;
 
   private constructor(
     private readonly state: State,
     private readonly options: CrossplaneOptions,
     readonly ports: Ports,
-  ) {
-    this.#certs = state.path('pki', 'crossplane');
-  }
+  ) {}
 
   /** Installs its CRDs and starts both processes. They end with this one. */
   static async start(state: State, options: CrossplaneOptions = {}): Promise<Crossplane> {
@@ -48,7 +76,7 @@ export class Crossplane {
     const crossplane = new Crossplane(state, options, ports);
     const cluster = new Cluster(state.kubeconfig, 'crossplane-system');
     try {
-      const authority = await crossplane.#writeCertificates();
+      const authority = await writeCertificates(state);
       await crossplane.#install(cluster);
       // Core first: the function would take port 8080 for its metrics, and does without.
       await crossplane.startCore();
@@ -81,8 +109,8 @@ export class Crossplane {
       env: {
         KUBECONFIG: await state.writeKubeconfig(state.path('pki', 'crossplane.kubeconfig'), identity),
         CACHE_DIR: cache,
-        TLS_CLIENT_CERTS_DIR: this.#certs,
-        TLS_SERVER_CERTS_DIR: this.#certs,
+        TLS_CLIENT_CERTS_DIR: certsOf(state),
+        TLS_SERVER_CERTS_DIR: certsOf(state),
         WEBHOOK_ENABLED: String(options.webhooks ?? false),
         WEBHOOK_PORT: String(ports.webhook),
         METRICS_PORT: String(ports.metrics),
@@ -101,21 +129,6 @@ export class Crossplane {
     await Promise.all([this.core?.stop('SIGKILL'), this.function?.stop('SIGKILL')]);
   }
 
-  /** One certificate serves the function, the webhook and core as a client. Gives the authority's. */
-  async #writeCertificates(): Promise<string> {
-    const authority = await createAuthority('crossplane');
-    const { cert, key } = await issue(authority, { user: 'crossplane' }, true);
-    await mkdir(this.#certs, { recursive: true });
-    for (const [name, text] of Object.entries({
-      'ca.crt': authority.cert,
-      'tls.crt': cert,
-      'tls.key': key,
-    })) {
-      await writeFile(join(this.#certs, name), text, { mode: 0o600 });
-    }
-    return authority.cert;
-  }
-
   async #install(cluster: Cluster): Promise<void> {
     const folder = peer(this.options.version === 'v1' ? 'CROSSPLANE_V1_CRDS' : 'CROSSPLANE_CRDS');
     const crds = [];
@@ -128,13 +141,8 @@ export class Crossplane {
 
   /** A paused revision without a Function, so that the package manager pulls no image. */
   async #startFunction(cluster: Cluster): Promise<void> {
-    const port = await freePort();
-    this.function = new Daemon({
-      command: peer('FUNCTION_PATCH_AND_TRANSFORM_BIN'),
-      args: ['--address', `127.0.0.1:${port}`, '--tls-certs-dir', this.#certs],
-      logFile: this.state.path('logs', `${FUNCTION}.log`),
-      env: {},
-    });
+    const { daemon, address } = await startFunction(this.state);
+    this.function = daemon;
     const revision = await cluster.apply({
       apiVersion: 'pkg.crossplane.io/v1',
       kind: 'FunctionRevision',
@@ -145,7 +153,7 @@ export class Crossplane {
       },
       spec: { desiredState: 'Active', image: `example.org/crossplane-contrib/${FUNCTION}:v0`, revision: 1 },
     });
-    const status = { endpoint: `127.0.0.1:${port}`, capabilities: ['composition'] };
+    const status = { endpoint: address, capabilities: ['composition'] };
     const patch = ['--subresource=status', '--type=merge', '-p', JSON.stringify({ status })];
     await cluster.kubectl(['patch', 'functionrevision', revision.metadata.name, ...patch]);
   }

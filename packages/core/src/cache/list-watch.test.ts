@@ -94,7 +94,11 @@ test('a 410 inside the stream brings a new list, which shows what went in the me
 
 test('a watch that the server ends early is followed by a list, since the schema may have changed', async () => {
   const whole = { ...thing('a', 6), spec: { added: true } };
-  const { cache } = await watching([page(5, []), (response) => response.end(line('ADDED', thing('a', 6))), page(6, [whole])]);
+  const { cache } = await watching([
+    page(5, []),
+    (response) => response.end(line('ADDED', thing('a', 6))),
+    page(6, [whole]),
+  ]);
   await vi.waitFor(() => expect(cache.get('a')).toEqual(whole), 20_000);
 });
 

@@ -1,0 +1,68 @@
+import { Daemon } from '@leafward/cli/local';
+import { Crossplane, startPatchAndTransform } from '@leafward/e2e/interop/crossplane';
+import { CONTROLLER_USER } from '@leafward/e2e/rig/audit';
+import { LEAFWARD } from '@leafward/e2e/rig/paths';
+import { appComposition, chainComposition, xrds } from './platform.ts';
+import type { Stage } from './stage.ts';
+import type { System } from './system.ts';
+
+/** What a user does, which is the same for both controllers. */
+const asUser = ({ cluster }: Stage): Pick<System, 'install' | 'create' | 'edit' | 'remove'> => ({
+  async install() {
+    await cluster.apply([appComposition(0), chainComposition]);
+    for (const xrd of await cluster.apply(xrds)) await cluster.condition(xrd, 'Offered');
+  },
+  create: (claim) => cluster.client.create(claim),
+  edit: (edition) => cluster.apply(appComposition(edition)),
+  remove: (claim) => cluster.delete(claim),
+});
+
+export async function crossplane(stage: Stage): Promise<System> {
+  const peer = await Crossplane.start(stage.plane.state, { webhooks: true });
+  return {
+    ...asUser(stage),
+    pids: () => peer.pids,
+    async halt() {
+      await peer.stopCore();
+      return () => peer.startCore();
+    },
+    stop: () => peer.stop(),
+  };
+}
+
+export async function leafward(stage: Stage, overGrpc = false): Promise<System> {
+  const { state } = stage.plane;
+  // In the same group as Crossplane's user, so that the API server queues neither behind the other's limits.
+  const identity = { user: CONTROLLER_USER, groups: ['system:masters'] };
+  const kubeconfig = await state.writeKubeconfig(state.path('pki', 'leafward.kubeconfig'), identity);
+  const remote = overGrpc ? await startPatchAndTransform(state) : undefined;
+  const functionFlags = remote
+    ? ['--function', `function-patch-and-transform=${remote.address}`, '--tls-dir', remote.certs]
+    : [];
+  let daemon: Daemon;
+  async function start() {
+    daemon = new Daemon({
+      command: process.execPath,
+      args: [
+        ...(process.env.LEAFWARD_BENCH_NODE_FLAGS?.split(' ') ?? []),
+        LEAFWARD,
+        'run',
+        '--kubeconfig',
+        kubeconfig,
+        ...functionFlags,
+      ],
+      logFile: state.path('logs', 'leafward.log'),
+    });
+    await daemon.ready(() => daemon.log().includes('leafward is running'));
+  }
+  await start();
+  return {
+    ...asUser(stage),
+    pids: () => [daemon, remote?.daemon].flatMap((it) => it?.pid ?? []),
+    async halt() {
+      await daemon.stop();
+      return start;
+    },
+    stop: () => Promise.all([daemon.stop(), remote?.daemon.stop('SIGKILL')]),
+  };
+}

@@ -1,0 +1,99 @@
+import { XRD } from '@leafward/core/api';
+import {
+  available,
+  controllerRefTo,
+  isConditionTrue,
+  type KubeObject,
+  refOf,
+  timestamp,
+  withConditions,
+} from '@leafward/core/objects';
+import { byOwnerUid, Client } from '@leafward/core/runtime';
+import { claimCrdOf, compositeCrdOf } from '@leafward/definition-controller';
+import { CONTROLLER_USER } from '@leafward/e2e/rig/audit';
+import pMap from 'p-map';
+import { RESOURCES_PER_CLAIM, THING, XAPP, xrds } from './platform.ts';
+import type { Stage } from './stage.ts';
+import type { System } from './system.ts';
+
+const FINALIZER = ['example.org/floor'];
+
+/** A bare client that knows the whole job beforehand, and makes only the writes that no controller can avoid. */
+export async function floor({ plane, cluster, things }: Stage): Promise<System> {
+  const identity = { user: CONTROLLER_USER, groups: ['system:masters'] };
+  const client = Client.connect({
+    kubeconfig: await plane.state.writeKubeconfig(plane.state.path('floor'), identity),
+  });
+  const composites = new Map<string, KubeObject>();
+  const waiting = new Map<string, () => void>();
+  things.changes$.subscribe(({ object }) => {
+    if (isConditionTrue(object, 'Ready')) waiting.get(object.metadata.name)?.();
+  });
+  const set = (object: KubeObject, path: string, value: unknown, subresource?: 'status') =>
+    client.jsonPatch(object, [{ op: 'add', path, value }], subresource);
+  const markReady = (object: KubeObject) =>
+    set(object, '/status', { conditions: withConditions(object, [available()], timestamp()) }, 'status');
+
+  async function provision(claim: KubeObject) {
+    const { name } = claim.metadata;
+    const names = Array.from({ length: RESOURCES_PER_CLAIM }, (_, index) => `${name}-${index}`);
+    await client.mergePatch(claim, {
+      metadata: { finalizers: FINALIZER },
+      spec: { resourceRef: { ...XAPP, name } },
+    });
+    const composite = await client.create({
+      ...XAPP,
+      metadata: { name, finalizers: FINALIZER },
+      spec: { claimRef: refOf(claim), resourceRefs: names.map((child) => ({ ...THING, name: child })) },
+    });
+    composites.set(name, composite);
+    const ownerReferences = [controllerRefTo(composite)];
+    await pMap(names, async (child, index) => {
+      const ready = new Promise<void>((resolve) => waiting.set(child, resolve));
+      await client.create({
+        ...THING,
+        metadata: { name: child, ownerReferences },
+        spec: { forProvider: { index } },
+      });
+      await ready;
+    });
+    await markReady(composite);
+    await markReady(claim);
+  }
+
+  async function tearDown(claim: KubeObject) {
+    const composite = composites.get(claim.metadata.name);
+    await client.transport.json({ method: 'DELETE', path: await client.pathOf(refOf(composite)) });
+    await pMap(things.find(byOwnerUid, composite.metadata.uid), (thing) => client.delete(thing));
+    await Promise.all([composite, claim].map((object) => set(object, '/metadata/finalizers', [])));
+  }
+
+  return {
+    pids: () => [],
+    async install() {
+      const { spec } = XRD.parse(xrds[0]);
+      for (const { metadata, ...crd } of [compositeCrdOf(xrds[0], spec), claimCrdOf(xrds[0], spec)]) {
+        await cluster.condition(
+          await cluster.apply({ ...crd, metadata: { name: metadata.name } }),
+          'Established',
+        );
+      }
+    },
+    async create(manifest) {
+      const claim = await cluster.client.create(manifest);
+      void provision(claim);
+      return claim;
+    },
+    edit: (edition) =>
+      pMap(
+        things.list().filter(({ spec }) => spec.forProvider.index === 0),
+        (thing) => set(thing, '/spec/forProvider/edition', edition),
+        { concurrency: 32 },
+      ),
+    async remove(claim) {
+      await cluster.delete(claim);
+      void tearDown(claim);
+    },
+    stop: () => client.close(),
+  };
+}

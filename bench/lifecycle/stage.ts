@@ -1,0 +1,84 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ControlPlane } from '@leafward/cli/local';
+import {
+  available,
+  isConditionTrue,
+  keyOf,
+  parseKey,
+  synced,
+  timestamp,
+  withConditions,
+} from '@leafward/core/objects';
+import { Client, createLogger, Runtime } from '@leafward/core/runtime';
+import { CROSSPLANE_USER } from '@leafward/e2e/interop/crossplane';
+import { CONTROLLER_USER, Tail } from '@leafward/e2e/rig/audit';
+import { crd } from '@leafward/e2e/rig/builders';
+import { Cluster } from '@leafward/e2e/rig/cluster';
+import { NAMESPACE, THING } from './platform.ts';
+
+const QUIET_MS = 2_000;
+
+/** The requests of the system under test, but for its watches and leases. */
+const AUDIT = [
+  { level: 'None', verbs: ['watch'] },
+  { level: 'None', resources: [{ group: 'coordination.k8s.io' }] },
+  { level: 'Metadata', users: [CONTROLLER_USER, CROSSPLANE_USER] },
+];
+
+const connect = (kubeconfig: string) =>
+  new Runtime(Client.connect({ kubeconfig }), createLogger({ level: 'error', format: 'text' }));
+
+/** The cheapest provider there can be: one status write per resource, and no finalizer. */
+async function provide(runtime: Runtime) {
+  const things = await runtime.watches().synced(THING);
+  const queue = runtime.controller('provider', {
+    async reconcile(key) {
+      const thing = things.get(parseKey(key).name);
+      if (!thing || isConditionTrue(thing, 'Ready')) return;
+      const value = { conditions: withConditions(thing, [available(), synced()], timestamp()) };
+      await runtime.client.jsonPatch(thing, [{ op: 'add', path: '/status', value }], 'status');
+    },
+  });
+  things.changes$.subscribe(({ object }) => queue.add(keyOf(object)));
+  return things;
+}
+
+/** A fresh control plane with default settings and a stand-in provider. */
+export async function openStage() {
+  const dir = await mkdtemp(join(tmpdir(), 'leafward-bench-'));
+  const plane = await ControlPlane.start({ dir, audit: AUDIT });
+  const cluster = new Cluster(plane.kubeconfig, NAMESPACE);
+  await cluster.condition(await cluster.apply(crd(THING)), 'Established');
+  const [provider, observer] = [connect(plane.kubeconfig), connect(plane.kubeconfig)];
+  const audit = new Tail(plane.state.path('audit.log'), new Set(['"verb"']));
+  const requests = () => audit.read().map((line) => JSON.parse(line));
+  return {
+    plane,
+    cluster,
+    things: await provide(provider),
+    watches: observer.watches(),
+    /** Those since the last call of this or of `settle`. */
+    requests,
+    /** Waits until the system under test falls quiet, or for `maxMs`. Gives its requests since the last call. */
+    async settle(maxMs = 30_000) {
+      const seen = requests();
+      for (const deadline = Date.now() + maxMs; Date.now() < deadline; ) {
+        await sleep(QUIET_MS);
+        const more = requests();
+        if (more.length === 0) break;
+        for (const request of more) seen.push(request);
+      }
+      return seen;
+    },
+    async close() {
+      await Promise.all([provider.stop(), observer.stop(), cluster.client.close()]);
+      await plane.close('SIGKILL');
+      if (!process.env.LEAFWARD_BENCH_KEEP) await rm(dir, { recursive: true, force: true });
+    },
+  };
+}
+
+export type Stage = Awaited<ReturnType<typeof openStage>>;

@@ -1,0 +1,15 @@
+import type { KubeObject, Manifest, Propagation } from '@leafward/core/objects';
+
+/** What is measured: a controller, or the bare client that stands for the API server's own limit. */
+export type System = Readonly<{
+  /** Its processes now. */
+  pids(): number[];
+  /** Installs the XRDs and the Compositions. */
+  install(): Promise<void>;
+  create(claim: Manifest): Promise<KubeObject>;
+  edit(edition: number): Promise<unknown>;
+  remove(claim: KubeObject, policy: Propagation): Promise<unknown>;
+  /** Stops the controller, and gives the function that starts it again. The floor has none. */
+  halt?(): Promise<() => Promise<unknown>>;
+  stop(): Promise<unknown>;
+}>;
