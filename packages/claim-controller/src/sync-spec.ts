@@ -79,35 +79,42 @@ export function claimPatch(pair: Pair): JsonObject {
   };
 }
 
+/** What a composite takes from its claim, whatever the XRD says. */
+export function inheritedFrom(claim: Manifest) {
+  const { name, namespace = '', labels, annotations } = claim.metadata;
+  const spec = filterEntries(specOf(claim), (field) => !NEVER_PASSED_DOWN.includes(field));
+  return {
+    labels: {
+      ...passedDown(withoutHolds(labels, 'labels')),
+      [LABEL.claimName]: name,
+      [LABEL.claimNamespace]: namespace,
+    },
+    annotations: passedDown(withoutHolds(annotations, 'annotations')),
+    spec: { ...spec, claimRef: refOf(claim) },
+  };
+}
+
 /** The composite as its claim wants it, and the part of that whose field names are tracked. */
 export function compositeManifest(
   pair: Pair,
   namespaceUid: string,
 ): { manifest: Manifest; tracked: Manifest } {
   const { definition, claim, compositeName, composite } = pair;
-  const { name, namespace = '', uid, labels, annotations } = claim.metadata;
+  const inherited = inheritedFrom(claim);
   const withheld = [
-    ...NEVER_PASSED_DOWN,
     ...(definition.spec.enforcedCompositionRef ? ['compositionRef'] : []),
     ...(isManual(pair) ? [] : ['compositionRevisionRef']),
   ];
-  const spec = {
-    ...filterEntries(specOf(claim), (field) => !withheld.includes(field)),
-    claimRef: refOf(claim),
-  };
+  const spec = filterEntries<unknown>(inherited.spec, (field) => !withheld.includes(field));
   const externalName = composite && annotationOf(composite, ANNOTATION.externalName);
   const metadata = {
     name: compositeName,
-    labels: {
-      ...passedDown(withoutHolds(labels, 'labels')),
-      [LABEL.claimName]: name,
-      [LABEL.claimNamespace]: namespace,
-    },
+    labels: inherited.labels,
     annotations: {
-      ...passedDown(withoutHolds(annotations, 'annotations')),
+      ...inherited.annotations,
       ...(externalName && { [ANNOTATION.externalName]: externalName }),
       ...protectionPassedDown(claim, composite),
-      [ANNOTATION.binding]: uid,
+      [ANNOTATION.binding]: claim.metadata.uid,
       [ANNOTATION.claimNamespaceUid]: namespaceUid,
     },
   };

@@ -1,6 +1,7 @@
 import { Command } from '@commander-js/extra-typings';
 import { addCompletion } from './commands/completion.ts';
 import { addExplainCommands } from './commands/explain.ts';
+import { addRender, addValidate } from './commands/render.ts';
 import { addRun } from './commands/run.ts';
 import { addUndoCommands } from './commands/undo.ts';
 import { addUninstall } from './commands/uninstall.ts';
@@ -13,6 +14,8 @@ export function createProgram(): Command {
     .showHelpAfterError('(add --help for usage)')
     .exitOverride();
   addExplainCommands(program);
+  addRender(program);
+  addValidate(program);
   addRun(program);
   addUndoCommands(program);
   addUp(program);

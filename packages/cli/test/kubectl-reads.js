@@ -1,4 +1,4 @@
-/** YAML values, and what kubectl 1.34 makes of each. e2e/render.test.ts asks kubectl again. */
+/** YAML values, and what kubectl 1.34 makes of each. e2e/composition/commands.test.ts asks kubectl again. */
 export const KUBECTL_READS = [
   ['yes', true],
   ['No', false],

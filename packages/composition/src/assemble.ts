@@ -39,7 +39,8 @@ export function assemble(
       const twin = namesByKey.get(keyOf(object));
       if (twin !== undefined) throw new Fault(`"${twin}" is also ${describe(object)}`);
       namesByKey.set(keyOf(object), name);
-      resources.push([name, { object, observed, ready }]);
+      const nameIsDerived = !observed?.metadata.name && !digString(resource, 'metadata', 'name');
+      resources.push([name, { object, observed, nameIsDerived, ready }]);
       results.push(...namespaceWarning(name, resource, object));
     } catch (error) {
       if (!(error instanceof Fault)) throw error;

@@ -38,6 +38,8 @@ export type DesiredResource = Readonly<{
   object: Manifest;
   /** The live object that this stands for, also across `renamed-from` and for unnamed templates. */
   observed?: Manifest;
+  /** Its name comes from the composite's UID, and neither from a template nor from a live object. */
+  nameIsDerived: boolean;
   ready: boolean;
 }>;
 

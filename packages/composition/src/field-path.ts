@@ -84,13 +84,16 @@ export function writePath(root: JsonObject, path: readonly Segment[], value: unk
   }
 }
 
+export class NullAtWildcard extends Fault {}
+
 /** The paths that exist in full, with each wildcard replaced by an index or a key. */
 export function expandWildcards(root: unknown, path: readonly Segment[]): Segment[][] {
   const position = path.indexOf(WILDCARD);
   if (position < 0) return readPath(root, path) === undefined ? [] : [[...path]];
   const [before, after] = [path.slice(0, position), path.slice(position + 1)];
   const parent = readPath(root, before);
-  if (parent === undefined || parent === null) return [];
+  if (parent === undefined) return [];
+  if (parent === null) throw new NullAtWildcard(`${fieldName(before)} is null, so it has no items for [*]`);
   if (typeof parent !== 'object') {
     throw new Fault(`${fieldName(before)} is ${describeType(parent)}, so it has no items for [*]`);
   }

@@ -6,12 +6,12 @@ import type { Tools } from './pipeline/step.ts';
 import { compileRegexp } from './regexp.ts';
 import { compileResourcesMode, isPipeline } from './resources-mode.ts';
 
-const tools: Tools = { regexp: compileRegexp, cel: compileCel, badPaths: 'refuse' };
+const strictTools: Tools = { regexp: compileRegexp, cel: compileCel, strict: true };
 
 /** The faults that show without a composite. */
 export function compositionFaults(spec: CompositionSpec): readonly Fault[] {
   try {
-    at('spec', () => (isPipeline(spec) ? checkPipeline(spec) : compileResourcesMode(spec, tools)));
+    at('spec', () => (isPipeline(spec) ? checkPipeline(spec) : compileResourcesMode(spec, strictTools)));
     return [];
   } catch (error) {
     return faultsOf(error);
@@ -31,6 +31,6 @@ function checkPipeline({ pipeline }: CompositionSpec): void {
     each('credentials', step.credentials, ({ source, secretRef }) => {
       if (source === 'Secret' && !secretRef) throw new Fault('is required', 'secretRef');
     });
-    at('input', () => builtInFor(step)?.compile(step.input, tools));
+    at('input', () => builtInFor(step)?.compile(step.input, strictTools));
   });
 }

@@ -10,7 +10,7 @@ describe('unnamed templates', () => {
     composite({ resourceRefs: refs.map(([kind, name]) => ({ ...base(kind), name })) });
 
   test("pair with Crossplane's inventory by position, gaps included", async () => {
-    const xr = listing(['Bucket', undefined], ['Bucket', 'second']);
+    const xr = listing(['Bucket', undefined], ['Bucket', 'second'], ['Queue', undefined]);
     expect(namesOf(await compose(unnamed, { xr, observed: [live('', { name: 'second' })] }))).toEqual([
       ['resource 1', undefined],
       ['resource 2', 'second'],
@@ -35,6 +35,30 @@ describe('unnamed templates', () => {
       'data',
       'second',
     ]);
+  });
+
+  test('are stamped in place even when they cannot be rendered', async () => {
+    const patches = [{ fromFieldPath: 'spec.absent', policy: { fromFieldPath: 'Required' } }];
+    const spec = resourcesMode([{ base: base('Bucket', { spec: { size: 1 } }), patches }, { base: base() }]);
+    const observed = ['first', 'second'].map((name) => live('', { name, ...READY }));
+    const composed = await compose(spec, {
+      xr: listing(['Bucket', 'first'], ['Bucket', 'second']),
+      observed,
+    });
+    expect(namesOf(composed)).toEqual([
+      ['resource 1', 'first'],
+      ['resource 2', 'second'],
+    ]);
+    expect(composed.resources.get('resource 1').ready).toBe(false);
+    expect(composed.resources.get('resource 1').object).not.toHaveProperty('spec');
+  });
+
+  test('are not guessed at when the inventory has lost a place', async () => {
+    const { message } = await compose(unnamed, {
+      xr: listing(['Bucket', 'x']),
+      observed: [live('', { name: 'x' })],
+    });
+    expect(message).toMatch(/cannot tell which template made Bucket x/);
   });
 
   test('fail when their order has changed, so that nothing is replaced', async () => {

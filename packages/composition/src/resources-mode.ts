@@ -65,11 +65,13 @@ function namer(
     if (name && !name.startsWith('resource ') && (allNamed || names.has(name))) return name;
     const position = positionOf(object);
     const template = templates[position];
-    if (!template?.base) return name || positionalName(position);
-    if (template.name !== name && taken.has(template.name)) {
-      if (name) return name;
-      throw new Fault(`${describe(object)} has lost its annotation ${ANNOTATION.resourceName}`);
+    const isTaken = template && template.name !== name && taken.has(template.name);
+    // Crossplane lists a place for every template. With one missing, the others may have moved.
+    if (!name && (isTaken || inventory.length < templates.length)) {
+      const remedy = `annotate it with ${ANNOTATION.resourceName}: "${positionalName(0)}" for the first, and so on`;
+      throw new Fault(`cannot tell which template made ${describe(object)}: ${remedy}`);
     }
+    if (!template?.base || isTaken) return name || positionalName(position);
     if (isSameKind(template.base, object)) return template.name;
     throw new Fault(
       `is a ${template.base.kind}, but ${describe(object)} has this position: unnamed templates must keep their order`,

@@ -32,7 +32,9 @@ export function stamp(
 ): Manifest {
   const [apiVersion, kind] = [requiredText(resource, 'apiVersion'), requiredText(resource, 'kind')];
   const root = labelOf(composite, LABEL.composite) || composite.metadata.name;
-  const identity = observed?.metadata ?? newIdentity(resource, resourceName, composite, root);
+  const identity = observed?.metadata.name
+    ? observed.metadata
+    : newIdentity(resource, resourceName, composite, root);
   const metadata = {
     ...digRecord(resource, 'metadata'),
     name: identity.name,

@@ -1,6 +1,7 @@
-import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import { type Command, Option } from '@commander-js/extra-typings';
 import { contextOption, kubeconfigOption } from './cluster-options.ts';
 import { durationArgument } from './duration.ts';
+import { functionOption } from './function-option.ts';
 import {
   bindAddressOption,
   leaderElectOption,
@@ -10,20 +11,6 @@ import {
   shardOption,
   withEnvironment,
 } from './operation-options.ts';
-
-function addFunction(entry: string, known: ReadonlyMap<string, string>): Map<string, string> {
-  const [, name, target] = /^([^=]+)=(.+)$/.exec(entry) ?? [];
-  if (!name || !target) throw new InvalidArgumentError('Expected NAME=HOST:PORT or NAME=./file.js.');
-  return new Map(known).set(name, target);
-}
-
-export const functionOption = () =>
-  new Option(
-    '--function <name=target>',
-    'run a function at HOST:PORT, or in process from a .js file (repeatable)',
-  )
-    .argParser(addFunction)
-    .default(new Map<string, string>(), 'none');
 
 export function addRun(program: Command): void {
   withEnvironment(program.command('run'))

@@ -9,7 +9,7 @@ export type Settings = ClusterOptions &
     leaseSeconds: number;
     port?: number;
     bindAddress: string;
-    function: ReadonlyMap<string, string>;
+    function?: ReadonlyMap<string, string>;
     breakGlassGroup?: string;
     tlsDir?: string;
     prune: 'safe' | 'always';

@@ -20,6 +20,7 @@ export function parseQuantity(text: string): number | undefined {
 
   const digits = Math.max(whole.replace(/^0+/, '').length, 1) + fraction.length;
   const fitsInt64 = binary ? !fraction && digits + 0.3 * shift <= 14 : digits <= 18 && scale >= NANO;
+  if (!fitsInt64 && whole + fraction === '') return undefined;
   if (!fitsInt64 && value !== 0n) {
     // Anything finer than a billionth is rounded up.
     const factor = 10n ** BigInt(Math.abs(scale - NANO));

@@ -6,7 +6,7 @@ export async function toolsFor(input: unknown): Promise<Tools> {
   return {
     regexp: /"(regexp|sequence)":/.test(text) ? (await import('../regexp.ts')).compileRegexp : notLoaded,
     cel: /"(condition|celHealthCheck\w+)":/.test(text) ? (await import('../cel.ts')).compileCel : notLoaded,
-    badPaths: 'failOnUse',
+    strict: false,
   };
 }
 

@@ -6,18 +6,18 @@ import type { Dialect } from './dialect.ts';
 export type Compiler = Readonly<{
   dialect: Dialect;
   regexp: CompileRegexp;
-  /** Crossplane finds a bad field path only when it uses it, so a working platform may hold some. */
-  badPaths: 'refuse' | 'failOnUse';
+  /** Also refuses the faults that a working platform may hold, such as a bad field path that is never used. */
+  strict: boolean;
 }>;
 
 export type Path = () => readonly Segment[];
 
-export function compilePath(text: string, field: string, { badPaths }: Compiler): Path {
+export function compilePath(text: string, field: string, { strict }: Compiler): Path {
   try {
     const segments = at(field, () => parseFieldPath(text));
     return () => segments;
   } catch (error) {
-    if (badPaths === 'refuse') throw error;
+    if (strict) throw error;
     return () => {
       throw error;
     };

@@ -21,6 +21,8 @@ export type Dialect = Readonly<{
   joinLeavesSeparator: boolean;
   keepsNameOfBase: boolean;
   mergesCombinedValues: boolean;
+  /** The function takes a wildcard over null for a missing source, and so skips an optional patch. */
+  skipsWildcardOverNull: boolean;
   /** Whether merge policies also merge with what is live, on the resource and on the composite. */
   mergesWithLive: boolean;
   /** Whether a patch to the environment sees the resource as rendered so far, or only as observed. */
@@ -36,6 +38,7 @@ export const FUNCTION: Dialect = {
   joinLeavesSeparator: true,
   keepsNameOfBase: true,
   mergesCombinedValues: true,
+  skipsWildcardOverNull: true,
   mergesWithLive: false,
   environmentSeesRendered: false,
   consequence({ direction, cause, exists }) {
@@ -53,6 +56,7 @@ export const RESOURCES_MODE: Dialect = {
   joinLeavesSeparator: false,
   keepsNameOfBase: false,
   mergesCombinedValues: false,
+  skipsWildcardOverNull: false,
   mergesWithLive: true,
   environmentSeesRendered: true,
   // Crossplane fails on a bad read only after it has written the resources. Failing here would write

@@ -18,9 +18,11 @@ export type MergeRule = Readonly<{
 /** Undefined means that the value is replaced. */
 export function mergeRuleOf(policy: PatchSpec['policy'], dialect: Dialect): MergeRule | undefined {
   const distinctWithin = dialect.mergesWithLive;
-  if (policy?.mergeOptions) {
-    const { keepMapValues, appendSlice } = policy.mergeOptions;
-    return { keep: !!keepMapValues, append: !!appendSlice, distinctWithin };
+  if (dialect.mergeField === 'mergeOptions') {
+    const options = policy?.mergeOptions;
+    return options
+      ? { keep: !!options.keepMapValues, append: !!options.appendSlice, distinctWithin }
+      : undefined;
   }
   const name = policy?.toFieldPath ?? 'Replace';
   if (name === 'Replace') return undefined;

@@ -1,9 +1,10 @@
 import type { JsonObject } from '@leafward/core/objects';
 import { at, each, Fault, need } from '../fault.ts';
-import { expandWildcards, readPath, writePath } from '../field-path.ts';
+import { expandWildcards, NullAtWildcard, readPath, type Segment, writePath } from '../field-path.ts';
 import { sprintf } from '../go/sprintf.ts';
 import { withIntegers, withoutIntegers } from '../go/types.ts';
 import { type Compiler, compilePath, type Path } from './compiler.ts';
+import type { Dialect } from './dialect.ts';
 import { type MergeRule, merge, mergeRuleOf } from './merge.ts';
 import type { PatchSpec } from './schema.ts';
 import { compileTransform, type Transform } from './transforms.ts';
@@ -22,6 +23,7 @@ export type Patch = Readonly<{
   transforms: readonly Transform[];
   target: Path;
   hasWildcard: boolean;
+  skipsWildcardOverNull: boolean;
   required: boolean;
   merge?: MergeRule;
   /** How the finished value merges with the live resource's. */
@@ -60,6 +62,7 @@ export function compilePatch(spec: PatchSpec, field: string, routes: Routes, com
   const type = spec.type ?? 'FromCompositeFieldPath';
   const route = type === 'PatchSet' ? undefined : routes[type];
   if (!route) throw new Fault(`${type} cannot be used here`, 'type');
+  if (compiler.strict) refuseIgnoredFields(spec, dialect);
   const combine = type.startsWith('Combine') ? need(spec, 'combine') : undefined;
   const source = (text: string) => ({ text, path: compilePath(text, 'fromFieldPath', compiler) });
   const sources = combine
@@ -78,10 +81,20 @@ export function compilePatch(spec: PatchSpec, field: string, routes: Routes, com
     transforms: each('transforms', spec.transforms, (transform) => compileTransform(transform, compiler)),
     target: compilePath(target, 'toFieldPath', compiler),
     hasWildcard,
+    skipsWildcardOverNull: dialect.skipsWildcardOverNull,
     required: spec.policy?.fromFieldPath === 'Required',
     merge: combine && !dialect.mergesCombinedValues ? undefined : rule,
     liveMerge: mergesWithLive && !hasWildcard ? rule : undefined,
   };
+}
+
+/** Early releases of the function ignored these, and Compositions that were converted then still hold them. */
+function refuseIgnoredFields({ policy, combine }: PatchSpec, dialect: Dialect): void {
+  const other = dialect.mergeField === 'toFieldPath' ? 'mergeOptions' : 'toFieldPath';
+  if (policy?.[other])
+    throw new Fault(`has no effect here: use policy.${dialect.mergeField}`, `policy.${other}`);
+  if (dialect.refusesUnknownFields && combine?.string.type)
+    throw new Fault('has no effect', 'combine.string.type');
 }
 
 export class MissingSource extends Fault {}
@@ -106,11 +119,20 @@ function resultOf({ combineFormat, transforms }: Patch, values: readonly unknown
 }
 
 function write(patch: Patch, to: JsonObject, result: unknown): void {
-  const paths = patch.hasWildcard ? expandWildcards(to, patch.target()) : [patch.target()];
-  if (paths.length === 0) throw new Fault('the wildcard matches nothing', 'toFieldPath');
-  for (const path of paths) {
+  for (const path of patch.hasWildcard ? matchesOf(patch, to) : [patch.target()]) {
     const value = withoutIntegers(result);
     writePath(to, path, patch.merge ? merge(readPath(to, path), value, patch.merge) : value);
+  }
+}
+
+function matchesOf(patch: Patch, to: JsonObject): Segment[][] {
+  try {
+    const paths = expandWildcards(to, patch.target());
+    if (paths.length === 0) throw new Fault('the wildcard matches nothing', 'toFieldPath');
+    return paths;
+  } catch (error) {
+    if (error instanceof NullAtWildcard && patch.skipsWildcardOverNull) return [];
+    throw error;
   }
 }
 

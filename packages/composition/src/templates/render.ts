@@ -1,4 +1,4 @@
-import { digRecord, type JsonObject } from '@leafward/core/objects';
+import { ANNOTATION, annotationOf, digRecord, type JsonObject } from '@leafward/core/objects';
 import { at, Fault } from '../fault.ts';
 import type { FunctionRequest, FunctionResult, ObservedResource } from '../functions/api.ts';
 import { withEnvironment } from '../functions/environment.ts';
@@ -31,6 +31,12 @@ export function renderTemplates(compiled: Templates, request: FunctionRequest): 
       withheld: message,
     } = renderTemplate(template, start, observed, scope, dialect);
     for (const warning of warnings) results.push({ severity: 'Warning', message: warning });
+    if (message !== undefined && observed && !annotationOf(observed.resource, ANNOTATION.resourceName)) {
+      // It is known only by its place in the inventory. It must be stamped before it loses that.
+      const { apiVersion, kind } = observed.resource;
+      resources.set(name, { resource: { apiVersion, kind } });
+      continue;
+    }
     if (message !== undefined) {
       withheld.set(name, { resource, message });
       continue;

@@ -13,7 +13,7 @@ const oneOf = <const Values extends readonly string[]>(...values: Values) => z.e
 /** Any object, neither walked nor copied. */
 export const jsonObject = z.custom<JsonObject>(isRecord, 'expected an object');
 
-function schemaOf({ refusesUnknownFields, mergeField }: Dialect) {
+function schemaOf({ refusesUnknownFields }: Dialect) {
   const object = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape> =>
     refusesUnknownFields ? z.strictObject(shape) : z.object(shape);
   const section = <Shape extends z.ZodRawShape>(shape: Shape) => object(shape).nullish();
@@ -65,19 +65,6 @@ function schemaOf({ refusesUnknownFields, mergeField }: Dialect) {
     }),
   });
 
-  const mergeFields = {
-    toFieldPath: oneOf(
-      'Replace',
-      'MergeObjects',
-      'MergeObjectsAppendArrays',
-      'ForceMergeObjects',
-      'ForceMergeObjectsAppendArrays',
-      'MergeObject',
-      'AppendArray',
-    ),
-    mergeOptions: section({ keepMapValues: flag, appendSlice: flag }),
-  };
-
   const patches = list(
     object({
       type: oneOf(
@@ -97,12 +84,21 @@ function schemaOf({ refusesUnknownFields, mergeField }: Dialect) {
       combine: section({
         variables: z.array(object({ fromFieldPath: z.string() })).min(1),
         strategy: z.literal('string'),
-        string: object({ fmt: z.string() }),
+        string: object({ fmt: z.string(), type: text }),
       }),
       transforms: list(transform),
       policy: section({
         fromFieldPath: oneOf('Optional', 'Required'),
-        ...({ [mergeField]: mergeFields[mergeField] } as typeof mergeFields),
+        toFieldPath: oneOf(
+          'Replace',
+          'MergeObjects',
+          'MergeObjectsAppendArrays',
+          'ForceMergeObjects',
+          'ForceMergeObjectsAppendArrays',
+          'MergeObject',
+          'AppendArray',
+        ),
+        mergeOptions: section({ keepMapValues: flag, appendSlice: flag }),
       }),
     }),
   );

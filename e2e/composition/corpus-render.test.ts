@@ -1,0 +1,24 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { compositionProblems } from '@leafward/composition';
+import { describe, test } from 'vitest';
+import { corpusCases, hasCorpus } from './corpus.ts';
+
+// Those with Go templates need the real function, and are rendered in e2e/interop.
+const cases = corpusCases().filter(({ usesGoTemplates }) => !usesGoTemplates);
+
+describe.runIf(hasCorpus)('the corpus', () => {
+  test.for(cases)('$name renders', async (given, { expect, onTestFinished }) => {
+    const dir = await mkdtemp(join(tmpdir(), 'leafward-corpus-'));
+    onTestFinished(() => rm(dir, { recursive: true }));
+    const { documents, warnings } = await given.render(dir);
+    expect(documents.length).toBeGreaterThan(1);
+    // A resource may wait for a field that a sibling has yet to give, but nothing else may be amiss.
+    expect(
+      warnings.filter((warning) => !/which is required|the XRD has no such field/.test(warning)),
+    ).toEqual([]);
+    const problems = given.compositions.flatMap(({ spec }) => compositionProblems(spec));
+    expect(problems.filter((problem) => !problem.includes('has no effect'))).toEqual([]);
+  });
+});

@@ -1,0 +1,16 @@
+import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
+
+export type Pairs = ReadonlyMap<string, string>;
+
+/** Collects an option that is written `KEY=VALUE` and may be repeated. */
+export function collectPairs(text: string, earlier: Pairs | undefined): Pairs {
+  const [, key, value] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  if (!key || !value) throw new InvalidArgumentError('Write it as KEY=VALUE.');
+  return new Map(earlier).set(key, value);
+}
+
+export const functionOption = () =>
+  new Option(
+    '--function <name=target>',
+    'run a function at HOST:PORT, or in process from a .js file (repeatable)',
+  ).argParser(collectPairs);

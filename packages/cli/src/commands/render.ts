@@ -1,0 +1,60 @@
+import { type CommandUnknownOpts, Option } from '@commander-js/extra-typings';
+import { durationArgument } from './duration.ts';
+import { collectPairs, functionOption } from './function-option.ts';
+
+export function addRender(program: CommandUnknownOpts): void {
+  program
+    .command('render')
+    .description('print what a Composition makes of a composite or a claim, without a cluster')
+    .argument('<resource>', 'a file with the composite or the claim; - is standard input')
+    .argument('<composition>', 'a file with the Composition')
+    .argument('[functions]', 'a file or directory of Functions; built-in ones need none')
+    .option('--xrd <file>', 'apply the defaults of this XRD, and drop the fields that it lacks')
+    .option('-o, --observed-resources <path>', 'composed resources that exist already')
+    .option(
+      '-e, --required-resources <path>',
+      'objects that functions may ask for, such as EnvironmentConfigs',
+    )
+    .addOption(new Option('--extra-resources <path>').hideHelp())
+    .option('-s, --required-schemas <path>', 'OpenAPI v3 documents, from kubectl get --raw /openapi/v3/…')
+    .option('--function-credentials <path>', "the Secrets that the steps' credentials name")
+    .option(
+      '--context-files <key=file>',
+      "a value of the pipeline's context, from a file (repeatable)",
+      collectPairs,
+    )
+    .option(
+      '--context-values <key=value>',
+      "a value of the pipeline's context, as YAML (repeatable)",
+      collectPairs,
+    )
+    .option(
+      '-a, --function-annotations <key=value>',
+      'set an annotation on every Function (repeatable)',
+      collectPairs,
+    )
+    .addOption(functionOption())
+    .option('--timeout <duration>', 'how long a function may take (default: 1m)', durationArgument)
+    .option('-x, --include-full-xr', "print the composite's metadata and spec too")
+    .option('-r, --include-function-results', "print the functions' results")
+    .option('-c, --include-context', "print the pipeline's context")
+    .action(async (resource, composition, functions, options) => {
+      const { render } = await import('../render/render.ts');
+      const { output, warnings } = await render({ ...options, resource, composition, functions });
+      for (const warning of warnings) console.error(`warning: ${warning}`);
+      process.stdout.write(output);
+    });
+}
+
+export function addValidate(program: CommandUnknownOpts): void {
+  program
+    .command('validate')
+    .description('check XRDs, Compositions, claims and composites against each other, without a cluster')
+    .argument('<paths...>', 'files and directories; - is standard input')
+    .option('--strict', 'fail on warnings too')
+    .action(async (paths, { strict }) => {
+      const { printReport } = await import('../validate/report.ts');
+      const { validate } = await import('../validate/validate.ts');
+      if (!printReport(validate(paths), !!strict)) process.exitCode = 1;
+    });
+}

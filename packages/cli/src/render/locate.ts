@@ -1,0 +1,21 @@
+import { parseFieldPath } from '@leafward/composition';
+import type { CompositionSpec } from '@leafward/core/api';
+import type { Located } from '../files/manifests.ts';
+
+const IN_STEP = /^pipeline step "(.*?)"(?:: )?/;
+const FIELD = /^(?:resources|patchSets|environment|rules|spec|pipeline)(?:\.\w+|\[\d+\]){0,20}(?=: )/;
+
+/** Puts file and line before a message of the composer, which starts with a step or a field where it has one. */
+export function locateMessage(
+  file: Located,
+  { pipeline }: CompositionSpec,
+  message: string,
+  step?: string,
+): string {
+  const text = step === undefined ? message : `pipeline step "${step}": ${message}`;
+  const [prefix = '', name] = IN_STEP.exec(text) ?? [];
+  const field = FIELD.exec(text.slice(prefix.length))?.[0];
+  const index = pipeline?.findIndex((it) => it.step === name) ?? -1;
+  const parent = index < 0 ? ['spec'] : ['spec', 'pipeline', index, ...(field ? ['input'] : [])];
+  return `${file.where([...parent, ...(field ? parseFieldPath(field) : [])])}: ${text}`;
+}

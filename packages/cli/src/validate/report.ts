@@ -1,0 +1,16 @@
+export type Finding = Readonly<{ severity: 'error' | 'warning'; text: string }>;
+export type Report = Readonly<{ findings: readonly Finding[]; checked: number; passedOver: number }>;
+
+const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
+
+/** Says whether the files pass. */
+export function printReport({ findings, checked, passedOver }: Report, strict: boolean): boolean {
+  // In the form `file:line: severity: …`, which editors and CI systems link to the line.
+  for (const { severity, text } of findings) console.log(text.replace(': ', `: ${severity}: `));
+  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  const others = passedOver > 0 ? ` (and ${passedOver} of other kinds, not checked)` : '';
+  const tally = `${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}`;
+  console.log(`${count(checked, 'object')} checked${others}: ${tally}`);
+  // Finding nothing to check means a wrong path, which must not look like success.
+  return checked > 0 && (strict ? findings.length : errors) === 0;
+}

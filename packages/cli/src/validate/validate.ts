@@ -1,0 +1,73 @@
+import { groupKindOf, groupOf, sameJson, UserError } from '@leafward/core/objects';
+import { claimCrdOf, compositeCrdOf } from '@leafward/definition-controller';
+import { describeAt, filesAt, isManifest, type Located, manifestsOf, readYaml } from '../files/manifests.ts';
+import { compositionSpecOf, FileError, isComposition, isXrd, xrdSpecOf } from '../files/typed.ts';
+import { type Api, checkAnnotations, checkComposition, checkInstance, checkXrd } from './checks.ts';
+import type { Finding, Report } from './report.ts';
+
+/** One bad file or object never hides the faults of the others. */
+export function validate(paths: readonly string[]): Report {
+  const findings: Finding[] = [];
+  const attempt = <T>(work: () => readonly T[]): readonly T[] => {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      const lines = error instanceof FileError ? error.lines : [error.message];
+      findings.push(...lines.map((text) => ({ severity: 'error' as const, text })));
+      return [];
+    }
+  };
+
+  const files = new Set(paths.flatMap((path) => attempt(() => filesAt(path))));
+  const objects = [...files].flatMap((file) =>
+    // A directory also holds YAML that is no Kubernetes object, such as a chart's values.
+    attempt(() => readYaml(file))
+      .filter((document) => paths.includes(file) || isManifest(document))
+      .flatMap((document) => attempt(() => manifestsOf(document, file))),
+  );
+  const typed = <Spec>(fits: typeof isXrd, specOf: (at: Located) => Spec) =>
+    objects
+      .filter(({ object }) => fits(object))
+      .flatMap((at) => attempt(() => [{ ...at, spec: specOf(at) }]));
+  const xrds = typed(isXrd, xrdSpecOf);
+  const compositions = typed(isComposition, compositionSpecOf);
+
+  const apis = new Map<string, Api>();
+  for (const xrd of xrds) {
+    const { object, spec } = xrd;
+    const faults = checkXrd(xrd, spec);
+    findings.push(...faults);
+    if (faults.length > 0) continue;
+    const earlier = apis.get(`${spec.names.kind}.${spec.group}`);
+    if (earlier && !sameJson(earlier.spec, spec)) {
+      findings.push({
+        severity: 'warning',
+        text: describeAt(xrd, [], 'replaces a different XRD of the same kind'),
+      });
+    }
+    const claimCrd = claimCrdOf(object, spec);
+    apis.set(`${spec.names.kind}.${spec.group}`, { crd: compositeCrdOf(object, spec), spec, isClaim: false });
+    if (claimCrd) apis.set(`${spec.claimNames?.kind}.${spec.group}`, { crd: claimCrd, spec, isClaim: true });
+  }
+  const known = { apis, compositions };
+  for (const composition of compositions)
+    findings.push(...checkComposition(composition, composition.spec, known));
+
+  const groups = new Set([...apis.values()].map(({ spec }) => spec.group));
+  let passedOver = 0;
+  for (const at of objects) {
+    const api = apis.get(groupKindOf(at.object));
+    findings.push(...checkAnnotations(at), ...(api ? checkInstance(at, api, known) : []));
+    if (api || isXrd(at.object) || isComposition(at.object)) continue;
+    passedOver++;
+    const text = describeAt(at, ['kind'], `no valid XRD among these files defines ${groupKindOf(at.object)}`);
+    if (groups.has(groupOf(at.object))) findings.push({ severity: 'warning', text });
+  }
+
+  // A patch set is checked once for each template that uses it.
+  const distinct = [...new Map(findings.map((finding) => [finding.text, finding])).values()];
+  const byPlace = new Intl.Collator('en', { numeric: true }).compare;
+  distinct.sort((a, b) => byPlace(a.text, b.text));
+  return { findings: distinct, checked: objects.length - passedOver, passedOver };
+}
