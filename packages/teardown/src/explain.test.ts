@@ -165,6 +165,14 @@ describe('plan', () => {
     expect(plan(claimed(chain))).toMatchObject({ engine: 'Leafward', warnings: [] });
   });
 
+  test('warns of what deleting a composed resource by hand would do', () => {
+    const objects = claimed(chain);
+    expect(planDelete(snapshotOf(objects), objects.at(-1), false).warnings).toEqual([
+      'XThing root would make a new Thing in its place',
+      'Thing b is deleted while Thing a needs it (spec.forProvider.thingRef)',
+    ]);
+  });
+
   test('says when it cannot see everything', () => {
     const [claim, root] = claimed(chain);
     expect(planDelete(snapshotOf([claim], [keyOf(root)]), claim, false).warnings).toEqual([

@@ -8,7 +8,7 @@ export { endsOf, guardSpecOf, indexUsages, type UsageIndex } from './order/usage
 export * from './outline.ts';
 export { otherOwnersOf } from './owners.ts';
 export * from './plan/plan.ts';
-export { usesOf } from './situation.ts';
+export { orderIn, usesOf } from './situation.ts';
 export * from './snapshot.ts';
 export * from './tree.ts';
 export * from './wave.ts';

@@ -119,6 +119,19 @@ test.each([
     want: [],
   },
   {
+    rule: 'what uses a role needs the policies that are attached to it',
+    objects: [
+      aws('Cluster', 'c', { roleArnRef: { name: 'r' } }),
+      aws('RolePolicyAttachment', 'a', { roleRef: { name: 'r' } }),
+      aws('Role', 'r'),
+    ],
+    want: [
+      'Cluster/c Role/r reference',
+      'RolePolicyAttachment/a Role/r reference',
+      'Cluster/c RolePolicyAttachment/a attachment',
+    ],
+  },
+  {
     rule: 'an object depends on its CRD',
     objects: [
       object('a.org/Widget', 'w'),

@@ -1,11 +1,11 @@
-import { keyOf, type Manifest } from '@leafward/core/objects';
+import { keyOf, type Manifest, parseKey } from '@leafward/core/objects';
 import { indexBy } from '../collections.ts';
 import type { Edge } from '../order/edge.ts';
 import { mentionsOf } from './mentions.ts';
 import { namesOf } from './names.ts';
 
-/** What live objects show of their dependence on each other. One edge a pair, from its surest mention. */
-export function inferEdges(objects: readonly Manifest[]): Edge[] {
+/** One edge a pair, from its surest mention. */
+function mentionedEdges(objects: readonly Manifest[]): Edge[] {
   const answering = indexBy(objects, namesOf);
   return objects.flatMap((object) => {
     const edges = new Map<Manifest, Edge>();
@@ -20,4 +20,22 @@ export function inferEdges(objects: readonly Manifest[]): Edge[] {
     }
     return [...edges.values()];
   });
+}
+
+/** A role is of no use without its policies: EKS, for one, needs them to clean up after a cluster. */
+function attachmentEdges(edges: readonly Edge[]): Edge[] {
+  const isAttachment = ({ from }: Edge) => parseKey(from).groupKind.startsWith('RolePolicyAttachment.');
+  const toRoles = edges.filter(({ to }) => parseKey(to).groupKind.startsWith('Role.'));
+  const attachments = indexBy(toRoles.filter(isAttachment), ({ to }) => to);
+  return toRoles
+    .filter((use) => !isAttachment(use))
+    .flatMap((use) =>
+      (attachments.get(use.to) ?? []).map(({ from }): Edge => ({ ...use, to: from, source: 'attachment' })),
+    );
+}
+
+/** What live objects show of their dependence on each other. */
+export function inferEdges(objects: readonly Manifest[]): Edge[] {
+  const edges = mentionedEdges(objects);
+  return [...edges, ...attachmentEdges(edges)];
 }

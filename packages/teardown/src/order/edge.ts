@@ -1,5 +1,6 @@
 export type DeclaredSource = 'usage' | 'guard' | 'sequence' | 'depends-on';
-export type InferredSource = 'provider-config' | 'reference' | 'secret' | 'container' | 'external-id';
+export type InferredSource =
+  'provider-config' | 'reference' | 'secret' | 'container' | 'external-id' | 'attachment';
 
 /** `from` depends on `to`, so `from` goes first. Both are object keys. */
 export type Edge = Readonly<{

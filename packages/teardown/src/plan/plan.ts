@@ -12,6 +12,7 @@ import {
 } from '@leafward/core/objects';
 import { type Fate, fateOf, outlivesOwner } from '../fate.ts';
 import { isClaim, isComposite } from '../kinds.ts';
+import type { Edge } from '../order/edge.ts';
 import { orderIn } from '../situation.ts';
 import { refsBeneath, type Snapshot } from '../snapshot.ts';
 import { describeKey, membersOf, resourceNameOf, shortNameOf } from '../tree.ts';
@@ -62,6 +63,9 @@ function noteOn(snapshot: Snapshot, { object, released }: Departure): string | u
   return xrd && `keeps running for ${annotationOf(xrd, ANNOTATION.deleteGrace)}, and is then torn down`;
 }
 
+const describeHazard = ({ from, to, via }: Edge) =>
+  `${describeKey(to)} is deleted while ${describeKey(from)} needs it (${via})`;
+
 /** Where Crossplane would take something away from under its dependent. */
 function hazardsOf(snapshot: Snapshot, { waves }: Simulated): string[] {
   const waveOf = new Map(waves.flatMap((wave, i) => wave.map(({ object }) => [keyOf(object), i] as const)));
@@ -72,7 +76,15 @@ function hazardsOf(snapshot: Snapshot, { waves }: Simulated): string[] {
   return unordered
     .filter(({ source }) => source !== 'usage' && source !== 'guard')
     .filter(({ from, to }) => (waveOf.get(to) ?? Number.NaN) <= (waveOf.get(from) ?? waves.length))
-    .map(({ from, to, via }) => `${describeKey(to)} is deleted while ${describeKey(from)} needs it (${via})`);
+    .map(describeHazard);
+}
+
+/** A composed resource that is deleted by hand waits for nobody. */
+function siblingsNeeding(snapshot: Snapshot, target: KubeObject): string[] {
+  const owner = snapshot.ownerOf(target);
+  if (!owner || isComposite(target)) return [];
+  const links = orderIn(snapshot, owner).links.filter(({ to }) => to === keyOf(target));
+  return links.map(({ edge }) => describeHazard(edge));
 }
 
 function warningsOf(snapshot: Snapshot, target: KubeObject, simulated: Simulated): string[] {
@@ -90,6 +102,7 @@ function warningsOf(snapshot: Snapshot, target: KubeObject, simulated: Simulated
         `the plan is incomplete: you may not read all that lies beneath ${describe(object)}, which goes too`,
     ),
     ...(unlisted.length > 0 ? [`the plan leaves out what you may not list: ${listSome(unlisted)}`] : []),
+    ...siblingsNeeding(snapshot, target),
     ...hazardsOf(snapshot, simulated),
   ];
 }

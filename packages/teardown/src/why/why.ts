@@ -1,6 +1,5 @@
 import { isUsage, usageOf } from '@leafward/core/api';
 import {
-  ANNOTATION,
   describe,
   type Hold,
   isDeleting,
@@ -16,12 +15,12 @@ import {
 } from '@leafward/core/objects';
 import { perObject } from '../collections.ts';
 import { isClaim, isComposite, isGuard, isXrd } from '../kinds.ts';
-import type { Link } from '../order/order.ts';
 import { progressOf, wasForeground } from '../progress.ts';
 import { type Use, usesOf } from '../situation.ts';
 import type { Snapshot } from '../snapshot.ts';
 import { shortNameOf } from '../tree.ts';
 import type { Wave } from '../wave.ts';
+import { breakLink, dropUsagesOf } from './cycle.ts';
 import type { Finding } from './finding.ts';
 import { blockerOn, explainLive, hiddenCausesOf } from './live.ts';
 import { failing, finalized, finding, paused } from './own.ts';
@@ -159,7 +158,7 @@ class Inquiry {
     const links = wave?.dependents.get(object.metadata.uid) ?? [];
     const [wait] = wave?.waits.get(object.metadata.uid) ?? [];
     if (owner && wait?.reason === 'Cycle') {
-      const remedies = links.slice(0, 1).flatMap((link) => this.#breaks(owner, link));
+      const remedies = links.slice(0, 1).flatMap((link) => breakLink(snapshot, owner, link));
       return finding(object, 'Cycle', wait.message ?? '', { since, remedies });
     }
     if (links.length > 0 && hold?.reason !== 'Protected') {
@@ -184,21 +183,11 @@ class Inquiry {
     return finding(object, 'Deleting', 'is next to be deleted; if this lasts, its controller is not running');
   }
 
-  #breaks(owner: KubeObject, { edge }: Link) {
-    const dependent = this.snapshot.at(edge.from);
-    if (edge.source === 'sequence') return [remedy.dropAnnotation(owner, ANNOTATION.order)];
-    if (edge.source === 'depends-on' && dependent)
-      return [remedy.dropAnnotation(dependent, ANNOTATION.dependsOn)];
-    return this.#usagesOf(edge.to);
-  }
-
-  #usagesOf(key: string) {
-    return this.snapshot.usagesOf(key).map((usage) => remedy.deleteFirst(usage, 'break the cycle'));
-  }
-
   #cycleThrough(object: KubeObject): Finding {
     const path = [...this.#path];
-    const remedies = path.slice(path.indexOf(object)).flatMap((member) => this.#usagesOf(keyOf(member)));
+    const remedies = path
+      .slice(path.indexOf(object))
+      .flatMap((member) => dropUsagesOf(this.snapshot, keyOf(member)));
     return finding(object, 'Cycle', 'waits for itself, by way of the above', {
       remedies: remedies.slice(0, 1),
     });
