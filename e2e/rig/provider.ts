@@ -65,6 +65,7 @@ export class Provider {
     private readonly client: Client,
     readonly apiVersion: string,
     private readonly defaults: (object: KubeObject) => Behaviour = () => ({}),
+    private readonly resolve = resolveSelectors,
   ) {
     this.#runtime = new Runtime(client, createLogger({ level: 'error', format: 'text' }));
     this.#queue = this.#runtime.controller('stand-in', { reconcile: (key, turn) => this.#run(key, turn) });
@@ -125,7 +126,7 @@ export class Provider {
     const others = this.#objects().filter(({ metadata }) => metadata.uid !== uid);
     const kinds = [...this.#kinds.values()].map(({ kind }) => kind.kind);
     const given = digRecord(object, 'spec', 'forProvider');
-    const forProvider = resolveSelectors(given, object, others, kinds);
+    const forProvider = this.resolve(given, object, others, kinds);
     await this.#connect(object);
     const known = annotationOf(object, ANNOTATION.externalName);
     const id = known ?? `${object.kind.toLowerCase()}-${uid.slice(0, 8)}`;

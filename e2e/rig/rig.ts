@@ -21,6 +21,7 @@ import { COLLECTOR_SOCKET, type PlaneOptions, startPlane } from './plane.ts';
 import { type Behaviour, Provider } from './provider.ts';
 import { HISTORY_FILE } from './referee/recorder.ts';
 import { Referee } from './referee/referee.ts';
+import type { resolveSelectors } from './selectors.ts';
 
 export type ApiOptions = build.XrdOptions &
   Readonly<{ resources?: build.Resources; composition?: build.CompositionOptions }>;
@@ -29,6 +30,8 @@ export type ProviderOptions = Readonly<{
   /** Besides Thing and ProviderConfig. A bare name is a kind of the provider's own group. */
   kinds?: readonly (string | build.CrdOptions)[];
   behaviour?(object: KubeObject): Behaviour;
+  /** For kinds whose fields do not give away what they refer to. */
+  resolve?: typeof resolveSelectors;
 }>;
 
 const RBAC = 'rbac.authorization.k8s.io';
@@ -117,10 +120,10 @@ export class Rig extends Cluster {
     return { apiVersion: options.apiVersion, kind: options.kind };
   }
 
-  async provider({ kinds = [], behaviour }: ProviderOptions = {}): Promise<Provider> {
+  async provider({ kinds = [], behaviour, resolve }: ProviderOptions = {}): Promise<Provider> {
     const apiVersion = `cloud.${this.apiVersion}`;
     const kubeconfig = await this.#kubeconfigOf('stand-in', ['system:masters']);
-    const provider = new Provider(Client.connect({ kubeconfig }), apiVersion, behaviour);
+    const provider = new Provider(Client.connect({ kubeconfig }), apiVersion, behaviour, resolve);
     this.defer(() => provider.stop());
     const all = ['Thing', 'ProviderConfig', ...kinds].map((kind) =>
       this.crd(typeof kind === 'string' ? { apiVersion, kind } : kind),

@@ -1,0 +1,7 @@
+apiVersion: lab.example.net/v1
+kind: Experiment
+metadata:
+  name: trial
+  namespace: default
+spec:
+  seed: "42"
