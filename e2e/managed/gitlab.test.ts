@@ -88,3 +88,12 @@ test('429 is waited out as Retry-After says', async ({ rig }) => {
   expect(second.at - first.at).toBeGreaterThan(900);
   expect(project.archived).toBe(true);
 });
+
+test('content that the host rewrites is reported, and not committed again and again', async ({ rig }) => {
+  const { gitlab, resource } = await withProject(rig);
+  const file = await rig.apply(resource('File', 'a', { ...FILE, content: 'a\r\n' }));
+  await failure(rig, file, /the host stores it differently/);
+  await poll(rig, file);
+  expect(gitlab.calls.filter(({ method }) => method === 'PUT')).toHaveLength(1);
+  await remove(rig, file);
+});

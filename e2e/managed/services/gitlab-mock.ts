@@ -160,7 +160,9 @@ export class GitLabMock {
     if (last_commit_id && last_commit_id !== file.last_commit_id)
       return bad('The file has changed since you started editing it');
     const decoded = method === 'DELETE' ? undefined : Buffer.from(content, encoding).toString();
-    this.commit(project, path, decoded, commit_message);
+    // As with core.autocrlf on. A commit that changes nothing is not in the file's history.
+    const stored = decoded?.replaceAll('\r\n', '\n');
+    if (stored !== file?.content) this.commit(project, path, stored, commit_message);
     return method === 'DELETE'
       ? { status: 204, body: '' }
       : { status: method === 'POST' ? 201 : 200, body: { file_path: path, branch } };

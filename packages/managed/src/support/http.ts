@@ -6,6 +6,7 @@ import * as z from 'zod';
 
 export const CONNECTIONS_PER_CONFIG = 8;
 const TIMEOUT_MS = 60_000;
+const KEEP_ALIVE_MS = 30_000;
 const MAX_REPLY_BYTES = 32 * 2 ** 20;
 const MAX_DETAIL_LENGTH = 300;
 
@@ -78,6 +79,7 @@ export class HttpService {
     this.#pool = new Pool(this.#base.origin, {
       connections: CONNECTIONS_PER_CONFIG,
       connect: { ca: caBundle },
+      keepAliveTimeout: KEEP_ALIVE_MS,
       headersTimeout: TIMEOUT_MS,
       bodyTimeout: TIMEOUT_MS,
       maxResponseSize: MAX_REPLY_BYTES,

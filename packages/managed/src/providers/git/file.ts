@@ -1,3 +1,4 @@
+import { sha256, UserError } from '@leafward/core/objects';
 import * as z from 'zod';
 import type { Resource } from '../../provider.ts';
 import { checkPath } from '../../support/http.ts';
@@ -76,8 +77,17 @@ export const FILE = defineGitKind({
   },
 
   create: (git, file) => commit(git, file, 'Add', { content: file.spec.content }),
-  update: (git, file, { found }) =>
-    commit(git, file, 'Update', { content: file.spec.content, previous: found }),
+
+  async update(git, file, { id, found }) {
+    // A host that rewrites content, for line endings or LFS, would otherwise get a commit at every try.
+    const attempt = `${id} ${found.lastCommitId} ${sha256(file.spec.content)}`;
+    if (git.updates.has(attempt)) {
+      throw new UserError('spec.forProvider.content: the host stores it differently; check its line endings');
+    }
+    await commit(git, file, 'Update', { content: file.spec.content, previous: found });
+    git.updates.set(attempt, true);
+  },
+
   delete: (git, file, { found }) => remove(git, file, found),
   // The history keeps the file, so removing it loses nothing.
   archive: (git, file, { found }) => remove(git, file, found),

@@ -13,6 +13,8 @@ export type Git = GitHost &
     commits: KeyedLock;
     /** The mark of a file as of a commit, which never changes. */
     marks: QuickLru<string, { owner?: string }>;
+    /** The updates that were made lately. */
+    updates: QuickLru<string, true>;
   }>;
 
 export const defineGitKind = defineProvider({
@@ -24,6 +26,11 @@ export const defineGitKind = defineProvider({
       config.type === 'GitLab'
         ? gitlab(new HttpService('GitLab', config, '/api/v4', authorize))
         : gitea(new HttpService('Gitea', config, '/api/v1', authorize));
-    return { ...host, commits: new KeyedLock(), marks: new QuickLru({ maxSize: 20_000 }) };
+    return {
+      ...host,
+      commits: new KeyedLock(),
+      marks: new QuickLru({ maxSize: 20_000 }),
+      updates: new QuickLru({ maxSize: 1_000, maxAge: 24 * 60 * 60_000 }),
+    };
   },
 });
