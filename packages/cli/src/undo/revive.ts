@@ -1,5 +1,7 @@
 import {
   ANNOTATION,
+  claimRefOf,
+  compositeRefOf,
   connectionSecretOf,
   describe,
   describeRef,
@@ -8,14 +10,15 @@ import {
   inventoryOf,
   isDeleting,
   isOwnedBy,
+  isPaused,
   type KubeObject,
   keyOf,
-  type OwnerReference,
+  messageOf,
   ownersOf,
   refKey,
   UserError,
 } from '@leafward/core/objects';
-import { type Client, disown, isStale } from '@leafward/core/runtime';
+import { type Client, disown } from '@leafward/core/runtime';
 import { managedKindOf } from '@leafward/managed';
 import { isClaim, isComposite } from '@leafward/teardown';
 import { annotate, beneath, onLive } from './live.ts';
@@ -56,38 +59,65 @@ export type Revival = {
   lost: string[];
 };
 
-async function livingOwners(client: Client, object: KubeObject): Promise<OwnerReference[]> {
-  const living = [];
-  for (const ref of ownersOf(object)) {
-    const owner = await client.get({ ...ref, namespace: object.metadata.namespace });
-    if (owner?.metadata.uid === ref.uid && !isDeleting(owner)) living.push(ref);
-  }
-  return living;
+/** The owners, and the claim, that are not being deleted. Each would make the object again once it is gone. */
+async function livingKeepers(client: Client, object: KubeObject): Promise<KubeObject[]> {
+  const owners = ownersOf(object).map((owner) => ({ ...owner, namespace: object.metadata.namespace }));
+  const found = await Promise.all([...owners, claimRefOf(object) ?? []].flat().map((ref) => client.get(ref)));
+  const keeps = (keeper: KubeObject) =>
+    isOwnedBy(object, keeper) || compositeRefOf(keeper)?.name === object.metadata.name;
+  return found.filter((keeper): keeper is KubeObject => !!keeper && !isDeleting(keeper) && keeps(keeper));
 }
 
-/** The Tombstone comes first, so that a run that is cut short can be finished by another. */
-async function replace(client: Client, object: KubeObject, isRoot: boolean): Promise<boolean> {
-  const ownerReferences = await livingOwners(client, object);
+async function whilePaused<T>(
+  client: Client,
+  objects: readonly KubeObject[],
+  work: () => Promise<T>,
+): Promise<T> {
+  const running = objects.filter((object) => !isPaused(object));
+  const setPaused = (value: 'true' | null) =>
+    Promise.all(running.map((object) => annotate(client, object, { [ANNOTATION.paused]: value })));
+  try {
+    await setPaused('true');
+    return await work();
+  } finally {
+    await setPaused(null);
+  }
+}
+
+/** The Tombstone comes first, so that nothing is lost if the copy is never made. */
+async function replace(client: Client, object: KubeObject, keepers: readonly KubeObject[] | undefined) {
   const tombstone = await onLive(client, object, async (live) => {
+    assertRevivable(live);
     const written = await recordRelease(client, live);
     const target = connectionSecretOf(live);
     const secret = target && (await client.get(target));
     if (secret && isOwnedBy(secret, live)) await disown(client, secret, live);
-    assertRevivable(live);
     await client.mergePatch(live, { metadata: { finalizers: null } });
     return written;
   });
   if (!tombstone) return false;
-  const copy = copyFrom(tombstone, { alone: isRoot && ownerReferences.length === 0 });
-  await client.create({ ...copy, metadata: { ...copy.metadata, ownerReferences } }).catch((error) => {
-    // A living composite has made it again already.
-    if (!isStale(error)) throw error;
+  const ownerReferences = ownersOf(object).filter(({ uid }) =>
+    keepers?.some((it) => it.metadata.uid === uid),
+  );
+  const copy = copyFrom(tombstone, { alone: keepers?.length === 0 });
+  await client.create({ ...copy, metadata: { ...copy.metadata, ownerReferences } }).catch((cause) => {
+    const wayOut = `leafward restore tombstone/${tombstone.metadata.name}`;
+    throw new UserError(
+      `the copy of ${describe(object)} was not made: ${messageOf(cause)}; mend that, and run: ${wayOut}`,
+      { cause },
+    );
   });
   await onLive(client, tombstone, (live) => client.delete(live));
   return true;
 }
 
-async function reviveTree(client: Client, object: KubeObject, revival: Revival, isRoot: boolean) {
+/** `keepers` are given for the object at the top. What is beneath it is adopted by its copy. */
+async function reviveTree(
+  client: Client,
+  object: KubeObject,
+  revival: Revival,
+  keepers?: readonly KubeObject[],
+) {
   if (!managedKindOf(object)) {
     // Stops the teardown where it is. The copy is not paused.
     const paused = await annotate(client, object, { [ANNOTATION.paused]: 'true' });
@@ -105,12 +135,12 @@ async function reviveTree(client: Client, object: KubeObject, revival: Revival, 
       );
       if (live && !isDeleting(live)) continue;
       if (live && isReplaceable(live) && othersFinalizers(live).length === 0)
-        await reviveTree(client, live, revival, false);
+        await reviveTree(client, live, revival);
       else revival.lost.push(describe(child));
     }
   }
-  if (await replace(client, object, isRoot)) revival.replaced.push(object);
-  else if (isRoot)
+  if (await replace(client, object, keepers)) revival.replaced.push(object);
+  else if (keepers)
     throw new UserError(`the delete of ${describe(object)} finished meanwhile; run restore again`);
   else revival.lost.push(describe(object));
 }
@@ -118,6 +148,7 @@ async function reviveTree(client: Client, object: KubeObject, revival: Revival, 
 /** Replaces a terminating object, and those beneath it, with live copies that adopt what still exists. */
 export async function revive(client: Client, object: KubeObject): Promise<Revival> {
   const revival: Revival = { replaced: [], lost: [] };
-  await reviveTree(client, object, revival, true);
+  const keepers = await livingKeepers(client, object);
+  await whilePaused(client, keepers, () => reviveTree(client, object, revival, keepers));
   return revival;
 }
