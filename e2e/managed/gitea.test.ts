@@ -1,5 +1,8 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Daemon } from '@leafward/cli/local';
 import { afterAll, beforeAll } from 'vitest';
-import { expect, test } from '../rig/index.ts';
+import { expect, ROOT, test } from '../rig/index.ts';
 import { startGitea } from './services/gitea.ts';
 import { failure, leafward, ofClaim, poll, remove, tombstoneOf, use } from './support.ts';
 
@@ -164,4 +167,31 @@ test('names stay names', async ({ rig }) => {
   expect(
     (await gitea.api('GET', `/orgs/${rig.id}/repos`)).map(({ name, archived }) => [name, archived]),
   ).toEqual([['app', false]]);
+});
+
+test('the provider of docs/providers.md runs in a process of its own', async ({ rig }) => {
+  const example = join(ROOT, 'examples/provider/organization.ts');
+  const code = await readFile(example, 'utf8');
+  expect(await readFile(join(ROOT, 'docs/providers.md'), 'utf8')).toContain(code);
+  const provider = new Daemon({
+    command: process.execPath,
+    args: ['--import', 'tsx', example],
+    env: { ...process.env, KUBECONFIG: rig.kubeconfig },
+    logFile: join(await rig.tempDir(), 'log'),
+  });
+  rig.defer(() => provider.stop());
+  const { make } = await use(rig, {
+    ...gitea,
+    group: 'gitea.example.org',
+    config: () => ({ address: gitea.config().address }),
+  });
+  const [kept, doomed] = await Promise.all([
+    make('Organization', 'kept', { description: 'Ours' }),
+    make('Organization', 'doomed', {}, { deletionPolicy: 'Delete' }),
+  ]);
+  await remove(rig, kept, doomed);
+  // It has no `archive`, so Archive retains.
+  expect((await tombstoneOf(rig, kept)).spec.outcome).toBe('Retained');
+  expect((await gitea.api('GET', `/orgs/${kept.metadata.name}`)).description).toMatch(/^Ours \[leafward: /);
+  expect(await gitea.api('GET', `/orgs/${doomed.metadata.name}`)).toBeUndefined();
 });

@@ -216,3 +216,22 @@ test('restore replaces an object that is stuck in its delete, and says if the th
   expect(await dataOf(intact)).toEqual(value);
   expect((await rig.ready(intact)).metadata.deletionTimestamp).toBeUndefined();
 });
+
+test('the flags of run set the default policy, the default protection and the poll', async ({
+  rig: shared,
+}) => {
+  const rig = await shared.privatePlane({ collector: false });
+  await rig.controller({
+    args: ['--default-deletion-policy=Delete', '--protect=none', '--poll-interval=200ms'],
+  });
+  const { make, gate } = await use(rig, vault);
+  const secret = await make('KVSecret', 'a', KEY, { secret: 'out' });
+  expect(secret.spec.deletionPolicy).toBe('Delete');
+  await rig.referee.idle(() => {
+    const before = gate.requests.length;
+    return rig.eventually(() => gate.requests.length > before + 10);
+  });
+  expect(writesTo(gate)).toHaveLength(2);
+  await remove(rig, secret);
+  expect(await vault.metadata(secret.metadata.name)).toBeUndefined();
+});
