@@ -144,7 +144,8 @@ export class Client {
     const path = await this.pathOf(refOf(object));
     const reply = await unlessMissing(this.transport.json({ method: 'DELETE', path, body })).catch(
       (error) => {
-        throw hasCode(error, 409) && /Precondition failed|has been modified/.test(error.message)
+        // An admission webhook may answer 409 too. The API server's own conflicts all begin alike.
+        throw hasCode(error, 409) && error.message.startsWith('Operation cannot be fulfilled')
           ? new StaleError(error.message, { cause: error })
           : error;
       },
