@@ -29,14 +29,15 @@ import {
 import { byAnchoredClaim } from './anchor.ts';
 import { byClaimKey } from './binding.ts';
 import type { Context } from './context.ts';
-import { deleteClaim } from './delete-claim.ts';
+import { deleteClaim, unblockCollector } from './delete-claim.ts';
 import { hasUnrecordedForeground } from './delete-policy.ts';
 import { tendLeftovers } from './release.ts';
 import { syncClaim } from './sync-claim.ts';
 
 async function reconcileClaim(context: Context, observed: KubeObject): Promise<void> {
   const { runtime, turn } = context;
-  if (isDeleting(observed) && !hasFinalizer(observed, FINALIZER.claim)) return;
+  if (isDeleting(observed) && !hasFinalizer(observed, FINALIZER.claim))
+    return unblockCollector(context, observed);
   const claim =
     isDeleting(observed) && hasUnrecordedForeground(observed)
       ? await runtime.client.mergePatch(observed, {

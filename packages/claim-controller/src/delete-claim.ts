@@ -3,6 +3,7 @@ import {
   annotationOf,
   compositeRefOf,
   connectionSecretOf,
+  externalFinalizers,
   FINALIZER,
   isDeleting,
   isOwnedBy,
@@ -60,6 +61,13 @@ export async function deleteClaim(context: Context, claim: KubeObject): Promise<
   await retireConnectionSecrets(runtime, secrets, claim, connectionSecretOf(claim));
   const anchor = anchors.get(anchorRef.name, anchorRef.namespace);
   if (anchor) await dropAnchor(context, anchor);
-  await removeFinalizer(client, claim, FINALIZER.claim);
+  // While the composite exists, a change to Foreground still means that the claim has to wait.
+  await removeFinalizer(client, claim, FINALIZER.claim, { ifUnchanged: composite !== undefined });
   return undefined;
+}
+
+/** A claim that was stripped of our finalizer may still wait for its Secret, which the collector is held off. */
+export async function unblockCollector({ runtime, secrets }: Context, claim: KubeObject): Promise<void> {
+  if (externalFinalizers(claim, FINALIZER.claim).length > 0) return;
+  await retireConnectionSecrets(runtime, secrets, claim, undefined);
 }

@@ -14,16 +14,26 @@ export async function addFinalizer(
   return client.mergePatch(object, { metadata: { finalizers: finalizersWith(object, finalizer) } });
 }
 
-/** Removes exactly this entry, so that what others add or remove at the same time stays as they left it. */
+/**
+ * Removes exactly this entry, so that what others add or remove at the same time stays as they left it.
+ * `ifUnchanged` is for a decision that an edit of the object could overturn.
+ */
 export async function removeFinalizer(
   client: Client,
   object: KubeObject,
   finalizer: string,
+  { ifUnchanged = false } = {},
 ): Promise<KubeObject> {
   const index = finalizersOf(object).indexOf(finalizer);
   if (index < 0) return object;
   const path = `/metadata/finalizers/${index}`;
+  const unchanged = {
+    op: 'test',
+    path: '/metadata/resourceVersion',
+    value: object.metadata.resourceVersion,
+  } as const;
   return client.jsonPatch(object, [
+    ...(ifUnchanged ? [unchanged] : []),
     { op: 'test', path, value: finalizer },
     { op: 'remove', path },
   ]);
