@@ -49,7 +49,9 @@ async function advance(
   context: Context,
   composite: KubeObject,
 ): Promise<{ composite: KubeObject; report?: Report }> {
-  if (isDeleting(composite) && !hasFinalizer(composite, FINALIZER.composite)) return { composite };
+  // Stripped of our finalizer, it may still wait for its resources, which the collector is held off.
+  const waitsForUs = [FINALIZER.composite, FINALIZER.foreground].some((it) => hasFinalizer(composite, it));
+  if (isDeleting(composite) && !waitsForUs) return { composite };
   if (isPaused(composite)) return { composite, report: pausedReport(composite) };
   if (isDeleting(composite)) return { composite, report: await deleteComposite(context, composite) };
   return (await syncComposite(context, composite)) ?? { composite };

@@ -6,9 +6,11 @@ import {
   filterEntries,
   isOwnedBy,
   type KubeObject,
+  UserError,
 } from '@leafward/core/objects';
 import { publishConnectionSecret } from '@leafward/core/runtime';
 import type { Context } from './context.ts';
+import { isEvicted } from './targets.ts';
 
 export type Published = Readonly<{ wrote: boolean; missingKeys: readonly string[] }>;
 
@@ -16,14 +18,20 @@ export type Published = Readonly<{ wrote: boolean; missingKeys: readonly string[
 export async function publishDetails(
   context: Context,
   composite: KubeObject,
+  root: KubeObject,
   composed: Composed,
 ): Promise<Published> {
   const { runtime, definition, secrets, lookup } = context;
   const target = definition.spec.scope === 'LegacyCluster' ? connectionSecretOf(composite) : undefined;
   if (!target) return { wrote: false, missingKeys: [] };
   const live = lookup.cached(secrets, target);
+  const own = live && isOwnedBy(live, composite) ? live : undefined;
+  if (own && isEvicted(context, root, own)) {
+    await runtime.client.delete(own);
+    throw new UserError(`spec.writeConnectionSecretToRef: namespace ${target.namespace} is being deleted`);
+  }
   // A source that is missing for a moment must not take a password away from those who use it.
-  const earlier = decodeSecret(live && isOwnedBy(live, composite) ? live : undefined);
+  const earlier = decodeSecret(own);
   const keys = definition.spec.connectionSecretKeys ?? [];
   const details = filterEntries(
     { ...earlier, ...composed.connectionDetails },

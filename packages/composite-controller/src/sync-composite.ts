@@ -6,8 +6,6 @@ import {
   annotationOf,
   type KubeObject,
   keyOf,
-  LABEL,
-  labelOf,
   messageOf,
   timestamp,
   type Wait,
@@ -26,7 +24,7 @@ import { removeWave } from './removal.ts';
 import { render } from './render.ts';
 import { select } from './select.ts';
 import { composedReport, failedRenderReport } from './status.ts';
-import { isNamespaceGoing, targetOf } from './targets.ts';
+import { isEvicted, targetOf } from './targets.ts';
 import { writeTargets } from './write-targets.ts';
 
 export type Synced = Readonly<{ composite: KubeObject; report: Report }>;
@@ -44,22 +42,9 @@ type Pass = Readonly<{
   redact(message: string): string;
 }>;
 
-/**
- * Children in a namespace that is being deleted, which the "owned" hold keeps from its controller. Where
- * the tree's own claim or root lives there too, its delete will come, and its finalizers have their say first.
- */
-function evicted(context: Context, { root, children }: Pass): KubeObject[] {
-  const home =
-    root.metadata.namespace ??
-    (labelOf(root, LABEL.released) ? undefined : labelOf(root, LABEL.claimNamespace));
-  const going = children.owned.filter((child) => isNamespaceGoing(context, child));
-  if (going.length > 0) context.lookup.note(keyOf(root));
-  return going.filter((child) => child.metadata.namespace !== home);
-}
-
 async function act(context: Context, pass: Pass): Promise<Synced> {
   const { runtime, definition, lookup, turn } = context;
-  const { stored, children, revision, composed, redact } = pass;
+  const { stored, root, children, revision, composed, redact } = pass;
   const listed = new Map([...children.owned, ...children.foreign].map((child) => [keyOf(child), child]));
   const awaited = isRestored(stored) ? children.missing : [];
   const checked = await Promise.all(
@@ -111,12 +96,14 @@ async function act(context: Context, pass: Pass): Promise<Synced> {
   const pruneWaits: Wait[] = await removeWave(context, {
     owner: composite,
     children: current(children.owned),
-    doomed: current(new Set([...prune.doomed, ...evicted(context, pass)])),
+    doomed: current(
+      new Set([...prune.doomed, ...children.owned.filter((child) => isEvicted(context, root, child))]),
+    ),
     foreground: true,
   });
 
   const problems = annotationProblems(composite);
-  const published = await publishDetails(context, composite, composed).catch((error) => {
+  const published = await publishDetails(context, composite, root, composed).catch((error) => {
     if (isStale(error)) throw error;
     problems.push(messageOf(error));
   });

@@ -4,6 +4,8 @@ import {
   isDeleting,
   type KubeObject,
   keyOf,
+  LABEL,
+  labelOf,
   type Manifest,
   messageOf,
   NAMESPACE,
@@ -28,6 +30,19 @@ export function isNamespaceGoing({ lookup, namespaces }: Context, { metadata }: 
   const namespace =
     metadata.namespace && lookup.cached(namespaces, { ...NAMESPACE, name: metadata.namespace });
   return namespace ? isDeleting(namespace) : false;
+}
+
+/**
+ * Whether it is in a namespace that is being deleted, where the "owned" hold keeps it from the controller. If
+ * the tree's own claim or root lives there too, its delete will come, and its finalizers have their say first.
+ */
+export function isEvicted(context: Context, root: KubeObject, object: Manifest): boolean {
+  if (!isNamespaceGoing(context, object)) return false;
+  context.lookup.note(keyOf(root));
+  const home =
+    root.metadata.namespace ??
+    (labelOf(root, LABEL.released) ? undefined : labelOf(root, LABEL.claimNamespace));
+  return object.metadata.namespace !== home;
 }
 
 async function place(context: Context, composite: KubeObject, object: Manifest): Promise<Manifest> {
