@@ -1,14 +1,10 @@
 // To install from a git URL, npm runs only this script, and it knows nothing of pnpm's workspace.
 // pnpm runs `prepack` by itself.
-import { execFileSync } from 'node:child_process';
+import { execSync } from 'node:child_process';
 
 if (!process.env.npm_config_user_agent?.startsWith('pnpm/')) {
   // CI lets pnpm replace npm's node_modules without asking.
   const options = { stdio: 'inherit', env: { ...process.env, CI: 'true' } };
-  for (const args of [
-    ['install', '--frozen-lockfile'],
-    ['run', 'prepack'],
-  ]) {
-    execFileSync('npx', ['--yes', 'pnpm@12', ...args], options);
-  }
+  execSync('npx --yes pnpm@12 install --frozen-lockfile --ignore-scripts', options);
+  execSync('npm run prepack', options);
 }
