@@ -311,6 +311,9 @@ importers:
       '@leafward/teardown':
         specifier: workspace:*
         version: link:../teardown
+      quick-lru:
+        specifier: ^8.0.0
+        version: 8.0.0
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2

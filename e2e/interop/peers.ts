@@ -7,6 +7,7 @@ const PEERS = {
   CROSSPLANE_V1_BIN: 'the `crossplane` server binary, v1',
   CROSSPLANE_V1_CRDS: 'the folder `cluster/crds` of the same Crossplane version',
   FUNCTION_PATCH_AND_TRANSFORM_BIN: 'the binary of function-patch-and-transform',
+  CONFORMANCE_BIN: "the test binary of Crossplane's conformance suite",
   ARGOCD_BIN: 'the `argocd` binary',
   ARGOCD_CRDS: 'the folder `manifests/crds` of the same Argo CD version',
 };

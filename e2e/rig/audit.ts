@@ -35,6 +35,8 @@ export const AUDIT_RULES = [
   { level: 'None', users: [MANAGER_USER] },
   { level: 'None', users: [NAMESPACE_CONTROLLER_USER], verbs: ['list', 'deletecollection'] },
   { level: 'Metadata', verbs: WRITE_VERBS, resources: [{ group: 'apiextensions.k8s.io' }] },
+  // The ledger names the kinds of every test, so its content would make each write look like one about them all.
+  { level: 'Metadata', resources: [{ group: 'leafward.dev', resources: ['holdledgers'] }] },
   { level: 'RequestResponse', verbs: WRITE_VERBS },
   { level: 'Metadata', users: [CONTROLLER_USER] },
 ];

@@ -7,8 +7,10 @@ import {
   FINALIZER,
   isDeleting,
   isOwnedBy,
+  isProtectionFromClaim,
   type KubeObject,
   keyOf,
+  protectionPassedDown,
   waitsBeforeDelete,
 } from '@leafward/core/objects';
 import {
@@ -37,6 +39,15 @@ async function findComposite(context: Context, claim: KubeObject): Promise<KubeO
   return live && mayBind(claim, live, namespaceUid) ? live : undefined;
 }
 
+/** The delete may have come right behind a change of protection, and the composite has to outlive the claim with it. */
+async function passProtectionDown({ runtime }: Context, claim: KubeObject, composite: KubeObject) {
+  const passed = protectionPassedDown(claim, composite);
+  if (annotationOf(composite, ANNOTATION.protected) === passed[ANNOTATION.protected]) return composite;
+  if (!(ANNOTATION.protected in passed || isProtectionFromClaim(composite))) return composite;
+  const annotations = { [ANNOTATION.protected]: null, [ANNOTATION.protectedByClaim]: null, ...passed };
+  return runtime.client.mergePatch(composite, { metadata: { annotations } });
+}
+
 /** Takes a deleting claim one step further. Returns its waits, or nothing once it has let go. */
 export async function deleteClaim(context: Context, claim: KubeObject): Promise<Report | undefined> {
   const { runtime, definition, anchors, secrets } = context;
@@ -47,6 +58,7 @@ export async function deleteClaim(context: Context, claim: KubeObject): Promise<
   const policy = deletePolicyOf(definition, claim);
   const anchorRef = anchorRefOf(claim);
   let composite = await findComposite(context, claim);
+  if (composite) composite = await passProtectionDown(context, claim, composite);
   if (composite && !isDeleting(composite) && !isReleased(composite)) {
     // The only trace of an orphan delete is on the anchor, and its cache may be behind the claim's.
     const anchor = await client.get(anchorRef);

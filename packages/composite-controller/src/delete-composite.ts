@@ -4,6 +4,7 @@ import {
   FINALIZER,
   hasFinalizer,
   type KubeObject,
+  protectionWaits,
   waitsBeforeDelete,
 } from '@leafward/core/objects';
 import {
@@ -29,6 +30,9 @@ export async function deleteComposite(context: Context, composite: KubeObject): 
   const { owned, loose } = await observeChildren(lookup, composite);
   // An orphan delete cut these loose. They live on, so they lose their hold.
   for (const child of loose) if (!controllerOf(child)) await disown(runtime.client, child, composite);
+  // The composite's own mark of this follows a write later, and can be removed.
+  const protectedOnes = owned.flatMap(protectionWaits);
+  if (protectedOnes.length > 0) return deletingReport(protectedOnes);
   if (owned.length > 0) {
     const foreground = hasFinalizer(composite, FINALIZER.foreground);
     return deletingReport(

@@ -14,6 +14,7 @@ import {
   type Metadata,
   type OwnerReference,
   sha256,
+  withoutHolds,
 } from '@leafward/core/objects';
 import { Fault, fieldName } from './fault.ts';
 import { describeType } from './values.ts';
@@ -79,13 +80,14 @@ function derivedName(prefix: string, seed: string): string {
   return `${stem}-${sha256(seed).slice(0, HASH_LENGTH)}`;
 }
 
-function stringMap(resource: JsonObject, field: string): Labels {
+function stringMap(resource: JsonObject, field: 'labels' | 'annotations'): Labels {
   const map = filterEntries(digRecord(resource, 'metadata', field), (_, value) => value !== null);
   for (const [key, value] of Object.entries(map)) {
     if (typeof value === 'string') continue;
     throw new Fault(`is ${describeType(value)}, not a string`, fieldName(['metadata', field, key]));
   }
-  return map as Labels;
+  // A patch may copy all of a composite's labels or annotations.
+  return withoutHolds(map as Labels, field);
 }
 
 function claimLabelsOf(composite: Manifest): Labels {

@@ -8,6 +8,7 @@ import * as holds from '@leafward/hold-controller';
 import { managedKindOf, startManagedControllers, withDefaultPolicy } from '@leafward/managed';
 import { install } from './install.ts';
 import { kinds } from './kinds.ts';
+import { managedHolds } from './managed-holds.ts';
 import type { Settings } from './settings.ts';
 
 /** A shard leaves the managed kinds to the process that runs them, whose flags their schemas depend on. */
@@ -30,6 +31,7 @@ export async function startControllers(
   const apis = await ServedApis.start(runtime, { xrdKinds: [XRD, TWIN_XRD], shard });
   await Promise.all([
     startXrdController(runtime, apis),
+    holds.startHoldController(runtime, apis, { usages: true, managed: managedHolds(settings) }),
     startClaimController(runtime, apis),
     startCompositeController(runtime, apis, { composer, prune }),
     // What belongs to no XRD is the unsharded process's.

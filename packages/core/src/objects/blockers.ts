@@ -53,12 +53,16 @@ export const finalizerWait = (object: Manifest, finalizers: readonly string[]): 
 /** What must end before the holder of finalizer `own` runs any delete logic for the object. */
 export function waitsBeforeDelete(object: Manifest, own: string): Wait[] {
   const external = externalFinalizers(object, own);
-  const protection = holdsOn(object).filter(({ reason }) => reason === 'Protected');
   return [
     ...(external.length > 0 ? [finalizerWait(object, external)] : []),
-    ...protection.map(({ cause }) => ({ ...waitOn(object, 'Protected', cause), resource: undefined })),
+    ...protectionWaits(object).map((wait) => ({ ...wait, resource: undefined })),
   ];
 }
+
+export const protectionWaits = (object: Manifest): Wait[] =>
+  holdsOn(object).flatMap(({ reason, cause }) =>
+    reason === 'Protected' ? [waitOn(object, reason, cause)] : [],
+  );
 
 export const blockersOf = (object: unknown): Blocker[] =>
   digArray(object, 'status', 'blockers').filter((item): item is Blocker => !!digString(item, 'reason'));

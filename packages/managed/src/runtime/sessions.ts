@@ -7,6 +7,7 @@ import {
   keyOf,
   messageOf,
   SECRET,
+  sameJson,
   UserError,
 } from '@leafward/core/objects';
 import { named, type Runtime } from '@leafward/core/runtime';
@@ -50,7 +51,10 @@ export class Sessions {
     const spec = digRecord(object, 'spec') ?? {};
     const config = configSpec.parse(spec);
     const watches = this.runtime.caches.open();
-    watches.changes$.subscribe(({ initial }) => initial || this.onCredentialsChanged(object));
+    watches.changes$.subscribe(({ object: secret, previous, deleted, initial }) => {
+      const isRelabelled = previous && !deleted && sameJson(previous.data, secret.data);
+      if (!initial && !isRelabelled) this.onCredentialsChanged(object);
+    });
 
     const read = async (): Promise<string> => {
       const { source, secretRef } = config.credentials;

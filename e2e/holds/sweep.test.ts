@@ -1,0 +1,108 @@
+import { ANNOTATION, LABEL } from '@leafward/core/objects';
+import { expect, test } from '../rig/index.ts';
+import { configMap, end, free, held, protection, setProtection, untouched, usage } from './support.ts';
+
+const stack = (cloud) => ({
+  network: cloud.thing(),
+  db: cloud.thing({}, { annotations: { [ANNOTATION.dependsOn]: 'network' } }),
+});
+
+const forceAway = (rig, object) =>
+  rig.eventually(async () => {
+    await rig.patch(object, {
+      metadata: { annotations: { [ANNOTATION.paused]: 'true' }, labels: { [LABEL.held]: null } },
+    });
+    await rig.delete(object);
+    await rig.patch(object, { metadata: { finalizers: null } });
+  });
+
+test('the resources of a composite that is forced away are torn down in order', async ({ rig }) => {
+  const cloud = await rig.provider({ behaviour: () => ({ delete: 200 }) });
+  const api = await rig.api({ resources: stack(cloud) });
+  const { composite, composed } = await rig.provision(api.composite(rig.id));
+  await forceAway(rig, composite);
+  await rig.gone(composed.db, composed.network);
+  expect(cloud.destroyed).toEqual(['db', 'network']);
+});
+
+test('forcing a protected composite away does not expose its resources', async ({ rig }) => {
+  const cloud = await rig.provider();
+  const api = await rig.api({
+    annotations: { [ANNOTATION.protectByDefault]: 'true' },
+    resources: { db: cloud.thing() },
+  });
+  const { composite, composed } = await rig.provision(api.composite(rig.id));
+  await held(rig, composed.db, 'Protected');
+  await forceAway(rig, composite);
+  await rig.gone(composite);
+  await rig.referee.idle();
+  await untouched(rig, composed.db);
+  await setProtection(rig, composed.db, 'false');
+  await rig.gone(composed.db);
+});
+
+test("a Service's hold is not passed on to the children that copy its labels", async ({ rig }) => {
+  const service = {
+    apiVersion: 'v1',
+    kind: 'Service',
+    metadata: { namespace: rig.namespace },
+    spec: { clusterIP: 'None' },
+  };
+  const api = await rig.api({ resources: { service } });
+  const { claim, composed } = await rig.provision(api.claim('shop'));
+  const { name, uid, labels } = composed.service.metadata;
+  const child = await rig.apply(
+    configMap('slice', {
+      labels,
+      ownerReferences: [{ apiVersion: 'v1', kind: 'Service', name, uid, controller: true }],
+    }),
+  );
+  await rig.collectorKnows();
+  await rig.delete(claim);
+  await rig.gone(composed.service, child);
+});
+
+test('after a restart, holds without a reason are swept, and the others are not rewritten', async ({
+  rig: shared,
+}) => {
+  const rig = await shared.privatePlane();
+  const controller = await rig.controller();
+  const cloud = await rig.provider({ behaviour: () => ({ delete: 200 }) });
+  const api = await rig.api({ resources: stack(cloud) });
+  const forced = await rig.provision(api.composite('forced'));
+  const backedUp = await rig.provision(api.composite('backed-up'));
+  const keptApi = await rig.api({
+    kind: 'Kept',
+    resources: { note: configMap(undefined, { namespace: rig.namespace }) },
+  });
+  const kept = await rig.provision(keptApi.claim('kept', {}, protection('true')));
+  const widget = await rig.crd('Widget');
+  const [loose, used] = await rig.apply([{ ...widget, metadata: { name: 'loose' } }, configMap('used')]);
+  const usages = await rig.apply([
+    usage('loose', { of: end(loose), reason: 'x' }, 'ClusterUsage'),
+    usage('used', { of: end(used), reason: 'x' }),
+  ]);
+  for (const each of usages) await rig.ready(each);
+  await held(rig, kept.composed.note, 'Protected');
+  await rig.referee.idle();
+  const stay = [used, kept.claim, kept.composite, kept.composed.note, keptApi.xrd];
+  const versions = async () =>
+    (await Promise.all(stay.map((object) => rig.get(object)))).map(
+      ({ metadata }) => metadata.resourceVersion,
+    );
+  const before = await versions();
+
+  await controller.kill();
+  await expect(rig.delete(used)).rejects.toThrow('in-use');
+  for (const object of Object.values(backedUp.composed))
+    await rig.patch(object, { metadata: { ownerReferences: null } });
+  for (const object of [forced.composite, backedUp.composite, usages[0]]) await forceAway(rig, object);
+  await controller.start();
+
+  await free(rig, loose);
+  await rig.gone(forced.composed.db, forced.composed.network);
+  await rig.referee.idle();
+  expect(cloud.destroyed).toEqual(['db', 'network']);
+  await untouched(rig, ...Object.values(backedUp.composed));
+  expect(await versions()).toEqual(before);
+});

@@ -1,0 +1,216 @@
+import { conditionOf, controllerRefTo, LABEL } from '@leafward/core/objects';
+import { expect, test } from '../rig/index.ts';
+import { configMap, end, free, held, namespace, refused, removalOrder, untouched, usage } from './support.ts';
+
+const SLOW = 'example.org/slow';
+
+async function chainOfThree(rig, metadata = {}) {
+  const [a, b, c] = await rig.apply([
+    configMap('a', { finalizers: [SLOW], ...metadata }),
+    configMap('b', metadata),
+    configMap('c', metadata),
+  ]);
+  const usages = await rig.apply([
+    usage('a-uses-b', { of: end(b), by: end(a), replayDeletion: true }),
+    usage('b-uses-c', { of: end(c), by: end(b), replayDeletion: true }),
+  ]);
+  for (const each of usages) await rig.ready(each);
+  return { a, b, c, usages };
+}
+
+test.for([
+  ['ClusterUsage', 'protection.crossplane.io/v1beta1'],
+  ['Usage', 'apiextensions.crossplane.io/v1alpha1'],
+  ['Usage', 'apiextensions.crossplane.io/v1beta1'],
+])(
+  'a %s of %s holds until its user is gone, and a refused delete stays refused',
+  async ([kind, apiVersion], { rig }) => {
+    const widget = await rig.crd('Widget');
+    const [used, user] = await rig.apply(['used', 'user'].map((name) => ({ ...widget, metadata: { name } })));
+    const applied = await rig.apply(
+      usage(rig.id, { of: end(used), by: end(user), replayDeletion: true }, kind, apiVersion),
+    );
+    const { metadata } = await rig.ready(applied);
+    expect(metadata.annotations['crossplane.io/usage-details']).toBe('Widget/user uses Widget/used');
+    expect(metadata.ownerReferences).toBeUndefined();
+    expect((await rig.get(used)).metadata.labels[LABEL.inUse]).toBe('true');
+    await refused(rig, used, `in-use: Widget user uses it, says ${kind} ${rig.id}`);
+
+    await rig.delete(user);
+    await rig.gone(applied);
+    await rig.referee.idle();
+    await untouched(rig, used);
+    expect((await rig.get(used)).metadata.labels).toBeUndefined();
+    await rig.delete(used);
+  },
+);
+
+test('a hold label that is removed comes back, and the last Usage takes it away', async ({ rig }) => {
+  const used = await rig.apply(configMap('used'));
+  const [first, second] = await rig.apply(
+    ['first', 'second'].map((name) => usage(name, { of: end(used), reason: `${name}\nline` })),
+  );
+  await Promise.all([rig.ready(first), rig.ready(second)]);
+  await rig.patch(used, { metadata: { labels: null, annotations: null } });
+  await held(rig, used);
+
+  await rig.kubectl('delete usages.protection.crossplane.io first');
+  await held(rig, used);
+  await refused(rig, used, 'with reason "second\\nline"');
+  await rig.kubectl('delete usages.protection.crossplane.io second');
+  await rig.delete(used);
+});
+
+test('a selector waits for its match, and resolves once', async ({ rig }) => {
+  const of = { apiVersion: 'v1', kind: 'ConfigMap', resourceSelector: { matchLabels: { role: 'db' } } };
+  const applied = await rig.apply(usage('selects', { of, reason: 'needed' }));
+  await rig.condition(applied, 'Ready', 'False', 'Unresolved');
+  const [, match] = await rig.apply([
+    configMap('other', { labels: { role: 'web' } }),
+    configMap('match', { labels: { role: 'db' } }),
+  ]);
+  expect((await rig.ready(applied)).spec.of.resourceRef).toEqual({ name: 'match' });
+  const earlier = await rig.apply(configMap('a-later-match', { labels: { role: 'db' } }));
+  await rig.delete(earlier);
+  await refused(rig, match, 'in-use');
+});
+
+test('a Usage that is edited lets go of what it named before', async ({ rig }) => {
+  const before = await rig.apply(configMap('before'));
+  const applied = await rig.ready(await rig.apply(usage('moves', { of: end(before), reason: 'needed' })));
+  await rig.patch(applied, { spec: { of: { resourceRef: { name: 'after' } } } });
+  await free(rig, before);
+  await rig.condition(applied, 'Ready', 'False', 'Waiting');
+  await held(rig, await rig.apply(configMap('after')));
+});
+
+test('a Usage that cannot be enforced says why, and can be deleted', async ({ rig }) => {
+  const cases = [
+    [
+      usage('scope', { of: end(namespace(rig.namespace)), reason: 'x' }),
+      'spec.of: Namespace is cluster-scoped',
+    ],
+    [
+      usage(rig.id, { of: end(configMap('x')), reason: 'x' }, 'ClusterUsage'),
+      'spec.of: ConfigMap is namespaced',
+    ],
+    [
+      usage('kind', { of: { ...end(configMap('x')), kind: 'Nothing' }, reason: 'x' }),
+      'spec.of: the cluster does not serve',
+    ],
+  ];
+  for (const [manifest, message] of cases) {
+    const applied = await rig.condition(await rig.apply(manifest), 'Ready', 'False');
+    expect(conditionOf(applied, 'Ready').message).toContain(message);
+    await rig.delete(applied);
+    await rig.gone(applied);
+  }
+  await expect(rig.apply(usage('bare', { of: end(configMap('x')) }))).rejects.toThrow(
+    '"spec.by" or "spec.reason"',
+  );
+});
+
+test('K6: a chain and its Usages, deleted in one go and retried as Argo CD does, go in order', async ({
+  rig,
+}) => {
+  const { a, b, c, usages } = await chainOfThree(rig);
+  const deleteAll = () => Promise.allSettled([...usages, c, b, a].map((object) => rig.delete(object)));
+  for (const object of [a, ...usages]) await rig.delete(object);
+  for (const each of usages) await rig.condition(each, 'Ready', 'False', 'UserRemains');
+  await deleteAll();
+  await untouched(rig, b, c);
+
+  await rig.removeFinalizer(a, SLOW);
+  await rig.gone(usages[0]);
+  await refused(rig, c, 'in-use');
+  await rig.eventually(async () => (await deleteAll()) && !(await rig.get(c)));
+  await rig.gone(...usages);
+  expect(await removalOrder(rig, a, b, c)).toEqual(['a', 'b', 'c']);
+});
+
+test("K6: when a hold ends, Leafward sends the collector's delete and does not wait for its back-off", async ({
+  rig,
+}) => {
+  await rig.collectorKnows();
+  const owner = await rig.apply(configMap('owner'));
+  const { a, b, c } = await chainOfThree(rig, { ownerReferences: [controllerRefTo(owner)] });
+  await rig.delete(owner, 'Foreground');
+  await rig.deleting(a);
+  await untouched(rig, b, c);
+  await rig.removeFinalizer(a, SLOW);
+  await rig.gone(c, owner);
+  expect(await removalOrder(rig, a, b, c, owner)).toEqual(['a', 'b', 'c', 'owner']);
+  const deleted = rig.audit
+    .writesBy()
+    .filter(({ verb, objectRef }) => verb === 'delete' && objectRef.resource === 'configmaps');
+  expect(deleted.length).toBeGreaterThan(0);
+});
+
+test('K6: a composed Usage with selectors orders its siblings', async ({ rig }) => {
+  const cloud = await rig.provider();
+  const select = (role) => ({
+    apiVersion: cloud.apiVersion,
+    kind: 'Thing',
+    resourceSelector: { matchControllerRef: true, matchLabels: { role } },
+  });
+  const api = await rig.api({
+    resources: {
+      cluster: cloud.thing({}, { labels: { role: 'cluster' } }),
+      release: cloud.thing({}, { labels: { role: 'release' } }),
+      uses: usage(
+        undefined,
+        { of: select('cluster'), by: select('release') },
+        'Usage',
+        'apiextensions.crossplane.io/v1alpha1',
+      ),
+    },
+  });
+  const [one, two] = await Promise.all(['one', 'two'].map((name) => rig.provision(api.claim(name))));
+  expect(two.composed.uses.spec.of.resourceRef.name).toBe(two.composed.cluster.metadata.name);
+  cloud.behave('release', { delete: 300 });
+  await rig.delete(one.claim);
+  await rig.gone(one.composite, one.composed.uses);
+  expect(cloud.destroyed).toEqual(['release', 'cluster']);
+  await refused(rig, two.composed.cluster, 'in-use');
+});
+
+test('a namespace with a chain of one kind empties in order, and waits for a user elsewhere', async ({
+  rig,
+}) => {
+  // The namespace controller stops at "0-base", before it reaches any user.
+  const [base, user, shared] = await rig.apply([configMap('0-base'), configMap('user'), configMap('shared')]);
+  const elsewhere = `${rig.id}-elsewhere`;
+  const [, outsider] = await rig.apply([
+    namespace(elsewhere),
+    configMap('outsider', { namespace: elsewhere }),
+  ]);
+  const ofShared = { ...end(shared), resourceRef: { name: 'shared', namespace: rig.namespace } };
+  const across = {
+    ...usage('', { of: ofShared, by: end(outsider) }),
+    metadata: { name: 'across', namespace: elsewhere },
+  };
+  const usages = await rig.apply([usage('inside', { of: end(base), by: end(user) }), across]);
+  for (const each of usages) await rig.ready(each);
+
+  await rig.delete(namespace(rig.namespace));
+  await rig.gone(user, base);
+  expect(await removalOrder(rig, base, user)).toEqual(['user', '0-base']);
+  await rig.until(namespace(rig.namespace), (live) =>
+    JSON.stringify(live.status).includes(`${elsewhere}/outsider uses it`),
+  );
+  await untouched(rig, shared, outsider, usages[1]);
+  await rig.delete(outsider);
+  await rig.gone(shared);
+});
+
+test('Usages that form a ring do not keep a namespace for ever', async ({ rig }) => {
+  const [a, b] = await rig.apply([configMap('a'), configMap('b')]);
+  const usages = await rig.apply([
+    usage('ab', { of: end(a), by: end(b) }),
+    usage('ba', { of: end(b), by: end(a) }),
+  ]);
+  for (const each of usages) await rig.ready(each);
+  rig.referee.allow('P3');
+  await rig.delete(namespace(rig.namespace));
+  await rig.gone(a, b, ...usages);
+});

@@ -1,0 +1,6 @@
+apiVersion: checks.example.org/v1
+kind: Site
+metadata:
+  name: storefront
+spec:
+  tier: production

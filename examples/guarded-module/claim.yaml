@@ -1,0 +1,6 @@
+apiVersion: modules.example.org/v1
+kind: Module
+metadata:
+  name: messaging
+spec:
+  strategy: Blocking

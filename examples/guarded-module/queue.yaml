@@ -1,0 +1,4 @@
+apiVersion: messaging.example.org/v1
+kind: Queue
+metadata:
+  name: orders

@@ -1,0 +1,14 @@
+import type { Runtime } from '@leafward/core/runtime';
+import type { Cascade } from './deletes/cascade.ts';
+import type { Holds } from './engine/holds.ts';
+import type { Lineage } from './observe/lineage.ts';
+import type { Observer } from './observe/observer.ts';
+
+/** What the reasons for holding something share. */
+export type Context = Readonly<{
+  runtime: Runtime;
+  observer: Observer;
+  lineage: Lineage;
+  holds: Holds;
+  cascade: Cascade;
+}>;

@@ -1,0 +1,216 @@
+import { DELETION_GUARD, type GuardSpec } from '@leafward/core/api';
+import {
+  available,
+  conditionOf,
+  describe,
+  describeRef,
+  FINALIZER,
+  hasFinalizer,
+  isDeleting,
+  isOwned,
+  isOwnedBy,
+  isProtected,
+  type KubeObject,
+  keyOf,
+  MAX_BLOCKERS,
+  notReady,
+  refKey,
+  sameKind,
+  UserError,
+  type Wait,
+  waitOn,
+} from '@leafward/core/objects';
+import {
+  addFinalizer,
+  type Indexer,
+  removeFinalizer,
+  StaleError,
+  type Turn,
+  unlessMissing,
+} from '@leafward/core/runtime';
+import type { Context } from '../context.ts';
+import { LOOK_AGAIN_MS, type Want } from '../engine/holds.ts';
+import { isLifecycleChange } from '../observe/observer.ts';
+import { answers, type Query, Selections, selectorOf } from '../observe/selections.ts';
+import { msUntilAlone, type Report, report, reportingFailure } from './report.ts';
+
+const specOf = (guard: KubeObject): GuardSpec => DELETION_GUARD.parse(guard).spec;
+
+const subjectOf = (guard: KubeObject) => {
+  const { subject } = specOf(guard);
+  return { ...subject, namespace: subject.namespace || undefined };
+};
+
+const bySubject: Indexer = (guard) => [refKey(subjectOf(guard))];
+
+/** The reasons of the Ready condition under which dependents exist. */
+const GUARDING = 'Guarding';
+const WAITING = 'DependentsRemain';
+
+/** Runs DeletionGuards. */
+export function runGuards({ runtime, observer, lineage, holds, cascade }: Context): void {
+  const { client } = runtime;
+  const selections = new Selections(observer);
+  /** The guards that are deleting their dependents, each with the keys that it is working on. */
+  const cascading = new Map<string, ReadonlySet<string>>();
+  cascade.add(
+    (object) => cascading.size > 0 && selections.ownersOf(keyOf(object)).some((key) => cascading.has(key)),
+  );
+
+  function hold(guard: KubeObject, hasDependents: boolean): void {
+    const { dependents, strategy } = specOf(guard);
+    const target = subjectOf(guard);
+    const kinds = [...new Set(dependents.map(({ kind }) => kind))].join(' and ');
+    const cause = `${kinds} objects depend on it, says ${describe(guard)}. Delete those first, or set its strategy to Cascading`;
+    // Leafward's own controllers wait for the finalizer. Any other would begin to uninstall at once.
+    const refuses = hasDependents && strategy === 'Blocking' && !lineage.isLeafwards(target);
+    const inUse: Want[] = refuses ? [{ target, mark: 'inUse', cause }] : [];
+    holds.want(`guard ${keyOf(guard)}`, [{ target, mark: 'guarded' }, ...inUse]);
+  }
+
+  function letGo(key: string): void {
+    cascading.delete(key);
+    holds.want(`guard ${key}`, []);
+  }
+
+  /** A kind that is not served has no objects, for now. */
+  async function queriesOf(guard: KubeObject, turn: Turn): Promise<Query[]> {
+    const queries = await Promise.all(
+      specOf(guard).dependents.map(async (query, i) => {
+        const served = await client.discovery.resolveAnyVersion(query);
+        if (!served) turn.requeueAfter(LOOK_AGAIN_MS);
+        if (served && !served.namespaced && query.namespace) {
+          throw new UserError(`spec.dependents[${i}].namespace: ${query.kind} is cluster-scoped`);
+        }
+        return served ? [{ ...query, apiVersion: served.apiVersion }] : [];
+      }),
+    );
+    return queries.flat();
+  }
+
+  async function readSubject(guard: KubeObject): Promise<KubeObject | undefined> {
+    const ref = subjectOf(guard);
+    const served = await client.discovery.resolveAnyVersion(ref);
+    if (served && served.namespaced !== !!ref.namespace && !isDeleting(guard)) {
+      const scope = served.namespaced ? 'namespaced, so this is required' : 'cluster-scoped';
+      throw new UserError(`spec.subject.namespace: ${ref.kind} is ${scope}`);
+    }
+    return observer.read(ref);
+  }
+
+  /** The first few. What the subject has composed goes after it is deleted, and cannot be waited for. */
+  function someOf(objects: Iterable<KubeObject | undefined>, subject: KubeObject): KubeObject[] {
+    const some: KubeObject[] = [];
+    for (const object of objects) {
+      const isBeneath = object && isOwned(object) && isOwnedBy(object, subject);
+      if (object && !isBeneath && keyOf(object) !== keyOf(subject)) some.push(object);
+      if (some.length === MAX_BLOCKERS) break;
+    }
+    return some;
+  }
+
+  function* cached(keys: Iterable<string>) {
+    for (const key of keys) yield observer.get(key);
+  }
+
+  async function listLive(queries: readonly Query[]): Promise<KubeObject[]> {
+    const list = async (query: Query) => {
+      // Their CRD may have gone with the last of them.
+      const listing = await unlessMissing(client.list(query, selectorOf(query)));
+      if (listing) return listing.objects.filter((object) => answers(object, query));
+      client.discovery.forget(query);
+      if (await client.discovery.resolveAnyVersion(query))
+        throw new StaleError(`${query.kind} has changed its version`);
+      return [];
+    };
+    return (await Promise.all(queries.map(list))).flat();
+  }
+
+  function waitFor(dependent: KubeObject): Wait {
+    const wait = isDeleting(dependent)
+      ? waitOn(dependent, 'Deleting', `${describe(dependent)} is being deleted`)
+      : waitOn(dependent, 'DependentsRemain', `${describe(dependent)} depends on the subject`);
+    return { ...wait, resource: undefined };
+  }
+
+  /** Resolves to what the guard has to say, or to nothing once it has let go for good. */
+  async function advance(guard: KubeObject, turn: Turn): Promise<Report | undefined> {
+    const key = keyOf(guard);
+    const subject = await readSubject(guard);
+    const name = describeRef(subjectOf(guard));
+    if (isDeleting(guard) && !(subject && (lineage.isLeaving(subject) || msUntilAlone(guard) > 0)))
+      return undefined;
+    if (isDeleting(guard)) turn.requeueAfter(msUntilAlone(guard) || LOOK_AGAIN_MS);
+    if (!subject) {
+      cascading.delete(key);
+      hold(guard, false);
+      return { ready: notReady('Waiting', `${name} does not exist`) };
+    }
+    const queries = await queriesOf(guard, turn);
+    const keys = await selections.follow(key, queries);
+    let dependents = someOf(cached(keys), subject);
+    if (!isDeleting(subject)) {
+      cascading.delete(key);
+      hold(guard, dependents.length > 0);
+      await holds.settle(subjectOf(guard));
+      return { ready: dependents.length > 0 ? { ...available(), reason: GUARDING } : available() };
+    }
+    // The cache may not yet show a dependent that was made a moment ago.
+    if (dependents.length === 0 && hasFinalizer(subject, FINALIZER.guard))
+      dependents = someOf(await listLive(queries), subject);
+    if (dependents.length === 0) {
+      letGo(key);
+      await holds.settle(subjectOf(guard));
+      return isDeleting(guard)
+        ? undefined
+        : { ready: notReady('Done', `Nothing depends on ${name} any more`) };
+    }
+    hold(guard, true);
+    const cascades = specOf(guard).strategy === 'Cascading' && !isProtected(subject);
+    if (cascades && cascading.get(key) !== keys) cascade.consider(keys);
+    if (cascades) cascading.set(key, keys);
+    else cascading.delete(key);
+    const wayOut = cascades ? 'They are being deleted' : 'Delete them, or set spec.strategy to Cascading';
+    const ready = { ...available(), reason: WAITING, message: `${name} waits for its dependents. ${wayOut}` };
+    return { ready, waits: dependents.map(waitFor) };
+  }
+
+  async function reconcile(key: string, turn: Turn): Promise<void> {
+    let guard = observer.get(key);
+    if (guard && !isDeleting(guard)) guard = await addFinalizer(client, guard, FINALIZER.guarding);
+    const news = guard && hasFinalizer(guard, FINALIZER.guarding) ? await advance(guard, turn) : undefined;
+    if (guard && news) {
+      const isProgress = news.ready.reason === WAITING && conditionOf(guard, 'Ready')?.reason === WAITING;
+      if (!isProgress || turn.progressIsDue()) await report(runtime, guard, news);
+      return;
+    }
+    letGo(key);
+    selections.end(key);
+    if (!guard) return;
+    await holds.settle(subjectOf(guard));
+    await removeFinalizer(client, guard, FINALIZER.guarding);
+  }
+
+  const queue = runtime.controller('guard', {
+    reconcile: (key, turn) =>
+      reportingFailure(
+        runtime,
+        () => observer.get(key),
+        () => reconcile(key, turn),
+      ),
+  });
+
+  selections.changed$.subscribe((key) => queue.add(key));
+  observer.changes$.subscribe((change) => {
+    const { object, previous, deleted } = change;
+    if (sameKind(object, DELETION_GUARD)) {
+      // After a restart it holds as it last reported, until it has looked for itself.
+      if (!previous && !deleted)
+        hold(object, conditionOf(object, 'Ready')?.reason !== 'Available' && !!object.status);
+      queue.add(keyOf(object));
+    }
+    if (!isLifecycleChange(change) && !isDeleting(object)) return;
+    for (const guard of observer.find(bySubject, keyOf(object), DELETION_GUARD)) queue.add(keyOf(guard));
+  });
+  void observer.watch(runGuards, DELETION_GUARD);
+}

@@ -1,0 +1,56 @@
+import { type UsageEnd, usageOf } from '@leafward/core/api';
+import {
+  type ConditionUpdate,
+  conditionOf,
+  describe,
+  describeRef,
+  FINALIZER,
+  hasFinalizer,
+  isDeleting,
+  type KubeObject,
+  notReady,
+  type ObjectRef,
+} from '@leafward/core/objects';
+import { endsOf } from '@leafward/teardown';
+import type { Want } from '../engine/holds.ts';
+import { isBulky } from '../observe/observer.ts';
+
+export const userGone = (user: ObjectRef): ConditionUpdate =>
+  notReady('UserGone', `${describeRef(user)} is gone, so nothing is held`);
+
+export const userRemains = (user: ObjectRef): ConditionUpdate =>
+  notReady(
+    'UserRemains',
+    `It lasts until ${describeRef(user)} is gone. To end it sooner, replace spec.by with spec.reason`,
+  );
+
+/** The reason of the Ready condition, unless the spec has been edited since. */
+function currentReason(usage: KubeObject): string | undefined {
+  const ready = conditionOf(usage, 'Ready');
+  return ready?.observedGeneration === usage.metadata.generation ? ready?.reason : undefined;
+}
+
+/** A user that was there and is not has gone. One that never was may be yet to come. */
+export const hasSeenUser = (usage: KubeObject): boolean =>
+  ['Available', 'UserGone'].includes(currentReason(usage) ?? '');
+
+export const hasOutlastedDelete = (usage: KubeObject): boolean =>
+  conditionOf(usage, 'Ready')?.reason === 'UserRemains';
+
+export function detailsOf(usage: KubeObject): string | undefined {
+  const { of, by, reason } = usageOf(usage);
+  const name = (end: UsageEnd) => `${end.kind}/${end.name}`;
+  return reason ?? (by?.name && of.name ? `${name(by)} uses ${name(of)}` : undefined);
+}
+
+/** Follows from the Usage alone, so that after a restart no hold waits for a reconcile. */
+export function usageWants(usage: KubeObject): Want[] {
+  const { of, by } = endsOf(usage);
+  if (isDeleting(usage) && !hasFinalizer(usage, FINALIZER.usage)) return [];
+  const tracked: Want[] = by && isBulky(by) ? [{ target: by, mark: 'tracked' }] : [];
+  if (!of || currentReason(usage) === 'UserGone') return tracked;
+  const cause = by
+    ? `${describeRef(by)} uses it, says ${describe(usage)}. Delete that user first`
+    : `${describe(usage)} holds it with reason ${JSON.stringify(usageOf(usage).reason ?? '')}. Delete that ${usage.kind} first`;
+  return [{ target: of, mark: 'inUse', cause }, ...tracked];
+}
