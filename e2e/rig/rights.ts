@@ -9,7 +9,11 @@ export const CONTROLLER_NAMESPACE = 'leafward-system';
 
 /** The built-in kinds that tests compose, beyond Secrets and ConfigMaps. */
 const BUILT_IN = [
-  { apiGroups: [''], resources: ['namespaces', 'services', 'serviceaccounts'], verbs: ['*'] },
+  {
+    apiGroups: [''],
+    resources: ['namespaces', 'persistentvolumeclaims', 'services', 'serviceaccounts'],
+    verbs: ['*'],
+  },
   { apiGroups: ['apps', 'batch', 'networking.k8s.io'], resources: ['*'], verbs: ['*'] },
   { apiGroups: ['rbac.authorization.k8s.io'], resources: ['roles', 'rolebindings'], verbs: ['*'] },
 ];
