@@ -1,6 +1,7 @@
 import QuickLru from 'quick-lru';
 import {
   ANNOTATION,
+  annotationOf,
   dig,
   isRecord,
   type JsonObject,
@@ -10,6 +11,7 @@ import {
   sha256,
 } from '../objects/index.ts';
 import type { Client } from './client.ts';
+import { upgradeManagedFields } from './managed-fields.ts';
 
 /** Lists that several writers share, in any order. */
 const SHARED_LISTS = new Set(['finalizers', 'ownerReferences']);
@@ -58,7 +60,11 @@ export class Writer {
       live,
       wanted,
       (object) => satisfies(object, wanted),
-      () => this.client.apply(wanted, fieldManager, live ?? 'nothing'),
+      async () => {
+        const isFirstApply = live && !annotationOf(live, ANNOTATION.fields);
+        const onto = isFirstApply ? await upgradeManagedFields(this.client, live, fieldManager) : live;
+        return this.client.apply(wanted, fieldManager, onto ?? 'nothing');
+      },
     );
   }
 

@@ -1,0 +1,34 @@
+import { ANNOTATION, digArray, digString, type KubeObject, refOf } from '../objects/index.ts';
+import type { Client } from './client.ts';
+import { unlessMissing } from './errors.ts';
+
+/** Who wrote with merge patches what is now applied: Resources mode, and Crossplane's older claim syncer. */
+const PREDECESSORS = ['crossplane', 'leafward'];
+/** The API server's name for the owner of whatever a first apply finds on an object that has no managers. */
+const LEFTOVER = 'before-first-apply';
+
+/** The entries that leave `manager` the sole owner of what it applies, or undefined if these do. */
+export function upgradedManagers(entries: readonly unknown[], manager: string, apiVersion: string) {
+  const managerOf = (entry: unknown) => (digString(entry, 'subresource') ? '' : digString(entry, 'manager'));
+  const hasApplied = entries.some((entry) => managerOf(entry) === manager);
+  const outdated = hasApplied ? [LEFTOVER] : [LEFTOVER, ...PREDECESSORS];
+  const kept = entries.filter((entry) => !outdated.includes(managerOf(entry) ?? ''));
+  if (hasApplied) return kept.length < entries.length ? kept : undefined;
+  if (kept.length > 0 && kept.length === entries.length) return undefined;
+  // With no entry at all, the next apply would make a leftover.
+  const fieldsV1 = { 'f:metadata': { 'f:annotations': { [`f:${ANNOTATION.fields}`]: {} } } };
+  return [...kept, { manager, operation: 'Apply', apiVersion, fieldsType: 'FieldsV1', fieldsV1 }];
+}
+
+/**
+ * A field that an earlier writer still co-owns outlives the apply that drops it. Like Crossplane's upgrade,
+ * this ends that ownership and changes no value. Unlike it, it takes one write, and spares other managers.
+ */
+export async function upgradeManagedFields(client: Client, live: KubeObject, manager: string) {
+  // Caches do not keep `managedFields`.
+  const path = await client.pathOf(refOf(live));
+  const stored = await unlessMissing(client.transport.json({ method: 'GET', path }));
+  const entries = digArray(stored, 'metadata', 'managedFields');
+  const managedFields = upgradedManagers(entries, manager, live.apiVersion);
+  return managedFields ? client.mergePatch(live, { metadata: { managedFields } }) : live;
+}
