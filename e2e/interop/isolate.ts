@@ -1,10 +1,11 @@
 // Runs a command in a network namespace that has nothing but loopback.
 import { ETCD, findProgram, KUBE_APISERVER, KUBE_CONTROLLER_MANAGER, KUBECTL } from '@leafward/cli/local';
 import { execa } from 'execa';
+import { HELM } from '../rig/helm.ts';
 import { REDIS } from './peers.ts';
 
 // Nothing can be downloaded from inside.
-const programs = [ETCD, KUBE_APISERVER, KUBE_CONTROLLER_MANAGER, KUBECTL];
+const programs = [ETCD, KUBE_APISERVER, KUBE_CONTROLLER_MANAGER, KUBECTL, HELM];
 for (const program of process.env.ARGOCD_BIN ? [...programs, REDIS] : programs) {
   await findProgram(program, { onInstall: console.error });
 }

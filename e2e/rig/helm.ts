@@ -9,7 +9,7 @@ const version = 'v4.2.0';
 const target = `${process.platform}-${process.arch === 'x64' ? 'amd64' : process.arch}`;
 const url = `https://get.helm.sh/helm-${version}-${target}.tar.gz`;
 
-const HELM: Program = {
+export const HELM: Program = {
   name: 'helm',
   conda: 'kubernetes-helm=4',
   release: { version, url, checksumUrl: `${url}.sha256sum`, member: `${target}/helm` },

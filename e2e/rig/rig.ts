@@ -187,8 +187,9 @@ export class Rig extends Cluster {
     return dir;
   }
 
-  /** Waits until the garbage collector knows the kinds that this test has installed so far. */
-  async collectorKnows(): Promise<void> {
+  /** Waits until the garbage collector knows the kinds that this test has applied so far, and these XRDs'. */
+  async collectorKnows(...appliedByOthers: readonly Manifest[]): Promise<void> {
+    for (const xrd of appliedByOthers) this.#noteKinds(xrd);
     const socket = connect(this.state.path(COLLECTOR_SOCKET)).on('error', () => {});
     this.defer(() => socket.destroy());
     await eventually(() => {
@@ -228,6 +229,11 @@ export class Rig extends Cluster {
 
   protected override async applyOne(manifest: Manifest): Promise<KubeObject> {
     const object = await super.applyOne(manifest);
+    this.#noteKinds(manifest);
+    return object;
+  }
+
+  #noteKinds(manifest: Manifest): void {
     if (/^(Custom|Composite)ResourceDefinition$/.test(manifest.kind)) {
       const group = digString(manifest, 'spec', 'group') ?? this.group;
       this.audit.words.add(group.includes(this.id) ? this.id : group);
@@ -236,7 +242,6 @@ export class Rig extends Cluster {
         if (plural) this.#crds.add(`${plural}.${group}`);
       }
     }
-    return object;
   }
 
   #kubeconfigOf(name: string, groups?: string[]): Promise<string> {

@@ -65,6 +65,24 @@ rules:
   - apiGroups: ['']
     resources: [events]
     verbs: [create]
+  {{- if ne .Values.mode "beside" }}
+  # To stop if a Crossplane core runs, and to remove the webhook that a stopped one leaves.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [crossplane-leader-election-core]
+    verbs: [list, watch]
+  - apiGroups: [apps]
+    resources: [deployments]
+    verbs: [list, watch]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterrolebindings]
+    resourceNames: [crossplane]
+    verbs: [get]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations]
+    resourceNames: [crossplane-no-usages]
+    verbs: [get, delete]
+  {{- end }}
   {{- range .Values.rbac.extraRules }}
   - {{ toJson . }}
   {{- end }}

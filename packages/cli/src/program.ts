@@ -1,5 +1,6 @@
 import { Command } from '@commander-js/extra-typings';
 import { addCompletion } from './commands/completion.ts';
+import { addCrossplaneCommands } from './commands/crossplane.ts';
 import { addExplainCommands } from './commands/explain.ts';
 import { addRender, addValidate } from './commands/render.ts';
 import { addRun } from './commands/run.ts';
@@ -21,5 +22,6 @@ export function createProgram(): Command {
   addUp(program);
   addUninstall(program);
   addCompletion(program);
+  addCrossplaneCommands(program);
   return program;
 }

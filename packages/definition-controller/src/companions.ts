@@ -27,7 +27,8 @@ function roles({ xrd, spec }: Definition): Manifest[] {
   };
   return [
     // Setting blockOwnerDeletion needs rights on the owner's finalizers.
-    role('leafward', [], [rule(['', '/status'], ['*']), rule(['/finalizers'], ['update'])]),
+    // Beside Crossplane, its Compositions and Usages may name these kinds too.
+    role('leafward', ['crossplane'], [rule(['', '/status'], ['*']), rule(['/finalizers'], ['update'])]),
     role('edit', ['admin', 'ns-admin', 'edit', 'ns-edit'], [rule(['', '/status'], ['*'])]),
     role('view', ['view', 'ns-view'], [rule(['', '/status'], ['get', 'list', 'watch'])]),
   ];

@@ -57,7 +57,21 @@ async function establishCrd(
   return isConditionTrue(crd, 'Established');
 }
 
-/** Brings the XRD's finalizers, roles, admission policy and CRDs up to date. True once the CRDs are served. */
+/** Brings the XRD's finalizers, roles and admission policy up to date. */
+export async function prepare(context: Context, definition: Definition<KubeObject>): Promise<void> {
+  const { xrd, claim } = definition;
+  const finalizers = new Set([
+    ...finalizersOf(xrd),
+    FINALIZER.defined,
+    ...(claim ? [FINALIZER.offered] : []),
+  ]);
+  if (finalizers.size > finalizersOf(xrd).length) {
+    await context.runtime.client.mergePatch(xrd, { metadata: { finalizers: [...finalizers] } });
+  }
+  await syncCompanions(context, companionRefsOf(definition), companionsOf(definition));
+}
+
+/** Brings all that goes with the XRD up to date. True once its CRDs are served. */
 export async function establish(context: Context, definition: Definition<KubeObject>): Promise<boolean> {
   const { xrd, spec } = definition;
   const problems = xrdProblems(xrd, spec);
@@ -69,16 +83,8 @@ export async function establish(context: Context, definition: Definition<KubeObj
     [composite, claim].map((crd) => crd && findOwnCrd(context, xrd, crd)),
   );
 
-  const finalizers = new Set([
-    ...finalizersOf(xrd),
-    FINALIZER.defined,
-    ...(claim ? [FINALIZER.offered] : []),
-  ]);
-  if (finalizers.size > finalizersOf(xrd).length) {
-    await context.runtime.client.mergePatch(xrd, { metadata: { finalizers: [...finalizers] } });
-  }
   // Rights and the orphan refusal take a moment to act, so they come before the kinds that need them.
-  await syncCompanions(context, companionRefsOf(definition), companionsOf(definition));
+  await prepare(context, definition);
   const served = [
     await establishCrd(context, composite, liveComposite),
     !claim || (await establishCrd(context, claim, liveClaim)),

@@ -1,4 +1,6 @@
+export { CLUSTER_ROLE, companionRefsOf } from './companions.ts';
 export { claimCrdOf, compositeCrdOf, crdNamesOf } from './crds.ts';
 export { startRevisionController } from './revision-controller.ts';
 export { startXrdController } from './xrd-controller.ts';
 export { xrdProblems } from './xrd-problems.ts';
+export { STANDBY_REASON } from './xrd-status.ts';

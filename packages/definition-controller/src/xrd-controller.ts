@@ -24,7 +24,7 @@ import {
 import { isStale, labelled, type Runtime, type ServedApis, type Turn } from '@leafward/core/runtime';
 import { CLUSTER_ROLE, xrdNameOf } from './companions.ts';
 import type { Context } from './context.ts';
-import { establish } from './establish.ts';
+import { establish, prepare } from './establish.ts';
 import { COMPANIONS } from './sync-companions.ts';
 import { terminate } from './terminate.ts';
 import { type Outcome, xrdStatus } from './xrd-status.ts';
@@ -33,6 +33,10 @@ const OWN_FINALIZERS: readonly string[] = [FINALIZER.defined, FINALIZER.offered,
 
 async function advance(context: Context, definition: Definition<KubeObject>): Promise<Outcome | undefined> {
   const { xrd } = definition;
+  if (!isDeleting(xrd) && definition.onStandby) {
+    await prepare(context, definition);
+    return { state: 'standby' };
+  }
   if (!isDeleting(xrd)) {
     const isServed = await establish(context, definition);
     return isServed ? { state: 'established', problems: annotationProblems(xrd) } : undefined;

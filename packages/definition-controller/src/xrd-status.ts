@@ -10,15 +10,20 @@ import {
 
 export type Outcome =
   | Readonly<{ state: 'established'; problems: readonly string[] }>
+  | Readonly<{ state: 'standby' }>
   | Readonly<{ state: 'failed'; message: string }>
   | Readonly<{ state: 'terminating'; message: string }>;
+
+export const STANDBY_REASON = 'Standby';
+const ON_STANDBY =
+  'It is moving to or from Crossplane. Finish that with leafward takeover or leafward handback';
 
 const ROLES = [
   { role: 'composite', type: 'Established', noun: 'CompositeResource', field: 'compositeResourceType' },
   { role: 'claim', type: 'Offered', noun: 'CompositeResourceClaim', field: 'compositeResourceClaimType' },
 ] as const;
 
-/** `status.controllers` is what starts and keeps the other controllers, so only success changes it. */
+/** `status.controllers` is what starts and keeps the other controllers, so a failure leaves it as it is. */
 export function xrdStatus(definition: Definition, outcome: Outcome, now: string): JsonObject {
   const { xrd, spec } = definition;
   const controllers = { ...digRecord(xrd, 'status', 'controllers') };
@@ -28,6 +33,9 @@ export function xrdStatus(definition: Definition, outcome: Outcome, now: string)
     if (!kind) continue;
     if (outcome.state === 'terminating') {
       updates.push({ type, status: 'False', reason: `Terminating${noun}`, message: outcome.message });
+    } else if (outcome.state === 'standby') {
+      updates.push({ type, status: 'False', reason: STANDBY_REASON, message: ON_STANDBY });
+      controllers[field] = undefined;
     } else if (outcome.state === 'failed') {
       // After a broken edit the last good CRD is still served.
       if (!isConditionTrue(xrd, type)) {

@@ -1,5 +1,6 @@
 import { type Command, Option } from '@commander-js/extra-typings';
 import { contextOption, kubeconfigOption } from './cluster-options.ts';
+import { modeOption } from './crossplane.ts';
 import { durationArgument } from './duration.ts';
 import { functionOption } from './function-option.ts';
 import {
@@ -23,6 +24,9 @@ export function addRun(program: Command): void {
     .addOption(leaseSecondsOption())
     .addOption(portOption())
     .addOption(bindAddressOption())
+    .addOption(
+      modeOption('beside Crossplane, or in its place (default: standalone, where it was never installed)'),
+    )
     .addOption(functionOption())
     .option('--break-glass-group <group>', 'members of this group may delete what is held or protected')
     .option('--tls-dir <dir>', 'holds ca.crt, tls.crt and tls.key, for mTLS to functions')

@@ -1,16 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  dig,
-  digString,
-  type JsonObject,
-  type Kind,
-  type KubeObject,
-  messageOf,
-  sha256,
-  UserError,
-} from '@leafward/core/objects';
+import { dig, type JsonObject, type KubeObject, messageOf, sha256, UserError } from '@leafward/core/objects';
 import {
   Caches,
   Client,
@@ -21,8 +12,8 @@ import {
   Transport,
 } from '@leafward/core/runtime';
 import { firstValueFrom, fromEvent, merge, Subject, takeUntil, timer } from 'rxjs';
+import { durationMsOf, holderOf, LEASE } from '../cluster/leases.ts';
 
-export const LEASE: Kind = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease' };
 const LEASE_LABELS = { 'app.kubernetes.io/managed-by': 'leafward' };
 
 export type ElectionOptions = Readonly<{ namespace: string; shard?: string; seconds: number }>;
@@ -36,10 +27,6 @@ export const leaseNameOf = (shard?: string): string =>
   shard === undefined
     ? 'leafward'
     : `leafward-${/^[a-z0-9-]+$/.test(shard) ? shard : sha256(shard).slice(0, 16)}`;
-
-export const holderOf = (lease: unknown) => digString(lease, 'spec', 'holderIdentity');
-export const durationMsOf = (lease: unknown) =>
-  Number(dig(lease, 'spec', 'leaseDurationSeconds') ?? 0) * 1000;
 
 const microTime = () => new Date().toISOString().replace('Z', '000Z');
 

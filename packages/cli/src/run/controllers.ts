@@ -1,11 +1,11 @@
 import { startClaimController } from '@leafward/claim-controller';
 import { startCompositeController } from '@leafward/composite-controller';
 import { createComposer, type FunctionOptions } from '@leafward/composition';
-import { TWIN_XRD, XRD } from '@leafward/core/api';
 import { type Runtime, ServedApis } from '@leafward/core/runtime';
 import { startRevisionController, startXrdController } from '@leafward/definition-controller';
 import * as holds from '@leafward/hold-controller';
 import { managedKindOf, startManagedControllers, withDefaultPolicy } from '@leafward/managed';
+import { enterMode } from '../crossplane/mode.ts';
 import { install } from './install.ts';
 import { kinds } from './kinds.ts';
 import { managedHolds } from './managed-holds.ts';
@@ -26,16 +26,24 @@ export async function startControllers(
   const { shard, prune, tlsDir } = settings;
   const composer = await createComposer({ functions: settings.function, tlsDir, onCall });
   runtime.onStop(() => composer.close());
-  await install(runtime, kindsToInstall(settings), holds.policies(settings));
+  const { xrdKinds, servesCrossplaneKinds, installs } = await enterMode(runtime, settings.mode, (error) => {
+    runtime.log.error(error.message);
+    // With no shutdown, since that would let work under way go on.
+    process.exit(1);
+  });
+  await install(runtime, kindsToInstall(settings).filter(installs), holds.policies(settings));
 
-  const apis = await ServedApis.start(runtime, { xrdKinds: [XRD, TWIN_XRD], shard });
+  const apis = await ServedApis.start(runtime, { xrdKinds, shard });
   await Promise.all([
     startXrdController(runtime, apis),
-    holds.startHoldController(runtime, apis, { usages: true, managed: managedHolds(settings) }),
+    holds.startHoldController(runtime, apis, {
+      usages: servesCrossplaneKinds,
+      managed: managedHolds(settings),
+    }),
     startClaimController(runtime, apis),
     startCompositeController(runtime, apis, { composer, prune }),
     // What belongs to no XRD is the unsharded process's.
-    shard === undefined && startRevisionController(runtime),
+    shard === undefined && servesCrossplaneKinds && startRevisionController(runtime),
     shard === undefined && startManagedControllers(runtime, settings),
   ]);
   return apis;

@@ -1,8 +1,10 @@
 import type { ClusterOptions, LogOptions } from '@leafward/core/runtime';
 import type { DeletionPolicy, ProtectMode } from '@leafward/managed';
+import type { Mode } from '../commands/crossplane.ts';
 
 export type Settings = ClusterOptions &
   Readonly<{
+    mode?: Mode;
     shard?: string;
     leaderElect?: boolean;
     leaseNamespace?: string;

@@ -10,8 +10,8 @@ import {
   labelOf,
 } from '@leafward/core/objects';
 import pMap from 'p-map';
+import { LEASE } from '../cluster/leases.ts';
 import type { Cluster } from '../cluster/resolve.ts';
-import { LEASE } from '../operate/lease.ts';
 import { unmarking } from './marks.ts';
 
 export type Marked = Readonly<{ object: KubeObject; isServed: boolean }>;

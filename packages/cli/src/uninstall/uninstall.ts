@@ -1,7 +1,6 @@
 import { CLAIM_ANCHOR } from '@leafward/core/api';
 import {
   describe,
-  digString,
   isDeleting,
   type KubeObject,
   listSome,
@@ -12,8 +11,8 @@ import {
 import { type Client, type ClusterOptions, isStale } from '@leafward/core/runtime';
 import pMap from 'p-map';
 import { confirm } from '../cluster/confirm.ts';
+import { holderOf, isHeld } from '../cluster/leases.ts';
 import { withCluster } from '../cluster/resolve.ts';
-import { durationMsOf, holderOf } from '../operate/lease.ts';
 import { ownFinalizers, unmarking } from './marks.ts';
 import { type Survey, survey } from './survey.ts';
 
@@ -25,11 +24,7 @@ const STOP_FIRST = 'stop it first (helm uninstall, or end `leafward run`)';
 const isAnchor = (object: KubeObject) => sameKind(object, CLAIM_ANCHOR);
 
 function refuseIfBusy({ leases, marked }: Survey, force: boolean | undefined): void {
-  const held = leases.find(
-    (lease) =>
-      holderOf(lease) &&
-      Date.parse(`${digString(lease, 'spec', 'renewTime')}`) + durationMsOf(lease) > Date.now(),
-  );
+  const held = leases.find(isHeld);
   if (held) throw new UserError(`Leafward is running, as ${holderOf(held)}; ${STOP_FIRST}`);
   const deleting = marked
     .filter(({ object, isServed }) => isDeleting(object) && ownFinalizers(object, isServed).length > 0)

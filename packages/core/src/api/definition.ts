@@ -11,6 +11,8 @@ export type Definition<Xrd extends Manifest = Manifest> = Readonly<{
   enforcedDeletePolicy?: Propagation;
   allowOrphan: boolean;
   deleteGraceMs?: number;
+  /** It is moving to or from Crossplane, whose controllers may be running. */
+  onStandby: boolean;
 }>;
 
 export function definitionOf<Xrd extends Manifest>(xrd: Xrd): Definition<Xrd> {
@@ -29,5 +31,6 @@ export function definitionOf<Xrd extends Manifest>(xrd: Xrd): Definition<Xrd> {
     enforcedDeletePolicy: enforced === undefined || enforced === 'Background' ? enforced : 'Foreground',
     allowOrphan: annotationOf(xrd, ANNOTATION.allowOrphan) === 'true',
     deleteGraceMs: deleteGraceOf(xrd),
+    onStandby: annotationOf(xrd, ANNOTATION.standby) !== undefined,
   };
 }

@@ -9,6 +9,7 @@ const duration = z.string().regex(/^(\d+(\.\d+)?(ms|s|m|h|d))+$/, 'expected a du
 /** The values that each annotation takes. The other keys of `ANNOTATION` take any text. */
 const VALUES: Readonly<Record<string, z.ZodType>> = {
   [ANNOTATION.allowOrphan]: flag,
+  [ANNOTATION.argocdTree]: flag,
   [ANNOTATION.deleteGrace]: duration,
   [ANNOTATION.deleteStrategy]: z.enum(['Blocking', 'Cascading']),
   [ANNOTATION.enforcedDeletePolicy]: deletePolicy,

@@ -25,6 +25,7 @@ export const ANNOTATION = {
 
   // Set by users.
   allowOrphan: 'leafward.dev/allow-orphan',
+  argocdTree: 'leafward.dev/argocd-tree',
   deleteGrace: 'leafward.dev/delete-grace',
   deleteStrategy: 'leafward.dev/delete-strategy',
   dependsOn: 'leafward.dev/depends-on',
@@ -60,6 +61,10 @@ export const ANNOTATION = {
   order: 'leafward.dev/order',
   /** On a composite: the revision that last rendered, which shows that the Composition has changed. */
   rendered: 'leafward.dev/rendered',
+  /** On Crossplane's Deployment: how many it had before `takeover` stopped it. */
+  replicas: 'leafward.dev/replicas',
+  /** On an XRD that is moving to or from Crossplane: Leafward does not serve it. */
+  standby: 'leafward.dev/standby',
   /** On a composite: its own UID. Another value shows that it was restored from a backup. */
   uid: 'leafward.dev/uid',
   /** On a composite: resources that are no longer wanted, and are kept until their pruning is allowed. */

@@ -95,6 +95,7 @@ export class ServedApis {
     if (!controls('compositeResourceType')) return undefined;
     try {
       const definition = definitionOf(xrd);
+      if (definition.onStandby) return undefined;
       return controls('compositeResourceClaimType') ? definition : { ...definition, claim: undefined };
     } catch (error) {
       this.runtime.log.warn(messageOf(error));
