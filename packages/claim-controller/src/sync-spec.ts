@@ -15,6 +15,7 @@ import {
   withoutHolds,
 } from '@leafward/core/objects';
 import { finalizersWith } from '@leafward/core/runtime';
+import { argoTreeAnnotations } from './argocd.ts';
 
 export const CLAIM_MANAGER = 'apiextensions.crossplane.io/claim';
 
@@ -115,6 +116,7 @@ export function compositeManifest(
       ...(externalName && { [ANNOTATION.externalName]: externalName }),
       ...protectionPassedDown(claim, composite),
       [ANNOTATION.binding]: claim.metadata.uid,
+      ...argoTreeAnnotations(definition.xrd, claim),
       [ANNOTATION.claimNamespaceUid]: namespaceUid,
     },
   };

@@ -15,6 +15,7 @@ import {
   summarize,
   synced,
   syncFailed,
+  WAIT_CONDITIONS,
   type Wait,
   waitOn,
 } from '@leafward/core/objects';
@@ -22,7 +23,7 @@ import { failedReport, type Report } from '@leafward/core/runtime';
 import { merged } from './record.ts';
 import type { Written } from './write-targets.ts';
 
-const SYSTEM_CONDITIONS = ['Ready', 'Synced', 'Blocked', 'Healthy', 'UpToDate', 'Responsive'];
+const SYSTEM_CONDITIONS = ['Ready', 'Synced', 'Healthy', 'UpToDate', 'Responsive', ...WAIT_CONDITIONS];
 
 const customConditions = ({ conditions }: Composed | Failed) =>
   conditions.filter(({ type }) => !SYSTEM_CONDITIONS.includes(type));

@@ -1,4 +1,4 @@
-import { type ConditionUpdate, withConditions } from './conditions.ts';
+import { type Condition, type ConditionUpdate, withConditions } from './conditions.ts';
 import { externalFinalizers } from './finalizers.ts';
 import { holdsOn } from './holds.ts';
 import { digArray, digString } from './json.ts';
@@ -107,7 +107,19 @@ export function blockedCondition(blockers: readonly Wait[]): ConditionUpdate | u
   );
 }
 
-/** The object's conditions and blockers after a reconcile. `Blocked` follows from the waits. */
+/** To kstatus, and so to Flux and Helm, an object is done unless it has this condition or says Ready=False. */
+function reconcilingCondition(blockers: readonly Wait[], ready?: Condition): ConditionUpdate | undefined {
+  const isFailure = ({ reason }: Wait) => reason === 'Error' || reason === 'ProviderError';
+  const unseen = ready ? blockers.filter((wait) => ready.status === 'True' && isFailure(wait)) : blockers;
+  return (
+    unseen[0] && { type: 'Reconciling', status: 'True', reason: unseen[0].reason, message: summarize(unseen) }
+  );
+}
+
+/** Conditions that follow from the waits, and are absent without them. */
+export const WAIT_CONDITIONS: readonly string[] = ['Blocked', 'Reconciling'];
+
+/** The object's conditions and blockers after a reconcile. */
 export function waitingStatus(
   object: Manifest,
   updates: readonly ConditionUpdate[],
@@ -115,7 +127,12 @@ export function waitingStatus(
   now: string,
 ) {
   const blockers = withBlockers(object, waits, now);
-  const blocked = blockedCondition(blockers ?? []);
-  const conditions = withConditions(object, blocked ? [...updates, blocked] : updates, now);
-  return { blockers, conditions: conditions.filter(({ type }) => blocked || type !== 'Blocked') };
+  const ready = withConditions(object, updates, now).find(({ type }) => type === 'Ready');
+  const derived = [blockedCondition(blockers ?? []), reconcilingCondition(blockers ?? [], ready)].flatMap(
+    (condition) => condition ?? [],
+  );
+  const conditions = withConditions(object, [...updates, ...derived], now).filter(
+    ({ type }) => !WAIT_CONDITIONS.includes(type) || derived.some((condition) => condition.type === type),
+  );
+  return { blockers, conditions };
 }
