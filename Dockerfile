@@ -1,7 +1,7 @@
 FROM node:24-alpine AS build
 WORKDIR /src
 COPY . .
-RUN npx --yes pnpm@12 install --frozen-lockfile && node scripts/build.js
+RUN npx --yes pnpm@12 install --frozen-lockfile --ignore-scripts && node scripts/build.js
 
 # The bundle needs no node_modules, and writes no file, so the root file system can be read-only.
 FROM node:24-alpine
