@@ -80,9 +80,10 @@ test("a file's mark is found beneath pages of other commits", async ({ rig }) =>
 
 test('429 is waited out as Retry-After says', async ({ rig }) => {
   const { gitlab, repository, project } = await withProject(rig);
-  gitlab.throttled = 5;
+  gitlab.throttled = true;
   await rig.delete(repository);
   await failure(rig, repository, /GitLab answered 429/);
+  gitlab.throttled = false;
   await rig.gone(repository);
   const [first, second] = gitlab.calls.filter(({ status }) => status === 429);
   expect(second.at - first.at).toBeGreaterThan(900);

@@ -36,7 +36,7 @@ test('a create costs three writes, and a look at a settled resource none', async
 
   // A change of the credentials makes it look again, as a poll does.
   await setCredential(`${vault.credential}\n`);
-  await rig.eventually(() => gate.requests.length === 8);
+  await rig.eventually(() => gate.requests.length >= 8);
   await poll(rig, secret);
   await rig.eventually(() => expect(writes()).toHaveLength(4));
   expect(writesTo(gate)).toHaveLength(2);

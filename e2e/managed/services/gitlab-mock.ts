@@ -17,8 +17,7 @@ export class GitLabMock {
   readonly groups = new Map([['acme/platform', { id: 42, member: true }]]);
   readonly projects = [];
   readonly calls: { method: string; url: string; status: number; at: number }[] = [];
-  /** How many requests are still to get a 429. */
-  throttled = 0;
+  throttled = false;
   readonly #formerPaths = new Map();
   readonly #server = createServer(async (request, response) => {
     const { method, url } = request;
@@ -60,8 +59,7 @@ export class GitLabMock {
   }
 
   #answer({ method, url, headers }, body) {
-    if (this.throttled > 0 && this.throttled--)
-      return { status: 429, body: 'Retry later\n', headers: { 'retry-after': '1' } };
+    if (this.throttled) return { status: 429, body: 'Retry later\n', headers: { 'retry-after': '1' } };
     if (headers.authorization !== `Bearer ${TOKEN}`)
       return { status: 401, body: { message: '401 Unauthorized' } };
     const { pathname, searchParams } = new URL(url, 'http://mock');

@@ -1,0 +1,120 @@
+import { afterAll, beforeAll } from 'vitest';
+import { expect, test } from '../rig/index.ts';
+import { startVault } from './services/vault.ts';
+import { failure, leafward, remove, UNPROTECTED, use } from './support.ts';
+
+let vault;
+beforeAll(async () => {
+  vault = await startVault();
+});
+afterAll(() => vault?.stop());
+
+const GRACE = { 'leafward.dev/delete-grace': '1h' };
+
+/** An API whose claims have two secrets. `first` is deleted before `second`. */
+async function secretsApi(rig, annotations, spec = {}) {
+  const { resource, gate } = await use(rig, vault);
+  const secret = (name, metadata) => ({
+    ...resource('KVSecret', name, { path: `${rig.id}/${name}`, generate: ['k'] }, spec),
+    metadata,
+  });
+  const first = secret('first', { annotations: { 'leafward.dev/depends-on': 'second' } });
+  const api = await rig.api({ annotations, resources: { first, second: secret('second', {}) } });
+  const values = () => Promise.all(['first', 'second'].map((name) => vault.read(`${rig.id}/${name}`)));
+  const command = (verb, name = 'shop') => `${verb} app.${rig.group}/${name} -n ${rig.namespace}`;
+  return { api, gate, values, command };
+}
+
+test('restore makes the claim of a released composite again', async ({ rig }) => {
+  const { api, command } = await secretsApi(rig, GRACE);
+  const { claim, composite } = await rig.provision(api.claim('shop', { size: 3 }, { labels: { team: 'a' } }));
+  expect((await rig.leafward(command('restore'))).stderr).toContain('has not been deleted');
+  await remove(rig, claim);
+
+  await leafward(rig, command('restore'));
+  expect(await rig.get(claim)).toMatchObject({ metadata: { labels: { team: 'a' } }, spec: { size: 3 } });
+  const { metadata } = await rig.compositeOf(claim);
+  expect(metadata.uid).toBe(composite.metadata.uid);
+  expect({ ...metadata.labels, ...metadata.annotations }).not.toHaveProperty(['leafward.dev/released']);
+  expect(metadata.annotations).not.toHaveProperty(['leafward.dev/delete-after']);
+  expect((await rig.leafward(command('restore', 'nobody'))).stderr).toContain('left no Tombstone');
+});
+
+test('restore --claim gives a released composite to another claim, and the marks follow', async ({ rig }) => {
+  const { api, values, command } = await secretsApi(rig, GRACE);
+  const { claim } = await rig.provision(api.claim('shop'));
+  const before = await values();
+  await remove(rig, claim);
+  const give = (to) => `${command('restore')} --claim ${to}`;
+  expect((await rig.leafward(`${give(`${rig.id}-missing/x`)} --yes`)).stderr).toContain('does not exist');
+  expect((await rig.leafward(give(`${rig.namespace}/store`))).stderr).toContain('pass --yes');
+
+  await leafward(rig, `${give(`${rig.namespace}/store`)} --yes`);
+  const markOf = async () => (await vault.metadata(`${rig.id}/first`)).custom_metadata['leafward.dev/owner'];
+  await rig.eventually(async () => expect(await markOf()).toBe(`claim/${rig.namespace}/store`));
+  expect(await values()).toEqual(before);
+});
+
+test.for(['Background', 'Foreground'])(
+  'restore stops the teardown of a claim that was deleted with %s and is stuck',
+  async (policy, { rig }) => {
+    const enforced = { 'leafward.dev/enforced-delete-policy': policy };
+    const { api, gate, values, command } = await secretsApi(rig, enforced, { deletionPolicy: 'Delete' });
+    const { claim, composite, composed } = await rig.provision(api.claim('shop', {}, UNPROTECTED));
+    const before = await values();
+    await rig.collectorKnows();
+    gate.down();
+    await rig.eventually(() => rig.delete(claim));
+    await failure(rig, composed.first, /cannot reach/);
+    const stuck = await rig.leafward(`retry xapp.${rig.group}/${composite.metadata.name}`);
+    expect(stuck.stderr).toContain(`${composed.first.metadata.name}: cannot reach Vault`);
+
+    const restoring = leafward(rig, `${command('restore')} --yes`);
+    await rig.gone(composed.first, composite, claim);
+    gate.up();
+    expect(await restoring).not.toMatch(/too late|no longer existed/);
+    expect(await values()).toEqual(before);
+    const copy = await rig.compositeOf(await rig.ready(claim));
+    const { first, second } = await rig.composedOf(copy);
+    expect(second.metadata.uid).toBe(composed.second.metadata.uid);
+    for (const child of [first, second]) {
+      await rig.until(child, ({ metadata }) => metadata.ownerReferences?.[0].uid === copy.metadata.uid);
+    }
+
+    // The copies are as good as the originals.
+    await rig.eventually(() => rig.delete(claim));
+    await rig.gone(copy);
+    expect(await values()).toEqual([undefined, undefined]);
+  },
+);
+
+test('restore of one stuck resource lets its composite finish without it', async ({ rig }) => {
+  const { api, gate, values } = await secretsApi(rig);
+  const { claim, composite, composed } = await rig.provision(api.claim('shop'));
+  const [value] = await values();
+  gate.down();
+  await rig.delete(claim);
+  await failure(rig, composed.first, /cannot reach/);
+  const restoring = leafward(rig, `restore kvsecret/${composed.first.metadata.name} --yes`);
+  await rig.gone(composed.first);
+  gate.up();
+  await restoring;
+  await rig.gone(composite);
+  expect(await values()).toEqual([value, undefined]);
+});
+
+test('restore of a stuck composite gives it back to its living claim', async ({ rig }) => {
+  const { api, gate, values } = await secretsApi(rig);
+  const { claim, composite, composed } = await rig.provision(api.claim('shop'));
+  const before = await values();
+  gate.down();
+  await rig.delete(composite);
+  await failure(rig, composed.first, /cannot reach/);
+  const restoring = leafward(rig, `restore xapp.${rig.group}/${composite.metadata.name} --yes`);
+  await rig.gone(composite);
+  gate.up();
+  await restoring;
+  expect((await rig.condition(await rig.ready(claim), 'Synced')).metadata.uid).toBe(claim.metadata.uid);
+  const { second } = await rig.composedOf(await rig.compositeOf(claim));
+  expect([second.metadata.uid, await values()]).toEqual([composed.second.metadata.uid, before]);
+});
