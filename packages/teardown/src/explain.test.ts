@@ -200,6 +200,24 @@ describe('why', () => {
       causes: ['a, ProviderError, describe a, patch a'],
     },
     {
+      rule: 'a provider that is silent',
+      objects: going([thing('a', deleting())]),
+      causes: ['a, Deleting, describe a'],
+    },
+    {
+      rule: "what refers to one of Leafward's own resources",
+      objects: going(
+        [managed('git.leafward.dev/Repository', 'repo', {}, deleting())],
+        [managed('git.leafward.dev/File', 'file', { repositoryRef: { name: 'repo' } })],
+      ),
+      causes: ['file, InUse, delete file'],
+    },
+    {
+      rule: "the ways past a failure of one of Leafward's own resources",
+      objects: going([managed('git.leafward.dev/Repository', 'repo', {}, { ...deleting(), ...failing })]),
+      causes: ['repo, ProviderError, retry repo, release repo'],
+    },
+    {
       rule: 'a finalizer in a nested composite',
       objects: going([tree(composite('x', deleting()), thing('a', deleting('example.org/backup')))]),
       causes: ['a, ExternalFinalizer, patch a'],

@@ -3,7 +3,7 @@ import { isClaim, isComposite, isManaged, isXrd, PROVIDER_CONFIG_IN_USE } from '
 import { resourceNameOf } from '../tree.ts';
 import { failureOf, foreignFinalizersOf, pauseOf } from '../waits.ts';
 import type { Finding } from './finding.ts';
-import { dropFinalizer, pastProviderError, unpause } from './remedies.ts';
+import { dropFinalizer, inspect, pastProviderError, unpause } from './remedies.ts';
 
 // What an object shows by itself, with no need to look at any other.
 
@@ -63,6 +63,13 @@ export function failing(object: KubeObject): Finding | undefined {
   const remedies = object.metadata.deletionTimestamp ? pastProviderError(object) : [];
   return finding(object, 'ProviderError', message, { since, remedies });
 }
+
+export const underWay = (object: KubeObject): Finding =>
+  isManaged(object)
+    ? finding(object, 'Deleting', 'its provider is deleting it, and reports nothing wrong', {
+        remedies: [inspect(object)],
+      })
+    : finding(object, 'Deleting', 'being deleted');
 
 export function unready(object: KubeObject): Finding {
   const ready = conditionOf(object, 'Ready');

@@ -46,6 +46,9 @@ export function dropFinalizer(object: Manifest, finalizer: string): Remedy {
   return kubectl(purpose, 'patch', object, '--type=json', '-p', JSON.stringify(patch));
 }
 
+export const inspect = (object: Manifest): Remedy =>
+  kubectl('if this lasts, check that the provider is running; for its events', 'describe', object);
+
 export function pastProviderError(object: Manifest): Remedy[] {
   const giveUp = 'or give up, and leave the external resource behind';
   if (isLeafwardKind(object)) {

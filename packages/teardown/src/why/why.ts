@@ -9,8 +9,6 @@ import {
   labelOf,
   listSome,
   NAMESPACE,
-  PROTECTED_BENEATH,
-  protectionSetting,
   sameKind,
 } from '@leafward/core/objects';
 import { perObject } from '../collections.ts';
@@ -23,7 +21,8 @@ import type { Wave } from '../wave.ts';
 import { breakLink, dropUsagesOf } from './cycle.ts';
 import type { Finding } from './finding.ts';
 import { blockerOn, explainLive, hiddenCausesOf } from './live.ts';
-import { failing, finalized, finding, paused } from './own.ts';
+import { failing, finalized, finding, paused, underWay } from './own.ts';
+import { explainProtection } from './protection.ts';
 import * as remedy from './remedies.ts';
 
 /** Follows waits from object to object. Each is explained once, however many wait for it. */
@@ -56,7 +55,8 @@ class Inquiry {
   }
 
   held(object: KubeObject, hold: Hold): Finding {
-    if (hold.reason === 'Protected') return this.#protected(object, hold);
+    const protection = hold.reason === 'Protected' && explainProtection(this.snapshot, object);
+    if (protection) return protection;
     if (isXrd(object)) {
       const causes = this.snapshot
         .contentsOf(object)
@@ -68,28 +68,6 @@ class Inquiry {
     }
     const causes = usesOf(this.snapshot, object).map((use) => this.#use(use));
     return finding(object, 'InUse', causes.length > 0 ? 'in use' : `in use: ${hold.cause}`, { causes });
-  }
-
-  #protected(object: KubeObject, { cause }: Hold): Finding {
-    const { snapshot } = this;
-    const below =
-      labelOf(object, LABEL.protected) === PROTECTED_BENEATH && !this.#explained.has(object)
-        ? [
-            ...snapshot.childrenOf(object),
-            ...snapshot.contentsOf(object).filter((one) => snapshot.rootOf(one) === one),
-          ]
-        : [];
-    this.#explained.add(object);
-    const causes = below.flatMap((child) =>
-      snapshot
-        .holdsOn(child)
-        .flatMap((hold) => (hold.reason === 'Protected' ? this.#protected(child, hold) : [])),
-    );
-    if (causes.length > 0)
-      return finding(object, 'Protected', 'holds something that is protected', { causes });
-    // What is inherited, or on by default, is turned off from the top.
-    const setter = protectionSetting(object) ? object : snapshot.rootOf(object);
-    return finding(object, 'Protected', `protected: ${cause}`, { remedies: [remedy.unprotect(setter)] });
   }
 
   #use({ user, through }: Use): Finding {
@@ -118,11 +96,11 @@ class Inquiry {
 
   #deleted(object: KubeObject): Finding {
     const { snapshot } = this;
-    const protection = snapshot.holdsOn(object).find(({ reason }) => reason === 'Protected');
+    const protection = explainProtection(snapshot, object);
     // An object that only a plan has deleted has not shown yet that its finalizers stay.
     const isReal = object.metadata.deletionTimestamp !== '';
     const { awaits, wave, stalled } = this.#progressOf(object);
-    if (protection && stalled) return this.#protected(object, protection);
+    if (protection && stalled) return protection;
     const own = paused(object) ?? (isReal && !sameKind(object, NAMESPACE) ? finalized(object) : undefined);
     if (own) return own;
     const guards = snapshot.guardsOf(object).filter((guard) => snapshot.dependentsOf(guard).length > 0);
@@ -134,8 +112,7 @@ class Inquiry {
       ...active.map((next) => (owns ? this.going(next) : this.#use({ user: next, through: guards[0] }))),
       ...hiddenCausesOf(snapshot, object),
     ];
-    if (causes.length === 0)
-      return (isReal && failing(object)) || finding(object, 'Deleting', 'being deleted');
+    if (causes.length === 0) return (isReal && failing(object)) || underWay(object);
     const inLine = awaits.filter((child) => !this.#explained.has(child) && !active.includes(child));
     const message =
       inLine.length > 0

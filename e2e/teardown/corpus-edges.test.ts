@@ -1,0 +1,40 @@
+import { createComposer } from '@leafward/composition';
+import { keyOf } from '@leafward/core/objects';
+import { isComposite, orderIn, Snapshot, shortNameOf } from '@leafward/teardown';
+import { expect, test } from 'vitest';
+import { inferEdges } from '../../packages/teardown/src/infer/infer.ts';
+import { caseNames, hasCorpus } from './corpus.ts';
+import { provisionOffline } from './provision-offline.ts';
+
+test.runIf(hasCorpus)('the edges inferred over the corpus', async () => {
+  const composer = await createComposer();
+  const totals = { cases: 0, objects: 0, edges: 0, 'from selectors': 0 };
+  const report = [];
+  for (const name of caseNames()) {
+    const { objects, uses, faults } = await provisionOffline(composer, name);
+    const snapshot = new Snapshot({ objects, hidden: new Set(), unlisted: [], hasLeafward: true });
+    const edges = inferEdges(objects);
+    const pairOf = ({ from, to }) => `${from} ${to}`;
+    expect(edges.map(pairOf), `${name}: every resolved selector is an edge`).toEqual(
+      expect.arrayContaining([...uses]),
+    );
+    const dropped = objects.filter(isComposite).flatMap((composite) => orderIn(snapshot, composite).dropped);
+    expect(dropped, `${name}: no edge lies on a cycle`).toEqual([]);
+
+    const label = (key) => `${shortNameOf(snapshot.at(key))} (${snapshot.at(key).kind})`;
+    const others = edges.filter((edge) => !uses.has(pairOf(edge)));
+    report.push(
+      `${name}: ${edges.length} edges, ${uses.size} from selectors${faults.length > 0 ? '; does not render in full' : ''}`,
+      ...others
+        .map(({ from, to, source, via }) => `  ${label(from)} -> ${label(to)}: ${source}, ${via}`)
+        .sort(),
+    );
+    totals.cases += 1;
+    totals.objects += new Set(objects.map(keyOf)).size;
+    totals.edges += edges.length;
+    totals['from selectors'] += uses.size;
+  }
+  composer.close();
+  const summary = Object.entries(totals).map(([what, count]) => `${count} ${what}`);
+  await expect(`${[summary.join(', '), '', ...report].join('\n')}\n`).toMatchFileSnapshot('corpus-edges.txt');
+});

@@ -1,0 +1,14 @@
+import type { ObjectRef } from '@leafward/core/objects';
+import { Client } from '@leafward/core/runtime';
+import { Catalog } from '../../packages/cli/src/cluster/catalog.ts';
+import { readSubject } from '../../packages/cli/src/explain/read/subject.ts';
+
+/** How many requests `why` and `plan delete` need in order to see the whole tree, discovery included. */
+export async function requestsToSurvey(kubeconfig: string, ref: ObjectRef) {
+  const client = Client.connect({ kubeconfig });
+  let requests = 0;
+  client.transport.exchanges$.subscribe(() => requests++);
+  const subject = await readSubject({ client, catalog: await Catalog.load(client) }, ref, () => true);
+  await client.close();
+  return { requests, ...subject };
+}
