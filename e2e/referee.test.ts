@@ -33,3 +33,43 @@ test('the referee tells who did what, and catches a controller that breaks promi
   await expect(rig.referee.idle(() => careless.create(part('noise')))).rejects.toThrow('P8');
   rig.referee.allow('P3', 'P4', 'P6');
 });
+
+const promisesBroken = async (rig) => [
+  ...new Set((await rig.referee.findings()).map(({ promise }) => promise)),
+];
+
+test('the referee catches the collector once the owned hold is off', async ({ rig }) => {
+  const controller = await rig.controller();
+  const cloud = await rig.provider();
+  const app = cloud.thing({}, { annotations: { 'leafward.dev/depends-on': 'db' } });
+  const api = await rig.api({ resources: { db: cloud.thing(), app } });
+  const { composite, composed } = await rig.provision(api.composite('shop'));
+  await rig.collectorKnows();
+  await controller.kill();
+  rig.referee.allow('P2', 'P3');
+
+  await rig.patch(composed.db, { metadata: { labels: { 'leafward.dev/owned': null } } });
+  await rig.addFinalizer(composite, 'example.org/backup');
+  await rig.delete(composite, 'Foreground');
+  await rig.gone(composed.db);
+  expect(await promisesBroken(rig)).toEqual(['P2', 'P3']);
+});
+
+test('the referee catches a claim that leaves early once its anchor is gone', async ({ rig }) => {
+  const controller = await rig.controller();
+  const cloud = await rig.provider({ behaviour: () => ({ delete: 'stuck' }) });
+  const api = await rig.api({ resources: { db: cloud.thing() } });
+  const { claim } = await rig.provision(api.claim('shop'));
+  await rig.collectorKnows();
+  await controller.kill();
+  rig.referee.allow('P1');
+
+  const [anchor] = await rig.list({ apiVersion: 'leafward.dev/v1alpha1', kind: 'ClaimAnchor' });
+  await rig.removeFinalizer(anchor, 'leafward.dev/anchor');
+  await rig.delete(anchor);
+  await rig.delete(claim, 'Foreground');
+  await rig.until(claim, ({ metadata }) => !metadata.finalizers.includes('foregroundDeletion'));
+  await controller.start();
+  await rig.gone(claim);
+  expect(await promisesBroken(rig)).toEqual(['P1']);
+});
