@@ -143,3 +143,38 @@ test('K14: a staged composite turns ready exactly once, and the last of a burst 
   );
   expect(history.indexOf(ofClaim.find(isReady))).toBeGreaterThan(secondReady);
 });
+
+test('a composed claim is kept like the data beneath it', async ({ rig }) => {
+  const cloud = await rig.provider();
+  const inner = await rig.api({ kind: 'Store', resources: { db: cloud.thing() } });
+  const store = { ...inner.claimKind, metadata: { namespace: rig.namespace }, spec: {} };
+  const api = await rig.api({ resources: { store, web: cloud.thing() } });
+  const { claim, composed } = await rig.provision(api.claim('shop'));
+  await rig.apply(rig.composition({ resources: { web: cloud.thing() } }));
+  expect(await rig.blocked(claim, 'PruneWithheld')).toMatchObject({ resource: 'store' });
+  expect(await untouched(rig, composed.store)).toBe(true);
+});
+
+test("an edit of the parent's Composition is in doubt inside a nested composite too", async ({ rig }) => {
+  const cloud = await rig.provider();
+  const chosen = { type: 'FromCompositeFieldPath', fromFieldPath: 'spec.kind', toFieldPath: 'kind' };
+  await rig.crd({ apiVersion: cloud.apiVersion, kind: 'Other' });
+  await rig.api({
+    kind: 'Store',
+    claim: false,
+    resources: { db: { base: cloud.thing(), patches: [chosen] } },
+  });
+  // Copying every annotation must not copy Leafward's records about the parent.
+  const store = (kind) => ({
+    base: { apiVersion: rig.apiVersion, kind: 'XStore', spec: { kind } },
+    patches: [patch('metadata.annotations', 'metadata.annotations')],
+  });
+  const api = await rig.api({ resources: { store: store('Thing') } });
+  const { claim, composed } = await rig.provision(api.claim('shop'));
+  const { db } = await rig.composedOf(composed.store);
+
+  await rig.apply(rig.composition({ resources: { store: store('Other') } }));
+  expect(await rig.blocked(claim, 'PruneWithheld')).toMatchObject({ resource: 'store/db' });
+  await rig.referee.idle();
+  expect(await untouched(rig, db)).toBe(true);
+});

@@ -4,7 +4,9 @@ import {
   claimRefOf,
   compositeRefOf,
   controllerOf,
+  FINALIZER,
   groupOf,
+  hasFinalizer,
   inventoryOf,
   isOwnedBy,
   type KubeObject,
@@ -35,6 +37,10 @@ export type Children = Readonly<{
 export const rootNameOf = (composite: KubeObject): string =>
   labelOf(composite, LABEL.composite) || composite.metadata.name;
 
+/** It carries the tree's label too, but nothing composed it. */
+const isTopOfTree = (object: KubeObject): boolean =>
+  hasFinalizer(object, FINALIZER.composite) && !annotationOf(object, ANNOTATION.resourceName);
+
 /** An inventory can be edited, so being listed is never enough. */
 export function standingOf(
   object: KubeObject,
@@ -44,10 +50,9 @@ export function standingOf(
   const controller = controllerOf(object);
   const isFree =
     !controller || (sameKind(controller, composite) && controller.name === composite.metadata.name);
-  if (!isFree || labelOf(object, LABEL.composite) !== rootNameOf(composite)) return 'foreign';
-  // Letting go takes the hold off with the reference. What Crossplane composed never had one.
-  const isKnown = annotationOf(composite, ANNOTATION.uid) === composite.metadata.uid;
-  return isKnown && !controller && !labelOf(object, LABEL.owned) ? 'released' : 'loose';
+  if (!isFree || isTopOfTree(object) || labelOf(object, LABEL.composite) !== rootNameOf(composite))
+    return 'foreign';
+  return annotationOf(object, ANNOTATION.releasedBy) === composite.metadata.uid ? 'released' : 'loose';
 }
 
 /** What Leafward composed for this composite and its inventory does not list, because someone replaced that. */
@@ -66,7 +71,11 @@ export function unlistedChildren(
 export async function observeChildren(lookup: Lookup, composite: KubeObject): Promise<Children> {
   const refs = [...new Map(inventoryOf(composite).map((ref) => [refKey(ref), ref])).values()];
   const found = await pMap(refs, (ref) => lookup.composed(ref), { concurrency: REQUESTS_PER_COMPOSITE });
-  const listed = found.flatMap((object) => object ?? []);
+  // Whoever may write a namespaced composite writes its inventory and labels, so it reaches no further.
+  const { namespace } = composite.metadata;
+  const listed = found.flatMap((object) =>
+    object && (!namespace || object.metadata.namespace === namespace) ? [object] : [],
+  );
   const unlisted = unlistedChildren(lookup, composite, listed);
   for (const object of unlisted) lookup.note(keyOf(object));
   return {

@@ -3,6 +3,7 @@ import {
   COMPOSITION_REVISION,
   FUNCTION,
   FUNCTION_REVISION,
+  isUsage,
   USAGE_KINDS,
 } from '@leafward/core/api';
 import {
@@ -37,6 +38,7 @@ import {
   type Watches,
   writeReport,
 } from '@leafward/core/runtime';
+import { byUsed } from '@leafward/teardown';
 import { compositionTopic } from './catalog.ts';
 import type { CompositeOptions, Context, SharedCaches } from './context.ts';
 import { deleteComposite } from './delete-composite.ts';
@@ -124,10 +126,16 @@ export async function startCompositeController(
   async function reconcile(key: string, turn: Turn): Promise<void> {
     interests.reset(key);
     const found = resolve(key);
-    await found?.cache.synced();
-    const composite = found?.composite();
-    if (!found || !composite) return;
-    const lookup = new Lookup(runtime.client, found.own, (topic) => interests.note(key, topic));
+    if (!found) return;
+    await found.cache.synced();
+    const { narrowWatches } = found.own;
+    const openWatches = () => {
+      const watches = found.api.watches();
+      watches.changes$.subscribe(({ initial }) => initial || queue.add(key));
+      return watches;
+    };
+    const lookup = new Lookup(runtime.client, found.own, openWatches, (topic) => interests.note(key, topic));
+    const composite = found.composite();
     const context: Context = {
       ...options,
       ...caches,
@@ -139,9 +147,15 @@ export async function startCompositeController(
     };
     const latest = () => {
       const now = found.composite();
-      return now?.metadata.uid === composite.metadata.uid ? now : undefined;
+      return now?.metadata.uid === composite?.metadata.uid ? now : undefined;
     };
-    await reconcileComposite(context, composite, latest);
+    try {
+      if (composite) await reconcileComposite(context, composite, latest);
+    } finally {
+      narrowWatches.get(key)?.close();
+      if (lookup.narrowWatches) narrowWatches.set(key, lookup.narrowWatches);
+      else narrowWatches.delete(key);
+    }
   }
 
   function laneOf(key: string): string {
@@ -156,6 +170,7 @@ export async function startCompositeController(
     const topics = [
       keyOf(object),
       groupKindOf(object),
+      ...(isUsage(object) ? byUsed(object) : []),
       ...(isRevision ? byCompositionName(object).map(compositionTopic) : []),
     ];
     // An edit that reaches every composite goes behind the changes that concern only one.
@@ -166,7 +181,7 @@ export async function startCompositeController(
   shared.changes$.subscribe(wake);
   apis.started$.subscribe((api) => {
     const watches = api.watches();
-    watchesByApi.set(api, { watches, composedCaches: new Set() });
+    watchesByApi.set(api, { watches, composedCaches: new Set(), narrowWatches: new Map() });
     watches.changes$.subscribe(wake);
     const composites = watches.cache(api.definition.composite);
     composites.changes$.subscribe((change) => queue.add(keyOf(change.object), priorityOf(change)));

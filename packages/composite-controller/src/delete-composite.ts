@@ -4,7 +4,10 @@ import {
   FINALIZER,
   hasFinalizer,
   type KubeObject,
+  LABEL,
+  labelOf,
   protectionWaits,
+  waitOn,
   waitsBeforeDelete,
 } from '@leafward/core/objects';
 import {
@@ -18,6 +21,14 @@ import { observeChildren } from './children.ts';
 import type { Context } from './context.ts';
 import { removeWave } from './removal.ts';
 
+/** Without an owner reference, nothing shows whether the delete was meant to take the resource or to orphan it. */
+const unadoptedWait = (child: KubeObject) =>
+  waitOn(
+    child,
+    'Error',
+    `comes from a backup, and was not adopted before the composite was deleted. Delete it, or remove its label ${LABEL.owned} to keep it`,
+  );
+
 /**
  * Takes a deleting composite one wave further, from its inventory alone: it renders and creates nothing.
  * Returns its waits, or nothing once it has let go.
@@ -28,7 +39,10 @@ export async function deleteComposite(context: Context, composite: KubeObject): 
   if (ownWaits.length > 0) return deletingReport(ownWaits);
 
   const { owned, loose } = await observeChildren(lookup, composite);
-  // An orphan delete cut these loose. They live on, so they lose their hold.
+  // An orphan delete cut loose those whose hold names this composite. They live on, so they lose it.
+  const holderOf = (child: KubeObject) => labelOf(child, LABEL.owned) ?? composite.metadata.uid;
+  const unadopted = loose.filter((child) => holderOf(child) !== composite.metadata.uid);
+  if (unadopted.length > 0) return deletingReport(unadopted.map(unadoptedWait));
   for (const child of loose) if (!controllerOf(child)) await disown(runtime.client, child, composite);
   // The composite's own mark of this follows a write later, and can be removed.
   const protectedOnes = owned.flatMap(protectionWaits);

@@ -9,19 +9,33 @@ import {
 } from '@leafward/core/runtime';
 
 /** The watches of one API. They join kinds as its composites come to need them. */
-export type ApiWatches = Readonly<{ watches: Watches; composedCaches: Set<Cache> }>;
+export type ApiWatches = Readonly<{
+  watches: Watches;
+  composedCaches: Set<Cache>;
+  /** By composite. */
+  narrowWatches: Map<string, Watches>;
+}>;
 
 /** One reconcile's view of the cluster. It will be woken by a change to anything that it looked at. */
 export class Lookup {
+  narrowWatches?: Watches;
+
   constructor(
     private readonly client: Client,
     private readonly api: ApiWatches,
+    private readonly openWatches: () => Watches,
     /** A topic is an object's key, or a `Kind.group` for every object of that kind. */
     readonly note: (topic: string) => void,
   ) {}
 
   cacheOf(kind: Kind, filter?: Filter): Promise<Cache> {
     return this.api.watches.synced(kind, filter);
+  }
+
+  /** For a watch that few composites need. It ends with the first pass that no longer asks for it. */
+  narrowCacheOf(kind: Kind, filter: Filter): Promise<Cache> {
+    this.narrowWatches ??= this.openWatches();
+    return this.narrowWatches.synced(kind, filter);
   }
 
   async composedCacheOf(kind: Kind): Promise<Cache> {

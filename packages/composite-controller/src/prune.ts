@@ -14,11 +14,17 @@ export type PruneInput = Readonly<{
   composite: KubeObject;
   /** Owned children for which a successful render had no use. */
   unwanted: readonly KubeObject[];
-  revisionName: string;
+  lineage: string;
   wantsNothing: boolean;
   /** The resource names that the Composition allows to go, or `*`. */
   allowed: readonly string[];
 }>;
+
+/** Names every revision that shaped a render: the composite's own, and those above it, which wrote its spec. */
+export function lineageOf(composite: KubeObject, { metadata: { name } }: KubeObject): string {
+  const above = annotationOf(composite, ANNOTATION.composedBy);
+  return above ? `${above}/${name}` : name;
+}
 
 export const resourceNameOf = (child: KubeObject): string =>
   annotationOf(child, ANNOTATION.resourceName) || child.metadata.name;
@@ -27,9 +33,9 @@ export const resourceNameOf = (child: KubeObject): string =>
  * An edit of the composite's own spec may shrink it. A new Composition, a restore, or a render that wants nothing at all,
  * is as likely a slip, so what it would destroy is kept. Once kept, a resource stays so until it is allowed to go.
  */
-export function decidePrune({ composite, unwanted, revisionName, wantsNothing, allowed }: PruneInput) {
+export function decidePrune({ composite, unwanted, lineage, wantsNothing, allowed }: PruneInput) {
   const inDoubt =
-    wantsNothing || isRestored(composite) || annotationOf(composite, ANNOTATION.rendered) !== revisionName;
+    wantsNothing || isRestored(composite) || annotationOf(composite, ANNOTATION.rendered) !== lineage;
   const alreadyWithheld = new Set(annotationList(composite, ANNOTATION.withheld));
   const mustKeep = (child: KubeObject) =>
     (inDoubt || alreadyWithheld.has(resourceNameOf(child))) &&

@@ -1,5 +1,5 @@
-import { USAGE_KINDS } from '@leafward/core/api';
-import { groupKindOf, type Wait } from '@leafward/core/objects';
+import type { Wait } from '@leafward/core/objects';
+import { byUsed } from '@leafward/teardown';
 import { ancestorsOf } from './ancestry.ts';
 import { childrenOf } from './children.ts';
 import type { Context } from './context.ts';
@@ -9,11 +9,13 @@ import { type Removal, removeChildren } from './teardown/remove.ts';
 export async function removeWave(context: Context, removal: Removal): Promise<Wait[]> {
   const { runtime, lookup, usages } = context;
   if (removal.doomed.length === 0) return [];
-  for (const kind of USAGE_KINDS) lookup.note(groupKindOf(kind));
   return removeChildren(
     {
       runtime,
-      usages: () => usages.flatMap((cache) => cache.list()),
+      usagesOf(key) {
+        lookup.note(key);
+        return usages.flatMap((cache) => cache.find(byUsed, key));
+      },
       childrenOf: (object) => childrenOf(lookup, object),
       ancestorsOf: (composite) => ancestorsOf(context, composite),
     },

@@ -1,11 +1,10 @@
 import type { Composed, Failed, Result } from '@leafward/composition';
 import type { CompositionSpec } from '@leafward/core/api';
 import { annotationProblems } from '@leafward/core/api';
-import type { KubeObject } from '@leafward/core/objects';
+import { type ConnectionDetails, type KubeObject, redact } from '@leafward/core/objects';
 import { declaredCycle, unknownDependencies } from '@leafward/teardown';
 import type { Context } from './context.ts';
 import { publishResults } from './publish.ts';
-import { redactor } from './redact.ts';
 import { surroundingsOf, withConnectionDetails } from './surroundings.ts';
 
 export type Rendered = Readonly<{ outcome: Composed | Failed; redact(message: string): string }>;
@@ -29,6 +28,12 @@ function warningsOf({ resources, skipped, order }: Composed): Result[] {
   }));
 }
 
+const spellingsOf = (details: ConnectionDetails): string[] =>
+  Object.values(details).flatMap((bytes) => [
+    Buffer.from(bytes).toString(),
+    Buffer.from(bytes).toString('base64'),
+  ]);
+
 /** Runs the Composition, and passes its results on as events. */
 export async function render(
   context: Context,
@@ -41,14 +46,20 @@ export async function render(
     resources: children.map((child) => withConnectionDetails(context, child)),
     composition,
   };
-  const redact = redactor([request.composite, ...request.resources]);
-  const composed = await context.turn.aside(context.composer.compose(request, surroundingsOf(context)));
-  const results = composed.results.map((result) => ({ ...result, message: redact(result.message) }));
+  // A function may copy a secret into a field or a message, and the API server quotes what it refuses.
+  const secrets = [request.composite, ...request.resources].map(({ connectionDetails }) => connectionDetails);
+  const conceal = (message: string) => redact(message, secrets.flatMap(spellingsOf));
+  const surroundings = surroundingsOf(context, (values) => secrets.push(values));
+  const composed = await context.turn.aside(context.composer.compose(request, surroundings));
+  const results = composed.results.map((result) => ({ ...result, message: conceal(result.message) }));
   await publishResults(context, composite, [...results, ...(composed.ok ? warningsOf(composed) : [])]);
   const fault = composed.ok ? faultOf(composed) : composed.message;
-  const { conditions } = composed;
+  const conditions = composed.conditions.map((it) => ({ ...it, message: it.message && conceal(it.message) }));
   return {
-    redact,
-    outcome: fault === undefined ? composed : { ok: false, message: redact(fault), results, conditions },
+    redact: conceal,
+    outcome:
+      fault === undefined
+        ? { ...composed, conditions }
+        : { ok: false, message: conceal(fault), results, conditions },
   };
 }

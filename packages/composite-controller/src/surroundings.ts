@@ -1,11 +1,14 @@
 import type { Observed, Surroundings } from '@leafward/composition';
 import { FUNCTION, FUNCTION_REVISION } from '@leafward/core/api';
 import {
+  type ConnectionDetails,
   connectionSecretOf,
+  controllerOf,
   decodeSecret,
   describeRef,
   digString,
   groupKindOf,
+  isOwnedBy,
   type KubeObject,
   keyOf,
   SECRET,
@@ -19,25 +22,32 @@ const byPackage = byLabel('pkg.crossplane.io/package');
 
 export function withConnectionDetails({ lookup, secrets }: Context, object: KubeObject): Observed {
   const ref = connectionSecretOf(object);
-  return { object, connectionDetails: decodeSecret(ref && lookup.cached(secrets, ref)) };
+  const secret = ref && lookup.cached(secrets, ref);
+  // The name may come from a claim's author.
+  const isAnothers = secret && controllerOf(secret) && !isOwnedBy(secret, object);
+  return { object, connectionDetails: decodeSecret(isAnothers ? undefined : secret) };
 }
 
 /** Serves a pipeline from caches, so that a change to anything it read composes again. */
-export function surroundingsOf({ runtime, lookup, functions, functionRevisions }: Context): Surroundings {
+export function surroundingsOf(
+  { runtime, lookup, functions, functionRevisions }: Context,
+  onSecret: (values: ConnectionDetails) => void,
+): Surroundings {
   return {
     async requiredResources({ apiVersion, kind, matchName, matchLabels, namespace: asked }) {
       const type = { apiVersion, kind };
       const { namespaced } = await runtime.client.discovery.resolve(type);
       const namespace = namespaced ? asked || undefined : undefined;
       // A built-in kind may have very many objects, so only what was asked for is watched.
-      const narrow = (filter: Filter) => (composedFilter(type) ? filter : undefined);
+      const cacheOf = (filter: Filter) =>
+        composedFilter(type) ? lookup.narrowCacheOf(type, filter) : lookup.cacheOf(type);
       if (matchName) {
-        const cache = await lookup.cacheOf(type, narrow(named(matchName, namespace)));
+        const cache = await cacheOf(named(matchName, namespace));
         const object = lookup.cached(cache, { ...type, name: matchName, namespace });
         return object ? [object] : [];
       }
       const filter = matching(matchLabels, namespace);
-      const cache = await lookup.cacheOf(type, narrow(filter));
+      const cache = await cacheOf(filter);
       lookup.note(groupKindOf(type));
       return cache
         .list()
@@ -49,9 +59,11 @@ export function surroundingsOf({ runtime, lookup, functions, functionRevisions }
 
     async secret({ namespace, name }) {
       const ref = { ...SECRET, namespace, name };
-      const secret = lookup.cached(await lookup.cacheOf(SECRET, named(name, namespace)), ref);
+      const secret = lookup.cached(await lookup.narrowCacheOf(SECRET, named(name, namespace)), ref);
       if (!secret) throw new UserError(`${describeRef(ref)} does not exist`);
-      return decodeSecret(secret);
+      const values = decodeSecret(secret);
+      onSecret(values);
+      return values;
     },
 
     async installedFunction(name) {

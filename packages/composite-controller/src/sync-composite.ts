@@ -17,7 +17,7 @@ import { catalogOf } from './catalog.ts';
 import { type Children, observeChildren, unlistedChildren } from './children.ts';
 import type { Context } from './context.ts';
 import { holdBack, isRestored, nextInventory } from './inventory.ts';
-import { decidePrune, resourceNameOf, withheldWait } from './prune.ts';
+import { decidePrune, lineageOf, resourceNameOf, withheldWait } from './prune.ts';
 import { publishDetails } from './publish.ts';
 import { atMachinery, configured, merged, record } from './record.ts';
 import { removeWave } from './removal.ts';
@@ -46,9 +46,10 @@ async function act(context: Context, pass: Pass): Promise<Synced> {
   const { runtime, definition, lookup, turn } = context;
   const { stored, root, children, revision, composed, redact } = pass;
   const listed = new Map([...children.owned, ...children.foreign].map((child) => [keyOf(child), child]));
+  const lineage = lineageOf(stored, revision);
   const awaited = isRestored(stored) ? children.missing : [];
   const checked = await Promise.all(
-    [...composed.resources].map((entry) => targetOf(context, stored, listed, entry)),
+    [...composed.resources].map((entry) => targetOf(context, stored, lineage, listed, entry)),
   );
   if (unlistedChildren(lookup, stored, children.owned).length > 0) {
     throw new StaleError('found composed resources that the render did not see');
@@ -63,7 +64,7 @@ async function act(context: Context, pass: Pass): Promise<Synced> {
   const prune = decidePrune({
     composite: stored,
     unwanted: children.owned.filter((child) => !wanted.has(keyOf(child))),
-    revisionName: revision.metadata.name,
+    lineage,
     wantsNothing: composed.resources.size === 0,
     allowed: context.prune === 'always' ? ['*'] : annotationList(pass.composition, ANNOTATION.prune),
   });
@@ -78,7 +79,7 @@ async function act(context: Context, pass: Pass): Promise<Synced> {
   });
   const annotations = {
     [ANNOTATION.uid]: awaited.length > 0 ? undefined : stored.metadata.uid,
-    [ANNOTATION.rendered]: revision.metadata.name,
+    [ANNOTATION.rendered]: lineage,
     [ANNOTATION.withheld]: prune.withheld.map(resourceNameOf).sort().join() || null,
     [ANNOTATION.order]: Object.keys(composed.order).length > 0 ? JSON.stringify(composed.order) : null,
     [ANNOTATION.inferOrder]: annotationOf(revision, ANNOTATION.inferOrder) ?? null,
@@ -144,6 +145,7 @@ export async function syncComposite(context: Context, stored: KubeObject): Promi
     return { composite: stored, report: { conditions: [], waits: [wait], behind: true } };
   }
   const ancestors = await ancestorsOf(context, stored);
+  const root = ancestors.at(-1) ?? stored;
   checkNesting(ancestors, compositionName);
 
   const { spec } = COMPOSITION_REVISION.parse(revision);
@@ -151,10 +153,18 @@ export async function syncComposite(context: Context, stored: KubeObject): Promi
   const { outcome, redact } = await render(context, composite, children.owned, spec);
   if (!outcome.ok) {
     const recorded = await record(runtime.client, stored, composite);
-    return { composite: recorded, report: failedRenderReport(recorded, outcome) };
+    // A namespace's deletion does not wait for the Composition to be mended.
+    const doomed = children.owned.filter((child) => isEvicted(context, root, child));
+    const waits = await removeWave(context, {
+      owner: recorded,
+      children: children.owned,
+      doomed,
+      foreground: true,
+    });
+    const report = failedRenderReport(recorded, outcome);
+    return { composite: recorded, report: { ...report, waits: [...report.waits, ...waits] } };
   }
   const composition = catalog.composition(compositionName) ?? revision;
-  const root = ancestors.at(-1) ?? stored;
   return act(context, {
     stored,
     composite,

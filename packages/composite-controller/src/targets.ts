@@ -1,5 +1,6 @@
 import type { DesiredResource } from '@leafward/composition';
 import {
+  ANNOTATION,
   describe,
   isDeleting,
   type KubeObject,
@@ -11,6 +12,7 @@ import {
   NAMESPACE,
   ownedLabel,
   refOf,
+  sha256,
   UserError,
 } from '@leafward/core/objects';
 import type { Cache } from '@leafward/core/runtime';
@@ -45,19 +47,29 @@ export function isEvicted(context: Context, root: KubeObject, object: Manifest):
   return object.metadata.namespace !== home;
 }
 
-async function place(context: Context, composite: KubeObject, object: Manifest): Promise<Manifest> {
-  const { namespaced } = await context.runtime.client.discovery.resolve(object);
+async function place(
+  context: Context,
+  composite: KubeObject,
+  lineage: string,
+  object: Manifest,
+): Promise<Manifest> {
+  const { namespaced, categories = [] } = await context.runtime.client.discovery.resolve(object);
   if (composite.metadata.namespace && !namespaced) {
     throw new UserError(`a namespaced composite cannot compose the cluster-scoped kind ${object.kind}`);
   }
   if (namespaced && !object.metadata.namespace) {
     throw new UserError(`metadata.namespace: is required, since ${object.kind} is a namespaced kind`);
   }
-  const { namespace, labels, ...metadata } = object.metadata;
+  const { namespace, labels, annotations, ...metadata } = object.metadata;
+  const isNested = categories.includes('composite') || categories.includes('claim');
   return {
     ...object,
     metadata: {
       ...metadata,
+      annotations: {
+        ...annotations,
+        ...(isNested && { [ANNOTATION.composedBy]: sha256(lineage).slice(0, 12) }),
+      },
       ...(namespaced && { namespace }),
       labels: { ...labels, ...ownedLabel(composite) },
     },
@@ -68,18 +80,20 @@ async function place(context: Context, composite: KubeObject, object: Manifest):
 export async function targetOf(
   context: Context,
   composite: KubeObject,
+  lineage: string,
   listed: ReadonlyMap<string, KubeObject>,
   [name, { object, observed, ready }]: readonly [string, DesiredResource],
 ): Promise<Target> {
   let live = observed && listed.get(keyOf(observed));
   try {
-    const manifest = await place(context, composite, object);
+    const manifest = await place(context, composite, lineage, object);
     // The watch begins before the create, so that no change to the new object is missed.
     const cache = await context.lookup.composedCacheOf(manifest);
     const occupant = context.lookup.cached(cache, refOf(manifest)) ?? listed.get(keyOf(manifest));
     const standing = occupant && standingOf(occupant, composite);
     if (!live && (standing === 'owned' || standing === 'released')) live = occupant;
-    if (!live && standing === 'foreign') {
+    // Listing a loose object would be adopting it, and a claim's author can steer both its name and the label.
+    if (!live && standing) {
       throw new UserError(`metadata.name: ${describe(manifest)} exists already and is not this composite's`);
     }
     if (!live && isNamespaceGoing(context, manifest)) {

@@ -6,6 +6,7 @@ import {
   digString,
   filterEntries,
   groupOf,
+  isBookkeeping,
   type JsonObject,
   LABEL,
   type Labels,
@@ -87,7 +88,7 @@ function stringMap(resource: JsonObject, field: 'labels' | 'annotations'): Label
     throw new Fault(`is ${describeType(value)}, not a string`, fieldName(['metadata', field, key]));
   }
   // A patch may copy all of a composite's labels or annotations.
-  return withoutHolds(map as Labels, field);
+  return filterEntries(withoutHolds(map as Labels, field), (key) => !isBookkeeping(key));
 }
 
 function claimLabelsOf(composite: Manifest): Labels {

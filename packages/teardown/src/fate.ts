@@ -52,4 +52,5 @@ export const outlivesOwner = (object: Manifest): boolean =>
 
 /** Whether its owner, in giving this object up, could lose data for good. */
 export const wouldDestroy = (object: Manifest): boolean =>
-  !outlivesOwner(object) && (isComposite(object) || fateOf(object) === 'destroyed');
+  !outlivesOwner(object) &&
+  (isComposite(object) || isClaim(object) || isXrd(object) || fateOf(object) === 'destroyed');

@@ -1,20 +1,11 @@
 import { isDeleting, type KubeObject, parseKey, type Wait } from '@leafward/core/objects';
 import type { Runtime } from '@leafward/core/runtime';
-import {
-  demandsOn,
-  type Edge,
-  indexUsages,
-  type Link,
-  orderOf,
-  type Tree,
-  type UsageIndex,
-} from '@leafward/teardown';
+import { demandsOn, type Edge, type Link, orderOf, type Tree, type UsageIndex } from '@leafward/teardown';
 import { removeInOrder } from '@leafward/teardown/remove';
 
 export type RemovalContext = Readonly<{
   runtime: Runtime;
-  /** Every Usage and ClusterUsage. */
-  usages(): readonly KubeObject[];
+  usagesOf: UsageIndex;
   /** A nested composite's live children, and none for other objects. */
   childrenOf(composite: KubeObject): Promise<readonly KubeObject[]>;
   /** The composites above this one, nearest first. */
@@ -73,7 +64,7 @@ export async function removeChildren(context: RemovalContext, removal: Removal):
   const { owner, children, doomed, foreground } = removal;
   if (doomed.length === 0) return [];
   const { client, events } = context.runtime;
-  const usagesOf = indexUsages(context.usages());
+  const { usagesOf } = context;
   const { waits, dropped } = await removeInOrder(client, {
     owner,
     children: await treesOf(context, children, [owner.metadata.uid]),

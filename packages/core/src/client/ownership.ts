@@ -1,4 +1,4 @@
-import { type KubeObject, LABEL, labelOf, type Manifest, ownersOf } from '../objects/index.ts';
+import { ANNOTATION, type KubeObject, LABEL, labelOf, type Manifest, ownersOf } from '../objects/index.ts';
 import type { Client } from './client.ts';
 
 /** Lets an object outlive its owner: takes off the owner's reference and the "owned" hold. */
@@ -6,6 +6,10 @@ export async function disown(client: Client, object: KubeObject, owner: Manifest
   const others = ownersOf(object).filter(({ uid }) => uid !== owner.metadata.uid);
   if (others.length === ownersOf(object).length && !labelOf(object, LABEL.owned)) return object;
   return client.mergePatch(object, {
-    metadata: { ownerReferences: others.length > 0 ? others : null, labels: { [LABEL.owned]: null } },
+    metadata: {
+      ownerReferences: others.length > 0 ? others : null,
+      labels: { [LABEL.owned]: null },
+      annotations: { [ANNOTATION.releasedBy]: owner.metadata.uid },
+    },
   });
 }

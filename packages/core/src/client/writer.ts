@@ -3,10 +3,13 @@ import {
   ANNOTATION,
   annotationOf,
   dig,
+  finalizersOf,
   isRecord,
   type JsonObject,
   type KubeObject,
   type Manifest,
+  type OwnerReference,
+  ownersOf,
   sameJson,
   sha256,
 } from '../objects/index.ts';
@@ -43,6 +46,19 @@ export function withFieldsDigest(manifest: Manifest, tracked: Manifest = manifes
   return { ...manifest, metadata: { ...manifest.metadata, annotations } };
 }
 
+/** A merge patch replaces a list whole, so it has to repeat what others have put there. */
+function withSharedLists(manifest: Manifest, live: KubeObject): Manifest {
+  const { finalizers, ownerReferences: owners } = manifest.metadata;
+  const isReplaced = (old: OwnerReference) =>
+    owners?.some(({ uid, controller }) => uid === old.uid || (controller && old.controller));
+  const metadata = {
+    ...manifest.metadata,
+    finalizers: finalizers ? [...new Set([...finalizersOf(live), ...finalizers])] : undefined,
+    ownerReferences: owners && [...ownersOf(live).filter((old) => !isReplaced(old)), ...owners],
+  };
+  return { ...manifest, metadata };
+}
+
 /** Writes that are skipped when they would change nothing, which is what keeps an idle cluster quiet. */
 export class Writer {
   /** Writes that the server accepted but stored differently (pruned, defaulted, normalised). */
@@ -74,7 +90,8 @@ export class Writer {
       live,
       manifest,
       (object) => satisfies(object, manifest),
-      () => (live ? this.client.mergePatch(live, manifest) : this.client.create(manifest)),
+      () =>
+        live ? this.client.mergePatch(live, withSharedLists(manifest, live)) : this.client.create(manifest),
     );
   }
 

@@ -17,6 +17,43 @@ export const LABEL = {
   shard: 'leafward.dev/shard',
 } as const;
 
+/** What Leafward records about one object. A copy on another would be false. */
+const BOOKKEEPING = {
+  /** Equal on a claim and its composite. Unlike a UID, it survives a restore from backup. */
+  binding: 'leafward.dev/binding',
+  claimNamespaceUid: 'leafward.dev/claim-namespace-uid',
+  /** On a nested composite or claim: a digest of the revisions above it, written together with its spec. */
+  composedBy: 'leafward.dev/composed-by',
+  /** When the teardown of a released composite starts. */
+  deleteAfter: 'leafward.dev/delete-after',
+  /** On a managed resource: JSON with the name, ID and ownership mark of its external thing. */
+  external: 'leafward.dev/external',
+  /** A digest of the field names last applied, which shows that one was dropped. It covers no values. */
+  fields: 'leafward.dev/fields',
+  /** On a claim: a foreground delete was seen, which a later background one must not undo. */
+  foreground: 'leafward.dev/foreground',
+  inUseBecause: 'leafward.dev/in-use-because',
+  /** On a composite: the value of `protected` that it took from its claim. Any other is the platform's. */
+  protectedByClaim: 'leafward.dev/protected-by-claim',
+  protectedBecause: 'leafward.dev/protected-because',
+  /** On a managed resource that `restore` made. It gives way when its claim is applied again. */
+  restored: 'leafward.dev/restored',
+  /** On a composite: JSON from a resource name to the names it depends on, as the pipeline declared. */
+  order: 'leafward.dev/order',
+  /** The UID of the owner that let this object go. */
+  releasedBy: 'leafward.dev/released-by',
+  /** On a composite: the revision that last rendered, which shows that the Composition has changed. */
+  rendered: 'leafward.dev/rendered',
+  /** On Crossplane's Deployment: how many it had before `takeover` stopped it. */
+  replicas: 'leafward.dev/replicas',
+  /** On an XRD that is moving to or from Crossplane: Leafward does not serve it. */
+  standby: 'leafward.dev/standby',
+  /** On a composite: its own UID. Another value shows that it was restored from a backup. */
+  uid: 'leafward.dev/uid',
+  /** On a composite: resources that are no longer wanted, and are kept until their pruning is allowed. */
+  withheld: 'leafward.dev/withheld',
+} as const;
+
 export const ANNOTATION = {
   paused: 'crossplane.io/paused',
   externalName: 'crossplane.io/external-name',
@@ -39,37 +76,12 @@ export const ANNOTATION = {
   /** A new value makes a managed resource try again at once. */
   retry: 'leafward.dev/retry',
 
-  // Set by Leafward.
-  /** Equal on a claim and its composite. Unlike a UID, it survives a restore from backup. */
-  binding: 'leafward.dev/binding',
-  claimNamespaceUid: 'leafward.dev/claim-namespace-uid',
-  /** When the teardown of a released composite starts. */
-  deleteAfter: 'leafward.dev/delete-after',
-  /** On a managed resource: JSON with the name, ID and ownership mark of its external thing. */
-  external: 'leafward.dev/external',
-  /** A digest of the field names last applied, which shows that one was dropped. It covers no values. */
-  fields: 'leafward.dev/fields',
-  /** On a claim: a foreground delete was seen, which a later background one must not undo. */
-  foreground: 'leafward.dev/foreground',
-  inUseBecause: 'leafward.dev/in-use-because',
-  /** On a composite: the value of `protected` that it took from its claim. Any other is the platform's. */
-  protectedByClaim: 'leafward.dev/protected-by-claim',
-  protectedBecause: 'leafward.dev/protected-because',
-  /** On a managed resource that `restore` made. It gives way when its claim is applied again. */
-  restored: 'leafward.dev/restored',
-  /** On a composite: JSON from a resource name to the names it depends on, as the pipeline declared. */
-  order: 'leafward.dev/order',
-  /** On a composite: the revision that last rendered, which shows that the Composition has changed. */
-  rendered: 'leafward.dev/rendered',
-  /** On Crossplane's Deployment: how many it had before `takeover` stopped it. */
-  replicas: 'leafward.dev/replicas',
-  /** On an XRD that is moving to or from Crossplane: Leafward does not serve it. */
-  standby: 'leafward.dev/standby',
-  /** On a composite: its own UID. Another value shows that it was restored from a backup. */
-  uid: 'leafward.dev/uid',
-  /** On a composite: resources that are no longer wanted, and are kept until their pruning is allowed. */
-  withheld: 'leafward.dev/withheld',
+  ...BOOKKEEPING,
 } as const;
+
+const BOOKKEEPING_KEYS = new Set<string>([...Object.values(BOOKKEEPING), ANNOTATION.inferOrder]);
+
+export const isBookkeeping = (key: string): boolean => BOOKKEEPING_KEYS.has(key);
 
 export const isPaused = (object: Manifest): boolean => annotationOf(object, ANNOTATION.paused) === 'true';
 

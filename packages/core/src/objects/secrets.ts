@@ -25,3 +25,13 @@ export const encodeSecret = (details: ConnectionDetails): Record<string, string>
   Object.fromEntries(
     Object.entries(details).map(([key, bytes]) => [key, Buffer.from(bytes).toString('base64')]),
   );
+
+/** Shorter values, such as ports, would blank out ordinary words and numbers. */
+const MIN_CONCEALED_LENGTH = 4;
+
+/** The message without these values. Longer ones go first, since one may contain another. */
+export const redact = (message: string, values: Iterable<string>): string =>
+  [...values]
+    .filter((value) => value.length >= MIN_CONCEALED_LENGTH)
+    .sort((a, b) => b.length - a.length)
+    .reduce((text, value) => text.replaceAll(value, '[redacted]'), message);

@@ -6,15 +6,13 @@ import {
   decodeSecret,
   describeRef,
   type KubeObject,
+  redact,
   SECRET,
   sameKind,
   UserError,
 } from '@leafward/core/objects';
 import { type Client, CONNECTION_SECRETS, type Watches } from '@leafward/core/runtime';
 import type { SecretRef } from '../provider.ts';
-
-/** Shorter values would blank out parts of ordinary words, and so give themselves away. */
-const MIN_CONCEALED_LENGTH = 4;
 
 export const textsOf = (secret: KubeObject | undefined): Record<string, string> =>
   Object.fromEntries(Object.entries(decodeSecret(secret)).map(([key, bytes]) => [key, bytes.toString()]));
@@ -35,10 +33,7 @@ export class Secrets {
   }
 
   redact(message: string): string {
-    return [...this.#values]
-      .filter((value) => value.length >= MIN_CONCEALED_LENGTH)
-      .sort((a, b) => b.length - a.length)
-      .reduce((text, value) => text.replaceAll(value, '[redacted]'), message);
+    return redact(message, this.#values);
   }
 
   generate(key: string): string {

@@ -20,13 +20,13 @@ export const endsOf = perObject((usage: Manifest) => {
 export type UsageIndex = (key: string) => readonly Manifest[];
 
 // A namespaced Usage does not say whether what it holds is namespaced too. Only one of the keys can exist.
-const usedKeysOf = perObject((usage: Manifest) => {
+export const byUsed = perObject((usage: Manifest): string[] => {
   const { of } = endsOf(usage);
-  return of && [...new Set([refKey(of), refKey({ ...of, namespace: undefined })])];
+  return of ? [...new Set([refKey(of), refKey({ ...of, namespace: undefined })])] : [];
 });
 
 export function indexUsages(usages: Iterable<Manifest>): UsageIndex {
-  const index = indexBy(usages, usedKeysOf);
+  const index = indexBy(usages, byUsed);
   return (key) => index.get(key) ?? [];
 }
 
