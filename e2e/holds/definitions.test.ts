@@ -1,6 +1,6 @@
 import { ANNOTATION, CRD } from '@leafward/core/objects';
 import { expect, test } from '../rig/index.ts';
-import { free, held, protection, refused, removalOrder, setProtection, untouched } from './support.ts';
+import { free, held, protection, quiet, refused, removalOrder, setProtection, untouched } from './support.ts';
 
 const CASCADING = { [ANNOTATION.deleteStrategy]: 'Cascading' };
 const crdsOf = (rig) =>
@@ -63,7 +63,7 @@ test('K7: an orphan delete of a Cascading XRD deletes no instance', async ({ rig
   await rig.collectorKnows();
   await rig.delete(api.xrd, 'Orphan');
   await rig.until(api.xrd, ({ metadata }) => !metadata.finalizers.includes('orphan'));
-  await rig.referee.idle();
+  await quiet(rig);
   await untouched(rig, claim, composite, composed.db);
   for (const crd of crdsOf(rig)) await refused(rig, crd, 'in-use');
   await rig.delete(claim);

@@ -6,6 +6,7 @@ import {
   held,
   namespace,
   protection,
+  quiet,
   refused,
   setProtection,
   untouched,
@@ -46,11 +47,11 @@ test('K6: protection flows down through nested composites, and lifting it delete
   await refused(rig, composite, 'protected');
   await refused(rig, claim, 'protected');
   await free(rig, composed.cache);
-  await rig.referee.idle();
+  await quiet(rig);
 
   await setProtection(rig, claim, 'false');
   for (const object of [claim, composite, composed.inner, db, home]) await free(rig, object);
-  await rig.referee.idle();
+  await quiet(rig);
   await untouched(rig, claim, composite, db);
   await rig.delete(claim);
   await rig.gone(composite, db);
@@ -76,7 +77,7 @@ test('what the platform protects is summed upward, and a bypass destroys nothing
 
   await bypass(rig, claim);
   await rig.blocked(claim, 'Protected');
-  await rig.referee.idle();
+  await quiet(rig);
   await untouched(rig, composite, composed.db, composed.web);
 
   await rig.apply(
@@ -93,7 +94,7 @@ test('a protected composite that is deleted past admission keeps all that is ben
   await isProtected(rig, composite);
   await bypass(rig, composite);
   await rig.blocked(composite, 'Protected');
-  await rig.referee.idle();
+  await quiet(rig);
   await untouched(rig, composed.db, composed.web);
   await setProtection(rig, composed.db, 'false');
   await rig.gone(composite, composed.db, composed.web);
@@ -132,7 +133,7 @@ test("a Composition that copies its composite's labels and annotations copies no
   });
   const { composite, composed } = await rig.provision(api.claim('shop'));
   await isProtected(rig, composite);
-  await rig.referee.idle();
+  await quiet(rig);
   expect((await rig.get(composed.web)).metadata.labels[LABEL.protected]).toBeUndefined();
 });
 
@@ -147,11 +148,31 @@ test('an ordinary claim costs the holds no write', async ({ rig }) => {
       .filter(({ requestObject }) =>
         /leafward.dev\/(held|in-use|protected)/.test(JSON.stringify(requestObject ?? '')),
       );
-  await rig.referee.idle();
+  await quiet(rig);
   const before = holdWrites().length;
   const { claim, composite } = await rig.provision(api.claim('second'));
   await rig.delete(claim);
   await rig.gone(composite);
-  await rig.referee.idle();
+  await quiet(rig);
   expect(holdWrites().length).toBe(before);
+});
+
+test('a shard and the unsharded process both hold a namespace, and neither sweeps the other', async ({
+  rig,
+}) => {
+  const resources = { note: configMap(undefined, { namespace: rig.namespace }) };
+  const unsharded = await rig.api({ kind: 'Plain', resources });
+  await rig.controller();
+  const sharded = await rig.api({ resources });
+  const [one, two] = await Promise.all(
+    [unsharded, sharded].map((api) => rig.provision(api.claim('shop', {}, protection('true')))),
+  );
+  const home = namespace(rig.namespace);
+  await isProtected(rig, one.composed.note, two.composed.note, home);
+  await quiet(rig);
+  await setProtection(rig, one.claim, 'false');
+  await free(rig, one.composed.note);
+  await rig.eventually(() => refused(rig, home, `App ${rig.namespace}/shop in it is protected`));
+  await setProtection(rig, two.claim, 'false');
+  for (const object of [two.composed.note, home]) await free(rig, object);
 });

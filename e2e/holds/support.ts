@@ -67,3 +67,6 @@ export async function removalOrder(rig, ...objects) {
     .filter(({ removed, object }) => removed && uids.has(object.metadata.uid))
     .map(({ object }) => object.metadata.name);
 }
+
+/** Waits until Leafward has done all that it is going to do. It fails if that never happens. */
+export const quiet = (rig) => rig.eventually(() => rig.referee.idle());

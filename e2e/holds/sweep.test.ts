@@ -1,6 +1,6 @@
 import { ANNOTATION, LABEL } from '@leafward/core/objects';
 import { expect, test } from '../rig/index.ts';
-import { configMap, end, free, held, protection, setProtection, untouched, usage } from './support.ts';
+import { configMap, end, free, held, protection, quiet, setProtection, untouched, usage } from './support.ts';
 
 const stack = (cloud) => ({
   network: cloud.thing(),
@@ -35,7 +35,7 @@ test('forcing a protected composite away does not expose its resources', async (
   await held(rig, composed.db, 'Protected');
   await forceAway(rig, composite);
   await rig.gone(composite);
-  await rig.referee.idle();
+  await quiet(rig);
   await untouched(rig, composed.db);
   await setProtection(rig, composed.db, 'false');
   await rig.gone(composed.db);
@@ -84,7 +84,7 @@ test('after a restart, holds without a reason are swept, and the others are not 
   ]);
   for (const each of usages) await rig.ready(each);
   await held(rig, kept.composed.note, 'Protected');
-  await rig.referee.idle();
+  await quiet(rig);
   const stay = [used, kept.claim, kept.composite, kept.composed.note, keptApi.xrd];
   const versions = async () =>
     (await Promise.all(stay.map((object) => rig.get(object)))).map(
@@ -101,7 +101,7 @@ test('after a restart, holds without a reason are swept, and the others are not 
 
   await free(rig, loose);
   await rig.gone(forced.composed.db, forced.composed.network);
-  await rig.referee.idle();
+  await quiet(rig);
   expect(cloud.destroyed).toEqual(['db', 'network']);
   await untouched(rig, ...Object.values(backedUp.composed));
   expect(await versions()).toEqual(before);

@@ -1,6 +1,6 @@
 import { ANNOTATION, conditionOf, LABEL, refOf } from '@leafward/core/objects';
 import { expect, test } from '../rig/index.ts';
-import { held, namespace, protection, refused, setProtection, untouched } from './support.ts';
+import { held, namespace, protection, quiet, refused, setProtection, untouched } from './support.ts';
 
 /** Another team's claim, in a namespace of its own, and an author with rights only in the test's. */
 async function neighbours(rig, resources, metadata = {}) {
@@ -23,7 +23,7 @@ test("P10: a claim aimed at another's composite cannot bind, unprotect or delete
   await author.condition(claim, 'Synced', 'False');
   await author.delete(claim);
   await author.gone(claim);
-  await rig.referee.idle();
+  await quiet(rig);
 
   expect((await rig.get(victim.composite)).spec.claimRef).toEqual(refOf(victim.claim));
   await refused(rig, victim.composed.db, 'protected');
@@ -61,7 +61,7 @@ test('P10: "false" on a claim does not lift what an operator put on its composit
   await held(rig, claim, 'Protected');
   for (const value of ['true', 'false']) {
     await setProtection(author, claim, value);
-    await rig.referee.idle();
+    await quiet(rig);
   }
   await refused(author, claim, `${composite.metadata.name} beneath it is protected`);
   await refused(rig, composed.db, 'protected');
@@ -77,7 +77,7 @@ test("P10: marks of holds that an author writes on a claim hold nothing of anoth
     api.claim('leech', {}, { labels, ownerReferences, ...protection('true') }),
   );
   await held(rig, claim, 'Protected');
-  await rig.referee.idle();
+  await quiet(rig);
   await rig.delete(victim.claim);
   await rig.gone(victim.composite, victim.composed.db);
 });

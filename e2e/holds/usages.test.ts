@@ -1,6 +1,17 @@
 import { conditionOf, controllerRefTo, LABEL } from '@leafward/core/objects';
 import { expect, test } from '../rig/index.ts';
-import { configMap, end, free, held, namespace, refused, removalOrder, untouched, usage } from './support.ts';
+import {
+  configMap,
+  end,
+  free,
+  held,
+  namespace,
+  quiet,
+  refused,
+  removalOrder,
+  untouched,
+  usage,
+} from './support.ts';
 
 const SLOW = 'example.org/slow';
 
@@ -38,7 +49,7 @@ test.for([
 
     await rig.delete(user);
     await rig.gone(applied);
-    await rig.referee.idle();
+    await quiet(rig);
     await untouched(rig, used);
     expect((await rig.get(used)).metadata.labels).toBeUndefined();
     await rig.delete(used);
@@ -84,6 +95,17 @@ test('a Usage that is edited lets go of what it named before', async ({ rig }) =
   await held(rig, await rig.apply(configMap('after')));
 });
 
+test('a name with a slash holds nothing', async ({ rig }) => {
+  const used = await rig.apply(configMap('used'));
+  await rig.condition(
+    await rig.apply(usage('odd', { of: end(configMap('used/more')), reason: 'odd' })),
+    'Ready',
+    'False',
+  );
+  await quiet(rig);
+  expect((await rig.get(used)).metadata.resourceVersion).toBe(used.metadata.resourceVersion);
+});
+
 test('a Usage that cannot be enforced says why, and can be deleted', async ({ rig }) => {
   const cases = [
     [
@@ -97,6 +119,10 @@ test('a Usage that cannot be enforced says why, and can be deleted', async ({ ri
     [
       usage('kind', { of: { ...end(configMap('x')), kind: 'Nothing' }, reason: 'x' }),
       'spec.of: the cluster does not serve',
+    ],
+    [
+      usage('rights', { of: end(configMap('x')), by: { ...end(configMap('x')), kind: 'PodTemplate' } }),
+      'forbidden',
     ],
   ];
   for (const [manifest, message] of cases) {

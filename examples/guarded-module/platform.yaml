@@ -1,3 +1,12 @@
+# Leafward has to see the dependents, and to delete them under Cascading.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: leafward:queues
+  labels: { rbac.leafward.dev/aggregate-to-leafward: "true" }
+rules:
+  - { apiGroups: [messaging.example.org], resources: [queues], verbs: [get, list, watch, delete] }
+---
 apiVersion: apiextensions.crossplane.io/v1
 kind: CompositeResourceDefinition
 metadata:

@@ -48,7 +48,7 @@ const REFUSALS: readonly Refusal[] = [
   {
     name: 'leafward-owned',
     label: LABEL.owned,
-    when: `request.userInfo.username in ${cel(COLLECTORS)} && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, ${entry('labels', LABEL.owned)} in [string(owner.uid), "true"])`,
+    when: `request.userInfo.username in ${cel(COLLECTORS)} && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, ${entry('labels', LABEL.owned)} == string(owner.uid))`,
     message: 'Leafward deletes this object itself, after everything that depends on it',
   },
   {

@@ -51,7 +51,7 @@ export const ownedLabel = (owner: Manifest): Labels => ({ [LABEL.owned]: owner.m
 
 /** Kubernetes and operators copy labels to children that the collector must still take. A copy names no owner. */
 export const isOwned = (object: Manifest): boolean =>
-  ownersOf(object).some(({ uid }) => [uid, 'true'].includes(labelOf(object, LABEL.owned) ?? ''));
+  ownersOf(object).some(({ uid }) => uid === labelOf(object, LABEL.owned));
 
 // Operators copy labels and annotations to their children. The UID tells the original from a copy.
 const recordedCause = (object: Manifest, reason: HoldReason): string | undefined =>

@@ -5,12 +5,13 @@ import {
   keyOf,
   LABEL,
   labelOf,
+  messageOf,
   type ObjectRef,
   refKey,
   refOf,
   UserError,
 } from '@leafward/core/objects';
-import { backoffMs, type KeyQueue, type Runtime } from '@leafward/core/runtime';
+import { backoffMs, isStale, type KeyQueue, type Runtime } from '@leafward/core/runtime';
 import { Subject } from 'rxjs';
 import type { Ledger } from '../observe/ledger.ts';
 import type { Observer } from '../observe/observer.ts';
@@ -138,7 +139,10 @@ export class Holds {
       const named = ending.some((mark) => recordedCause(object, mark, this.marker)?.includes(`${kind} `));
       if (named) throw new UserError(`the hold stays, since kind ${kind} cannot be listed`);
     }
-    const marked = await this.runtime.client.mergePatch(object, { metadata });
+    const marked = await this.runtime.client.mergePatch(object, { metadata }).catch((error) => {
+      if (!isStale(error)) this.runtime.events.record(object, 'Warning', 'CannotHold', messageOf(error));
+      throw error;
+    });
     if (ending.includes('inUse')) this.freed$.next(marked);
     return marked;
   }

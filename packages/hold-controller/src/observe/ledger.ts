@@ -74,7 +74,7 @@ export class Ledger {
       this.#follow(entry, entry.mark);
       this.#unclaimed.add(idOf(entry));
     }
-    void observer.settled().then(() => this.#dropUnused());
+    setImmediate(() => observer.settled().then(() => this.#dropUnused()));
     const timer = setInterval(() => this.#dropUnserved().catch(() => {}), CHECK_FAILING_MS);
     runtime.onStop(() => clearInterval(timer));
   }

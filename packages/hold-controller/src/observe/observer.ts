@@ -53,7 +53,8 @@ export class Observer {
   readonly changes$ = new Subject<Change>();
   readonly #byKind = new Map<string, Map<string, Watch>>();
   readonly #byUser = new SetMap<unknown, Watch>();
-  readonly #unsettled = new Set<Promise<void>>();
+  readonly #unsettled = new Set<Promise<unknown>>();
+  #isStarting = true;
 
   constructor(private readonly runtime: Runtime) {
     runtime.onStop(() => {
@@ -89,9 +90,18 @@ export class Observer {
     }
   }
 
-  /** Until then, the absence of a reason to hold something proves nothing. */
+  /**
+   * Until then, the absence of a reason to hold something proves nothing. It covers the watches of the start.
+   * A later one can bring only new reasons, unless it is passed to `awaitBeforeLifting`.
+   */
   async settled(): Promise<void> {
     while (this.#unsettled.size > 0) await Promise.all(this.#unsettled);
+    this.#isStarting = false;
+  }
+
+  awaitBeforeLifting(listed: Promise<void>): void {
+    const pending = listed.finally(() => this.#unsettled.delete(pending));
+    this.#unsettled.add(pending);
   }
 
   /** Kinds that may have objects which were never seen. */
@@ -117,7 +127,8 @@ export class Observer {
       const object = cache.get(name, namespace);
       if (object && (!newest || isNewer(object, newest))) newest = object;
     }
-    return newest;
+    // A name from a user's file may contain the key's separator.
+    return newest && keyOf(newest) === key ? newest : undefined;
   }
 
   /** From a cache if one can tell, or else live. */
@@ -161,9 +172,8 @@ export class Observer {
       .then(deliver)
       .catch((error) => {
         watch.failure = error;
-      })
-      .finally(() => this.#unsettled.delete(settled));
-    this.#unsettled.add(settled);
+      });
+    if (this.#isStarting) this.awaitBeforeLifting(settled);
     const close = () => {
       isOpen = false;
       forget();

@@ -51,6 +51,8 @@ export function holdDefinitions(
   /** Keys by `Kind.group`. */
   const instances = new SetMap<string, string>();
   const protectedOnes = new SetMap<string, string>();
+  /** UIDs of XRDs. */
+  const served = new Set<string>();
   const byCrd = new Map<string, ServedApi>();
   const claimsOf = ({ claim }: Definition, sets = instances) => sets.get(claim ? groupKindOf(claim) : '');
   const compositesOf = ({ composite }: Definition, sets = instances) => sets.get(groupKindOf(composite));
@@ -101,8 +103,9 @@ export function holdDefinitions(
     return !sameKind(object, definition.composite) || claimsOf(definition).size === 0;
   });
 
-  observer.changes$.subscribe(({ object }) => {
+  observer.changes$.subscribe(({ object, deleted }) => {
     const [key, kind] = [keyOf(object), groupKindOf(object)];
+    if (deleted) served.delete(object.metadata.uid);
     const api = lineage.apiOf(object);
     const live = api && observer.get(key);
     const wasLastClaim =
@@ -120,7 +123,12 @@ export function holdDefinitions(
     const defaultOf = () => annotationOf(api.definition.xrd, ANNOTATION.protectByDefault);
     let protectByDefault = defaultOf();
     for (const key of crdKeys) byCrd.set(key, api);
-    for (const kind of kinds) void observer.watch(api, kind);
+    const listed = kinds.map((kind) => observer.watch(api, kind));
+    // It has been served before, as after a change of version, and its instances have to be counted again.
+    const { xrd } = api.definition;
+    if (served.has(xrd.metadata.uid) || isDeleting(xrd))
+      for (const each of listed) observer.awaitBeforeLifting(each);
+    served.add(xrd.metadata.uid);
     hold(api);
     api.edited$.subscribe({
       next() {

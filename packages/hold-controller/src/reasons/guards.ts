@@ -7,32 +7,21 @@ import {
   FINALIZER,
   hasFinalizer,
   isDeleting,
-  isOwned,
-  isOwnedBy,
   isProtected,
   type KubeObject,
   keyOf,
-  MAX_BLOCKERS,
   notReady,
   refKey,
   sameKind,
   UserError,
-  type Wait,
-  waitOn,
 } from '@leafward/core/objects';
-import {
-  addFinalizer,
-  type Indexer,
-  removeFinalizer,
-  StaleError,
-  type Turn,
-  unlessMissing,
-} from '@leafward/core/runtime';
+import { addFinalizer, type Indexer, removeFinalizer, type Turn } from '@leafward/core/runtime';
 import type { Context } from '../context.ts';
 import { LOOK_AGAIN_MS, type Want } from '../engine/holds.ts';
 import { isLifecycleChange } from '../observe/observer.ts';
-import { answers, type Query, Selections, selectorOf } from '../observe/selections.ts';
-import { msUntilAlone, type Report, report, reportingFailure } from './report.ts';
+import { Selections } from '../observe/selections.ts';
+import { listLive, queriesOf, someOf, waitFor } from './guard-dependents.ts';
+import { msUntilAlone, type Report, report, reportingFailure, unlessForbidden } from './report.ts';
 
 const specOf = (guard: KubeObject): GuardSpec => DELETION_GUARD.parse(guard).spec;
 
@@ -73,21 +62,6 @@ export function runGuards({ runtime, observer, lineage, holds, cascade }: Contex
     holds.want(`guard ${key}`, []);
   }
 
-  /** A kind that is not served has no objects, for now. */
-  async function queriesOf(guard: KubeObject, turn: Turn): Promise<Query[]> {
-    const queries = await Promise.all(
-      specOf(guard).dependents.map(async (query, i) => {
-        const served = await client.discovery.resolveAnyVersion(query);
-        if (!served) turn.requeueAfter(LOOK_AGAIN_MS);
-        if (served && !served.namespaced && query.namespace) {
-          throw new UserError(`spec.dependents[${i}].namespace: ${query.kind} is cluster-scoped`);
-        }
-        return served ? [{ ...query, apiVersion: served.apiVersion }] : [];
-      }),
-    );
-    return queries.flat();
-  }
-
   async function readSubject(guard: KubeObject): Promise<KubeObject | undefined> {
     const ref = subjectOf(guard);
     const served = await client.discovery.resolveAnyVersion(ref);
@@ -95,42 +69,11 @@ export function runGuards({ runtime, observer, lineage, holds, cascade }: Contex
       const scope = served.namespaced ? 'namespaced, so this is required' : 'cluster-scoped';
       throw new UserError(`spec.subject.namespace: ${ref.kind} is ${scope}`);
     }
-    return observer.read(ref);
-  }
-
-  /** The first few. What the subject has composed goes after it is deleted, and cannot be waited for. */
-  function someOf(objects: Iterable<KubeObject | undefined>, subject: KubeObject): KubeObject[] {
-    const some: KubeObject[] = [];
-    for (const object of objects) {
-      const isBeneath = object && isOwned(object) && isOwnedBy(object, subject);
-      if (object && !isBeneath && keyOf(object) !== keyOf(subject)) some.push(object);
-      if (some.length === MAX_BLOCKERS) break;
-    }
-    return some;
+    return isDeleting(guard) ? unlessForbidden(observer.read(ref)) : observer.read(ref);
   }
 
   function* cached(keys: Iterable<string>) {
     for (const key of keys) yield observer.get(key);
-  }
-
-  async function listLive(queries: readonly Query[]): Promise<KubeObject[]> {
-    const list = async (query: Query) => {
-      // Their CRD may have gone with the last of them.
-      const listing = await unlessMissing(client.list(query, selectorOf(query)));
-      if (listing) return listing.objects.filter((object) => answers(object, query));
-      client.discovery.forget(query);
-      if (await client.discovery.resolveAnyVersion(query))
-        throw new StaleError(`${query.kind} has changed its version`);
-      return [];
-    };
-    return (await Promise.all(queries.map(list))).flat();
-  }
-
-  function waitFor(dependent: KubeObject): Wait {
-    const wait = isDeleting(dependent)
-      ? waitOn(dependent, 'Deleting', `${describe(dependent)} is being deleted`)
-      : waitOn(dependent, 'DependentsRemain', `${describe(dependent)} depends on the subject`);
-    return { ...wait, resource: undefined };
   }
 
   /** Resolves to what the guard has to say, or to nothing once it has let go for good. */
@@ -146,7 +89,7 @@ export function runGuards({ runtime, observer, lineage, holds, cascade }: Contex
       hold(guard, false);
       return { ready: notReady('Waiting', `${name} does not exist`) };
     }
-    const queries = await queriesOf(guard, turn);
+    const queries = await queriesOf(client, specOf(guard), turn);
     const keys = await selections.follow(key, queries);
     let dependents = someOf(cached(keys), subject);
     if (!isDeleting(subject)) {
@@ -157,7 +100,7 @@ export function runGuards({ runtime, observer, lineage, holds, cascade }: Contex
     }
     // The cache may not yet show a dependent that was made a moment ago.
     if (dependents.length === 0 && hasFinalizer(subject, FINALIZER.guard))
-      dependents = someOf(await listLive(queries), subject);
+      dependents = someOf(await listLive(client, queries), subject);
     if (dependents.length === 0) {
       letGo(key);
       await holds.settle(subjectOf(guard));
@@ -187,7 +130,7 @@ export function runGuards({ runtime, observer, lineage, holds, cascade }: Contex
     letGo(key);
     selections.end(key);
     if (!guard) return;
-    await holds.settle(subjectOf(guard));
+    await unlessForbidden(holds.settle(subjectOf(guard)));
     await removeFinalizer(client, guard, FINALIZER.guarding);
   }
 

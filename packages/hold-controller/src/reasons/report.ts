@@ -1,15 +1,18 @@
 import {
+  blockersOf,
   type ConditionUpdate,
-  digRecord,
+  conditionOf,
   type KubeObject,
   messageOf,
   notReady,
+  synced,
+  syncFailed,
   timestamp,
   type Wait,
   withBlockers,
   withConditions,
 } from '@leafward/core/objects';
-import { isStale, type Runtime } from '@leafward/core/runtime';
+import { hasCode, isStale, type Runtime } from '@leafward/core/runtime';
 
 /** How long a deleted Usage or guard waits to see whether the rest of the same bulk delete follows it. */
 const TOGETHER_MS = 3_000;
@@ -20,20 +23,34 @@ export const msUntilAlone = ({ metadata }: KubeObject): number => {
   return left > 0 && left <= 2 * TOGETHER_MS ? left : 0;
 };
 
+/** What was never within Leafward's rights to enforce must still be possible to delete. */
+export const unlessForbidden = <T>(request: Promise<T>): Promise<T | undefined> =>
+  request.catch((error) => (hasCode(error, 403) ? undefined : Promise.reject(error)));
+
+/** The reason of the Ready condition, unless the object has been edited or deleted since. */
+export function currentReason(object: KubeObject): string | undefined {
+  const ready = conditionOf(object, 'Ready');
+  return ready?.observedGeneration === object.metadata.generation ? ready?.reason : undefined;
+}
+
 export type Report = Readonly<{ ready: ConditionUpdate; waits?: readonly Wait[] }>;
 
-export async function report(
+async function write(
   { writer }: Runtime,
   object: KubeObject,
-  { ready, waits = [] }: Report,
-): Promise<void> {
+  updates: readonly ConditionUpdate[],
+  waits: readonly Wait[],
+) {
   const now = timestamp();
+  const observed = updates.map((update) => ({ ...update, observedGeneration: object.metadata.generation }));
   await writer.status(object, {
-    ...digRecord(object, 'status'),
-    conditions: withConditions(object, [{ ...ready, observedGeneration: object.metadata.generation }], now),
+    conditions: withConditions(object, observed, now),
     blockers: withBlockers(object, waits, now),
   });
 }
+
+export const report = (runtime: Runtime, object: KubeObject, { ready, waits = [] }: Report): Promise<void> =>
+  write(runtime, object, [ready, synced()], waits);
 
 /** Runs a reconcile, and puts its failure into the status of the object as it then is. */
 export async function reportingFailure(
@@ -45,7 +62,9 @@ export async function reportingFailure(
     await reconcile();
   } catch (error) {
     const object = isStale(error) ? undefined : current();
-    if (object) await report(runtime, object, { ready: notReady('ReconcileError', messageOf(error)) });
+    // Ready records what was seen, such as a user that has since gone, and a passing fault must not erase that.
+    const unready = object && !currentReason(object) ? [notReady('ReconcileError', messageOf(error))] : [];
+    if (object) await write(runtime, object, [...unready, syncFailed(messageOf(error))], blockersOf(object));
     throw error;
   }
 }

@@ -14,6 +14,7 @@ import {
 import { endsOf } from '@leafward/teardown';
 import type { Want } from '../engine/holds.ts';
 import { isBulky } from '../observe/observer.ts';
+import { currentReason } from './report.ts';
 
 export const userGone = (user: ObjectRef): ConditionUpdate =>
   notReady('UserGone', `${describeRef(user)} is gone, so nothing is held`);
@@ -23,12 +24,6 @@ export const userRemains = (user: ObjectRef): ConditionUpdate =>
     'UserRemains',
     `It lasts until ${describeRef(user)} is gone. To end it sooner, replace spec.by with spec.reason`,
   );
-
-/** The reason of the Ready condition, unless the spec has been edited since. */
-function currentReason(usage: KubeObject): string | undefined {
-  const ready = conditionOf(usage, 'Ready');
-  return ready?.observedGeneration === usage.metadata.generation ? ready?.reason : undefined;
-}
 
 /** A user that was there and is not has gone. One that never was may be yet to come. */
 export const hasSeenUser = (usage: KubeObject): boolean =>

@@ -15,13 +15,13 @@ import {
   type ObjectRef,
   refKey,
 } from '@leafward/core/objects';
-import { finalizersWith, hasCode, type Indexer, removeFinalizer, type Turn } from '@leafward/core/runtime';
+import { finalizersWith, type Indexer, removeFinalizer, type Turn } from '@leafward/core/runtime';
 import { endsOf } from '@leafward/teardown';
 import type { Context } from '../context.ts';
 import { LOOK_AGAIN_MS } from '../engine/holds.ts';
 import { HELD, isBulky, isLifecycleChange } from '../observe/observer.ts';
 import { Selections } from '../observe/selections.ts';
-import { msUntilAlone, report, reportingFailure } from './report.ts';
+import { msUntilAlone, report, reportingFailure, unlessForbidden } from './report.ts';
 import { resolveSelector, selectionOf, servedEnd } from './usage-ends.ts';
 import {
   detailsOf,
@@ -89,7 +89,10 @@ export function runUsages(context: Context): void {
       apiVersion: served.apiVersion,
       namespace: served.namespaced ? by.namespace : undefined,
     };
-    const user = userRef && (!served.namespaced || userRef.namespace) && (await follow(usage, userRef, turn));
+    const user =
+      userRef &&
+      (!served.namespaced || userRef.namespace) &&
+      (await unlessForbidden(follow(usage, userRef, turn)));
     if (user && !ended.has(usage.metadata.uid)) {
       if (isDeletedWithUser(usage, user)) return report(runtime, usage, { ready: userRemains(userRef) });
       if (msUntilAlone(usage) > 0) return turn.requeueAfter(msUntilAlone(usage));
@@ -97,8 +100,7 @@ export function runUsages(context: Context): void {
     ended.add(usage.metadata.uid);
     hold(keyOf(usage));
     // Whoever waits for the Usage to go may then delete what it held. A hold that cannot be lifted now is swept.
-    if (of)
-      await holds.settle(of).catch((error) => (hasCode(error, 403) ? undefined : Promise.reject(error)));
+    if (of) await unlessForbidden(holds.settle(of));
     await removeFinalizer(client, usage, FINALIZER.usage);
   }
 
