@@ -1,19 +1,18 @@
-import { Command } from '@commander-js/extra-typings';
+import type { Command } from '@commander-js/extra-typings';
 import { addCompletion } from './commands/completion.ts';
 import { addCrossplaneCommands } from './commands/crossplane.ts';
 import { addExplainCommands } from './commands/explain.ts';
-import { addRender, addValidate } from './commands/render.ts';
+import { addRender } from './commands/render.ts';
 import { addRun } from './commands/run.ts';
 import { addUndoCommands } from './commands/undo.ts';
 import { addUninstall } from './commands/uninstall.ts';
 import { addUp } from './commands/up.ts';
+import { addValidate } from './commands/validate.ts';
+import { emptyProgram } from './execute.ts';
 
 /** Each `add…` only declares its commands. Their actions import the rest, so that start-up stays short. */
 export function createProgram(): Command {
-  const program = new Command('leafward')
-    .description("A Kubernetes composition controller that reads Crossplane's YAML and deletes leaves first.")
-    .showHelpAfterError('(add --help for usage)')
-    .exitOverride();
+  const program = emptyProgram();
   addExplainCommands(program);
   addRender(program);
   addValidate(program);

@@ -7,5 +7,4 @@ export type { FunctionCall, FunctionOptions } from './functions/registry.ts';
 export * from './openapi.ts';
 export * from './outline.ts';
 export { compositionFaults, compositionProblems } from './problems.ts';
-export { compileRegexp } from './regexp.ts';
 export { overlay, put } from './values.ts';

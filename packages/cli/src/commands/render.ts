@@ -42,19 +42,7 @@ export function addRender(program: CommandUnknownOpts): void {
       const { render } = await import('../render/render.ts');
       const { output, warnings } = await render({ ...options, resource, composition, functions });
       for (const warning of warnings) console.error(`warning: ${warning}`);
-      process.stdout.write(output);
-    });
-}
-
-export function addValidate(program: CommandUnknownOpts): void {
-  program
-    .command('validate')
-    .description('check XRDs, Compositions, claims and composites against each other, without a cluster')
-    .argument('<paths...>', 'files and directories; - is standard input')
-    .option('--strict', 'fail on warnings too')
-    .action(async (paths, { strict }) => {
-      const { printReport } = await import('../validate/report.ts');
-      const { validate } = await import('../validate/validate.ts');
-      if (!printReport(validate(paths), !!strict)) process.exitCode = 1;
+      // Unlike a bare write, this is quiet when the reader has gone, as `head` does.
+      console.log(output.slice(0, -1));
     });
 }

@@ -1,14 +1,7 @@
 import { UserError } from '@leafward/core/objects';
-import {
-  constructFromEvents,
-  dump,
-  EVENT_ID,
-  type Event,
-  getScalarValue,
-  parseEvents,
-  YAMLException,
-} from 'js-yaml';
+import { constructFromEvents, dump, EVENT_ID, type Event, parseEvents, YAMLException } from 'js-yaml';
 import { KUBECTL_SCHEMA } from './kubectl-schema.ts';
+import { Positions, startOf } from './positions.ts';
 
 export const MAX_NESTING = 100;
 /** With every alias written out. */
@@ -28,12 +21,11 @@ export function parseYaml(source: string, filename: string): YamlDocument[] {
   try {
     const events = parseEvents(source, { filename, maxDepth: MAX_NESTING });
     checkAliases(events, source);
-    const starts = events.flatMap(({ type }, index) => (type === EVENT_ID.DOCUMENT ? [index + 1] : []));
-    const lineAt = lineFinder(source);
+    const positions = new Positions(events, source);
     return constructFromEvents(events, { source, filename, schema: KUBECTL_SCHEMA })
       .map((value, index) => ({
         value,
-        lineOf: (path: Path) => lineAt(offsetOf(events, source, starts[index] ?? 0, path)),
+        lineOf: (path: Path) => positions.lineOf(index, path),
       }))
       .filter(({ value }) => value !== null);
   } catch (error) {
@@ -93,52 +85,4 @@ function checkAliases(events: readonly Event[], source: string): void {
       open.push({ extent: { values: 1, bytes: 0, depth: 0 }, anchor });
     }
   }
-}
-
-function startOf(event: Event | undefined): number {
-  if (event?.type === EVENT_ID.SCALAR) return event.valueStart;
-  if (event?.type === EVENT_ID.ALIAS) return event.anchorStart;
-  return event && 'start' in event ? event.start : -1;
-}
-
-/** The positions in `events` of what is directly inside the collection at `parent`. */
-function childrenOf(events: readonly Event[], parent: number): number[] {
-  const opens = (index: number) =>
-    events[index]?.type === EVENT_ID.MAPPING || events[index]?.type === EVENT_ID.SEQUENCE;
-  const children = [];
-  for (let index = parent + 1, depth = Number(opens(parent)); depth > 0; index++) {
-    if (events[index]?.type === EVENT_ID.POP) depth--;
-    else if (depth === 1) children.push(index);
-    if (opens(index)) depth++;
-  }
-  return children;
-}
-
-function offsetOf(events: readonly Event[], source: string, root: number, path: Path): number {
-  let [node, offset] = [root, startOf(events[root])];
-  for (const segment of path) {
-    const children = childrenOf(events, node);
-    const isKey = (index: number, position: number) => {
-      const event = events[index];
-      return (
-        position % 2 === 0 &&
-        event?.type === EVENT_ID.SCALAR &&
-        getScalarValue(source, event) === String(segment)
-      );
-    };
-    const inList = events[node]?.type === EVENT_ID.SEQUENCE;
-    const position = inList ? Number(segment) : children.findLastIndex(isKey);
-    const [start, value] = [children[position], children[inList ? position : position + 1]];
-    if (start === undefined || value === undefined) break;
-    [node, offset] = [value, Math.max(offset, startOf(events[start]))];
-  }
-  return offset;
-}
-
-function lineFinder(source: string): (offset: number) => number {
-  let ends: number[] | undefined;
-  return (offset) => {
-    ends ??= Array.from(source.matchAll(/\n/g), (match) => match.index);
-    return ends.findLastIndex((end) => end < offset) + 2;
-  };
 }

@@ -49,7 +49,9 @@ export function readComposite(
   const given = onlyOne(
     options.resource,
     `${type.kind} (${type.apiVersion}) or claim of it${spec ? '' : ' (--xrd names the kind of a claim)'}`,
-    (object) => sameKind(object, type) || (groupOf(object) === groupOf(type) && object.kind === claimKind),
+    (object) =>
+      sameKind(object, type) ||
+      (groupOf(object) === groupOf(type) && object.kind.toLowerCase() === claimKind?.toLowerCase()),
   );
   if (!given.object.metadata.name)
     throw new UserError(describeAt(given, ['metadata', 'name'], 'is required'));

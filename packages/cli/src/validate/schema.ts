@@ -1,4 +1,5 @@
-import { compileRegexp, type Segment } from '@leafward/composition';
+import type { Segment } from '@leafward/composition';
+import { compileRegexp } from '@leafward/composition/regexp';
 import { digRecord, type JsonObject, type Manifest } from '@leafward/core/objects';
 import type { ErrorObject } from 'ajv';
 import draft04 from 'ajv-draft-04';

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import {
   CRD,
   describe,
@@ -63,7 +64,7 @@ export function defineKind<Schema extends z.ZodObject>(options: KindOptions<Sche
 }
 
 export const describeIssues = (error: z.ZodError): string =>
-  error.issues.map(({ path, message }) => `${z.core.toDotPath(path)}: ${message}`).join('; ');
+  error.issues.map(({ path, message }) => `${toDotPath(path)}: ${message}`).join('; ');
 
 function crdOf(options: KindOptions<z.ZodObject>): Manifest {
   const { group, version, kind, plural, scope, shortNames, categories, columns = [] } = options;
