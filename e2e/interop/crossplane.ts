@@ -7,10 +7,11 @@ import { peer, requirePrivateNetwork } from './peers.ts';
 
 export const CROSSPLANE_USER = 'system:serviceaccount:crossplane-system:crossplane';
 const FUNCTION = 'function-patch-and-transform';
+const PREFIX = { 'v1.17': 'CROSSPLANE_V1_17', v1: 'CROSSPLANE_V1', v2: 'CROSSPLANE' } as const;
 
 export type CrossplaneOptions = Readonly<{
   /** Only v1 has Resources mode. Its ports are fixed, so one runs at a time. */
-  version?: 'v1' | 'v2';
+  version?: keyof typeof PREFIX;
   /** Serves and registers `crossplane-no-usages`. Without it, v2 does not run its Usage controllers. */
   webhooks?: boolean;
   /** Further arguments of `crossplane core start`. */
@@ -69,10 +70,9 @@ export class Crossplane {
   /** Installs its CRDs and starts both processes. They end with this one. */
   static async start(state: State, options: CrossplaneOptions = {}): Promise<Crossplane> {
     requirePrivateNetwork();
-    const ports =
-      options.version === 'v1'
-        ? { webhook: 9443, metrics: 8080, health: 8081 }
-        : { webhook: await freePort(), metrics: await freePort(), health: await freePort() };
+    const ports = options.version?.startsWith('v1')
+      ? { webhook: 9443, metrics: 8080, health: 8081 }
+      : { webhook: await freePort(), metrics: await freePort(), health: await freePort() };
     const crossplane = new Crossplane(state, options, ports);
     const cluster = new Cluster(state.kubeconfig, 'crossplane-system');
     try {
@@ -103,7 +103,7 @@ export class Crossplane {
     await mkdir(cache, { recursive: true });
     this.core = new Daemon({
       name: 'crossplane',
-      command: peer(options.version === 'v1' ? 'CROSSPLANE_V1_BIN' : 'CROSSPLANE_BIN'),
+      command: peer(`${PREFIX[options.version ?? 'v2']}_BIN`),
       args: ['core', 'start', ...(options.args ?? [])],
       logFile: state.path('logs', 'crossplane.log'),
       env: {
@@ -130,7 +130,7 @@ export class Crossplane {
   }
 
   async #install(cluster: Cluster): Promise<void> {
-    const folder = peer(this.options.version === 'v1' ? 'CROSSPLANE_V1_CRDS' : 'CROSSPLANE_CRDS');
+    const folder = peer(`${PREFIX[this.options.version ?? 'v2']}_CRDS`);
     const crds = [];
     for (const file of await readdir(folder)) {
       crds.push(...(await cluster.apply(await readFile(join(folder, file), 'utf8'))));
