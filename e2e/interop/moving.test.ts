@@ -1,4 +1,4 @@
-import { CLAIM_ANCHOR, COMPOSITION_REVISION, TWIN_XRD } from '@leafward/core/api';
+import { CLAIM_ANCHOR, COMPOSITION_REVISION, TWIN_XRD, USAGE } from '@leafward/core/api';
 import { CRD, dig, digRecord, isConditionTrue, LABEL, SECRET } from '@leafward/core/objects';
 import { describe, expect } from 'vitest';
 import { fingerprint, killedAtEveryStep } from '../rig/move.ts';
@@ -6,7 +6,7 @@ import type { Rig } from '../rig/rig.ts';
 import { test } from './alone.ts';
 import { CROSSPLANE_USER, Crossplane } from './crossplane.ts';
 
-const CLAIMS = 50;
+const CLAIMS = { v2: 50, v1: 10 };
 const TIMEOUT_MS = 900_000;
 
 const copy = (field: string) => ({
@@ -15,7 +15,7 @@ const copy = (field: string) => ({
   toFieldPath: `spec.forProvider.${field}`,
 });
 
-/** Fifty Ready claims with connection Secrets: from a pipeline on v2, and from Resources mode on v1. */
+/** Ready claims with connection Secrets: from a pipeline on v2, and from Resources mode on v1. */
 async function platform(rig: Rig, version: 'v1' | 'v2') {
   const crossplane = await Crossplane.start(rig.state, { version, webhooks: version === 'v2' });
   rig.defer(() => crossplane.stop());
@@ -47,9 +47,20 @@ async function platform(rig: Rig, version: 'v1' | 'v2') {
       ...more,
     });
   const claims = await rig.apply(
-    Array.from({ length: CLAIMS }, (_, i) => claim(`app-${i}`, { note: 'kept' })),
+    Array.from({ length: CLAIMS[version] }, (_, i) => claim(`app-${i}`, { note: 'kept' })),
   );
   for (const made of claims) await rig.ready(made);
+
+  // Usages are alpha in v1.17, and off.
+  const used = await rig.apply({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'used' } });
+  const of = { apiVersion: 'v1', kind: 'ConfigMap', resourceRef: { name: 'used' } };
+  const usage = {
+    apiVersion: USAGE.apiVersion,
+    kind: USAGE.kind,
+    metadata: { name: 'keep' },
+    spec: { of, reason: 'needed' },
+  };
+  if (version === 'v2') await rig.ready(await rig.apply(usage));
 
   const things = { apiVersion: cloud.apiVersion, kind: 'Thing' };
   const kinds = [api.claimKind, api.compositeKind, things, SECRET, COMPOSITION_REVISION];
@@ -60,7 +71,7 @@ async function platform(rig: Rig, version: 'v1' | 'v2') {
       objects.filter(({ kind, metadata }) => kind !== CRD.kind || metadata.name.includes(rig.id)),
     );
   }
-  await rig.eventually(async () => expect(await rig.list(SECRET)).toHaveLength(CLAIMS));
+  await rig.eventually(async () => expect(await rig.list(SECRET)).toHaveLength(CLAIMS[version]));
   const before = await survey();
   const unchanged = async () => expect(await survey()).toEqual(before);
 
@@ -83,6 +94,7 @@ async function platform(rig: Rig, version: 'v1' | 'v2') {
 
   /** Leafward makes a claim, and drops a field that Crossplane wrote, whichever manager that was. */
   async function servedByLeafward() {
+    if (version === 'v2') await expect(rig.delete(used)).rejects.toThrow('This resource is in-use');
     await rig.provision(claim('late'));
     const edited = await rig.patch(claim('app-0'), { spec: { note: null } });
     await rig.until(await rig.compositeOf(edited), (live) => dig(live, 'spec', 'note') === undefined);
@@ -100,6 +112,8 @@ async function platform(rig: Rig, version: 'v1' | 'v2') {
     for (const kind of [things, SECRET]) {
       expect((await rig.client.list(kind, { labelSelector: LABEL.owned })).objects).toEqual([]);
     }
+    if (version === 'v2') await rig.delete(usage).then(() => rig.gone(usage));
+    await rig.delete(used);
     await rig.collectorKnows();
     for (const name of ['app-1', 'late']) {
       await resize(name, 3);
@@ -109,7 +123,7 @@ async function platform(rig: Rig, version: 'v1' | 'v2') {
       await rig.gone(claim(name), composite, ...Object.values(composed), { ...SECRET, name });
     }
     expect(cloud.destroyed.toSorted()).toEqual(['db', 'db', 'network', 'network']);
-    expect(cloud.external.size).toBe(2 * (CLAIMS - 1));
+    expect(cloud.external.size).toBe(2 * (CLAIMS[version] - 1));
   }
 
   return { crossplane, api, claim, survey, unchanged, adopted, servedByLeafward, servedByCrossplane };

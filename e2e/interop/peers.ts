@@ -15,7 +15,7 @@ const PEERS = {
   FUNCTION_GO_TEMPLATING_BIN: 'the binary of function-go-templating',
   CONFORMANCE_BIN: "the test binary of Crossplane's conformance suite",
   ARGOCD_BIN: 'the `argocd` binary',
-  ARGOCD_CRDS: 'the folder `manifests/crds` of the same Argo CD version',
+  ARGOCD_SOURCE: 'a checkout of the same Argo CD version',
 };
 
 export const REDIS: Program = { name: 'redis-server', conda: 'redis-server' };
