@@ -6,6 +6,7 @@ import { CONTROLLER_USER, expect, test } from './rig/index.ts';
 
 const EVERYTHING = {
   shards: ['data'],
+  mode: 'standalone',
   functions: [{ name: 'function-go-templating', image: 'function-go-templating:v1' }],
   functionTlsSecret: 'crossplane-tls-client',
   settings: { 'log-level': 'debug', 'lease-seconds': 30 },
