@@ -22,6 +22,10 @@ test('after uninstall nothing of Leafward blocks a delete, and no object of a us
 
   expect(await uninstall('--yes')).toMatchObject(refusal('Leafward is running'));
   await controller.stop();
+  // As where Leafward has taken Crossplane's place.
+  await rig.kubectl(
+    'label crd compositeresourcedefinitions.apiextensions.crossplane.io app.kubernetes.io/managed-by-',
+  );
   expect(await uninstall('--yes')).toMatchObject(
     refusal(`deletions are under way (App ${rig.namespace}/stuck`),
   );

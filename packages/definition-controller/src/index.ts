@@ -1,4 +1,4 @@
-export { CLUSTER_ROLE, companionRefsOf } from './companions.ts';
+export { CLUSTER_ROLE, COMPANION_LABEL, companionRefsOf, xrdNameOf } from './companions.ts';
 export { claimCrdOf, compositeCrdOf, crdNamesOf } from './crds.ts';
 export { startRevisionController } from './revision-controller.ts';
 export { startXrdController } from './xrd-controller.ts';

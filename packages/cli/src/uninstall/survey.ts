@@ -9,6 +9,7 @@ import {
   LABEL,
   labelOf,
 } from '@leafward/core/objects';
+import { CLUSTER_ROLE, COMPANION_LABEL, xrdNameOf } from '@leafward/definition-controller';
 import pMap from 'p-map';
 import { LEASE } from '../cluster/leases.ts';
 import type { Cluster } from '../cluster/resolve.ts';
@@ -19,19 +20,28 @@ export type Survey = Readonly<{ policies: KubeObject[]; leases: KubeObject[]; ma
 
 const MANAGED_BY = 'app.kubernetes.io/managed-by';
 
-/** Whether Leafward runs the controller of a kind. */
-async function servedKinds({ client, catalog }: Cluster): Promise<(kind: Kind) => boolean> {
+/** Where Leafward took Crossplane's place, the CRDs are still Crossplane's, and only its roles tell. */
+async function wasStandalone({ client }: Cluster, xrds: KubeObject[], twins: KubeObject[]): Promise<boolean> {
   const crd = await client.get({ ...CRD, name: `compositeresourcedefinitions.${groupOf(XRD)}` });
-  const isStandalone = crd && labelOf(crd, MANAGED_BY) === 'leafward';
+  if (crd && labelOf(crd, MANAGED_BY) === 'leafward') return true;
+  const { objects: roles } = await client.list(CLUSTER_ROLE, { labelSelector: COMPANION_LABEL });
+  const served = new Set(roles.map(xrdNameOf));
+  for (const twin of twins) served.delete(twin.metadata.name);
+  return xrds.some(({ metadata }) => served.has(metadata.name));
+}
+
+/** Whether Leafward runs the controller of a kind. */
+async function servedKinds(cluster: Cluster): Promise<(kind: Kind) => boolean> {
+  const all = async (kind: Kind) =>
+    cluster.catalog.find(kind) ? (await cluster.client.list(kind)).objects : [];
+  const [xrds, twins] = await Promise.all([all(XRD), all(TWIN_XRD)]);
+  const isStandalone = await wasStandalone(cluster, xrds, twins);
   const groups = isStandalone ? [groupOf(XRD), 'protection.crossplane.io'] : [];
-  const defined = new Set<string>();
-  for (const kind of isStandalone ? [XRD, TWIN_XRD] : [TWIN_XRD]) {
-    for (const { spec } of catalog.find(kind) ? (await client.list(kind)).objects : []) {
-      for (const names of ['names', 'claimNames']) {
-        defined.add(`${digString(spec, names, 'kind')}.${digString(spec, 'group')}`);
-      }
-    }
-  }
+  const defined = new Set(
+    [...twins, ...(isStandalone ? xrds : [])].flatMap(({ spec }) =>
+      ['names', 'claimNames'].map((names) => `${digString(spec, names, 'kind')}.${digString(spec, 'group')}`),
+    ),
+  );
   return (kind) =>
     `.${groupOf(kind)}`.endsWith('.leafward.dev') ||
     groups.includes(groupOf(kind)) ||
