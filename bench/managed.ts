@@ -1,5 +1,5 @@
 // Creates and deletes managed resources on real services, and counts what that costs.
-//   npx pnpm build && npx tsx bench/managed.ts [--count 200] [--policy Archive]
+//   npx pnpm build && npx tsx bench/managed.ts [--count 200] [--policy Archive] [--skip File]
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -14,7 +14,11 @@ import { Controller } from '../e2e/rig/controller.ts';
 import { startPlane } from '../e2e/rig/plane.ts';
 
 const { values } = parseArgs({
-  options: { count: { type: 'string', default: '200' }, policy: { type: 'string', default: 'Archive' } },
+  options: {
+    count: { type: 'string', default: '200' },
+    policy: { type: 'string', default: 'Archive' },
+    skip: { type: 'string', multiple: true, default: [] },
+  },
 });
 const count = Number(values.count);
 const SENDERS = 8;
@@ -59,7 +63,7 @@ try {
     ['File', gitea, (i) => ({ repository: 'bench/files', path: `${i}.txt`, content: 'text' })],
   ];
   const rows = {};
-  for (const [kind, service, parameters] of kinds) {
+  for (const [kind, service, parameters] of kinds.filter(([kind]) => !values.skip.includes(kind))) {
     const { gate, resource } = await use(cluster, service, {}, `bench-${kind.toLowerCase()}`);
     const objects = Array.from({ length: count }, (_, i) =>
       resource(kind, i, parameters(i), { deletionPolicy: values.policy }),

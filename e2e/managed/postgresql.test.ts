@@ -187,3 +187,11 @@ test('a password from a Secret follows it, and drift is repaired', async ({ rig 
   await logIn('zwëites');
   await expect(logIn("it's-first")).rejects.toThrow('password authentication failed');
 });
+
+test('deleting the connection Secret rotates a generated password', async ({ rig }) => {
+  const { login, orders } = await shop(rig, (await use(rig, postgres)).make);
+  const before = await login();
+  await remove(rig, await rig.get({ apiVersion: 'v1', kind: 'Secret', name: 'login' }));
+  expect(await orders()).toEqual([{ item: 'one' }]);
+  await expect(orders(before)).rejects.toThrow('password authentication failed');
+});
