@@ -120,25 +120,25 @@ spec:
                   items:
                     type: object
                     properties:
-                      type:
-                        type: string
-                      status:
-                        type: string
-                      reason:
-                        type: string
-                      message:
-                        type: string
                       lastTransitionTime:
                         type: string
                         format: date-time
+                      reason:
+                        type: string
+                      status:
+                        type: string
+                      type:
+                        type: string
+                      message:
+                        type: string
                       observedGeneration:
                         type: integer
                         format: int64
                     required:
-                      - type
-                      - status
-                      - reason
                       - lastTransitionTime
+                      - reason
+                      - status
+                      - type
                   description: Conditions of the resource.
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:

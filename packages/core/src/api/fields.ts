@@ -15,11 +15,12 @@ export const immutable = <Schema extends z.ZodType>(schema: Schema): Schema =>
 export const conditionList = z
   .array(
     z.object({
-      type: z.string(),
-      status: z.string(),
-      reason: z.string(),
-      message: z.string().optional(),
+      // In the order of Crossplane's `required`, which its conformance suite compares.
       lastTransitionTime: dateTime,
+      reason: z.string(),
+      status: z.string(),
+      type: z.string(),
+      message: z.string().optional(),
       observedGeneration: z.int().meta({ format: 'int64' }).optional(),
     }),
   )
