@@ -41,6 +41,8 @@ spec:
                         type: string
                     owner:
                       type: string
+                    service:
+                      type: string
                     id:
                       type: string
                   required:

@@ -210,3 +210,37 @@ test('Kubernetes auth logs in once, and again when its token is revoked', async 
   expect(logins()).toBe(2);
   expect(everythingSaid(rig)).not.toContain(jwt);
 });
+
+test("another server's answer is not taken for the thing being gone", async ({ rig }) => {
+  const other = await startVault();
+  rig.defer(() => other.stop());
+  const { make } = await use(rig, vault);
+  await use(rig, other, {}, `${rig.id}-other`);
+  const secret = await make('KVSecret', 'a', { generate: ['token'] });
+  const point = (name) => rig.patch(secret, { spec: { providerConfigRef: { name } } });
+
+  await point(`${rig.id}-other`);
+  await failure(rig, secret, /not found since the ProviderConfig was changed/);
+  expect(await other.metadata(secret.metadata.name)).toBeUndefined();
+  await rig.delete(secret);
+  await rig.condition(secret, 'Ready', 'False', 'Deleting');
+
+  await point(rig.id);
+  await rig.gone(secret);
+  expect((await tombstoneOf(rig, secret)).spec.outcome).toBe('Archived');
+});
+
+test('a namespace that holds only the connection Secret can be deleted', async ({ rig }) => {
+  const { resource } = await use(rig, vault);
+  const namespace = await rig.apply({
+    apiVersion: 'v1',
+    kind: 'Namespace',
+    metadata: { name: `${rig.id}-out` },
+  });
+  const manifest = resource('KVSecret', 'a', { generate: ['token'] }, { secret: 'out' });
+  manifest.spec.writeConnectionSecretToRef.namespace = namespace.metadata.name;
+  const secret = await rig.ready(await rig.apply(manifest));
+  await rig.delete(namespace);
+  await rig.gone(namespace);
+  expect(await vault.read(secret.metadata.name)).toHaveProperty('token');
+});

@@ -8,6 +8,7 @@ import {
   labelOf,
   type Manifest,
   sameJson,
+  sha256,
   UserError,
 } from '@leafward/core/objects';
 import * as z from 'zod';
@@ -18,6 +19,8 @@ export const external = z.object({
   /** The values of the kind's `locatedBy` fields. */
   location: stringMap,
   owner: z.string(),
+  /** A digest of the ProviderConfig through which it was last reached. */
+  service: z.string().optional(),
   /** Absent until the thing was seen to exist. */
   id: z.string().optional(),
 });
@@ -88,4 +91,15 @@ export function ownerMarkOf(object: Manifest, clusterName?: string): string {
   const unclaimed = composite ? `composite/${composite}` : `object/${object.metadata.name}`;
   const owner = claim && namespace ? `claim/${namespace}/${claim}` : unclaimed;
   return clusterName ? `${clusterName}:${owner}` : owner;
+}
+
+export const serviceDigestOf = (configName: string, config: JsonObject): string =>
+  sha256(JSON.stringify([configName, { ...config, credentials: undefined }])).slice(0, 12);
+
+/** Another server's "not found" says nothing about the thing, which would be left behind unrecorded. */
+export function assertSameService(recorded: External | undefined, service: string | undefined): void {
+  if (!recorded?.id || !recorded.service || recorded.service === service) return;
+  throw new UserError(
+    `spec.providerConfigRef: ${describePlace(recorded)} is not found since the ProviderConfig was changed or exchanged; undo that, or give the thing up with: leafward release`,
+  );
 }

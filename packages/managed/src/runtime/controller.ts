@@ -1,4 +1,5 @@
 import {
+  connectionSecretOf,
   controllerOf,
   digRecord,
   externalFinalizers,
@@ -6,10 +7,12 @@ import {
   filterEntries,
   groupKindOf,
   isConditionTrue,
+  isDeleting,
   type Kind,
   type KubeObject,
   keyOf,
   LABEL,
+  NAMESPACE,
   parseKey,
   SECRET,
   sameJson,
@@ -35,6 +38,7 @@ export type ControllerOptions = Readonly<{
 }>;
 
 const byConfig: Indexer = (object) => [configNameOf(object)];
+const bySecretNamespace: Indexer = (object) => [connectionSecretOf(object)?.namespace ?? ''];
 
 /** Turns changes in the cluster into reconciles. Each ProviderConfig has a queue, so a dead service stops no other. */
 export class ManagedController {
@@ -99,6 +103,8 @@ export class ManagedController {
     } else if (sameKind(object, SECRET)) {
       const owner = controllerOf(previous ?? object);
       if (owner && previous) this.#wake(keyOf({ ...owner, metadata: { name: owner.name } }));
+    } else if (sameKind(object, NAMESPACE)) {
+      if (isDeleting(object) && !deleted) this.#wakeAll(bySecretNamespace, object.metadata.name);
     } else if (object.kind === 'ProviderConfig') {
       if (deleted) this.#shared.sessions.drop(object);
       const edited = previous?.metadata.generation !== object.metadata.generation;
@@ -131,9 +137,13 @@ export class ManagedController {
   }
 
   #wakeUsersOf(config: KubeObject): void {
+    this.#wakeAll(byConfig, config.metadata.name, (kind) => sameKind(kind.provider.configKind, config));
+  }
+
+  #wakeAll(indexer: Indexer, value: string, isAmong = (_: ManagedKind) => true): void {
     for (const [kind, cache] of this.#caches) {
-      if (!cache.isSynced || !sameKind(kind.provider.configKind, config)) continue;
-      for (const object of cache.find(byConfig, config.metadata.name)) this.#enqueue(kind, object);
+      if (!cache.isSynced || !isAmong(kind)) continue;
+      for (const object of cache.find(indexer, value)) this.#enqueue(kind, object);
     }
   }
 

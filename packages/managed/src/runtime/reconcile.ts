@@ -22,7 +22,7 @@ import { isStale } from '@leafward/core/runtime';
 import { isSuspended } from '../api/policy.ts';
 import { remove } from './remove.ts';
 import { type Run, Waiting } from './run.ts';
-import { sync } from './sync.ts';
+import { evictSecret, sync } from './sync.ts';
 
 type Report = Readonly<{
   synced: ConditionUpdate;
@@ -47,6 +47,7 @@ export async function reconcile(run: Run): Promise<Result> {
       await remove(run);
       return 'done';
     }
+    await evictSecret(run);
     const { archived, atProvider } = await sync(run);
     const problems = annotationProblems(run.object).join('; ');
     await report(run, {

@@ -14,8 +14,15 @@ import {
   retireConnectionSecrets,
   StaleError,
 } from '@leafward/core/runtime';
-import { describePlace, type External, externalOf, ownerMarkOf } from '../api/external.ts';
-import { effectivePolicy } from '../api/policy.ts';
+import {
+  assertSameService,
+  describePlace,
+  type External,
+  externalOf,
+  ownerMarkOf,
+  serviceDigestOf,
+} from '../api/external.ts';
+import { configNameOf, effectivePolicy } from '../api/policy.ts';
 import { decideRemoval } from './decide.ts';
 import { isGuarded, UNPROTECT_HINT } from './protection.ts';
 import { referrersOf } from './references.ts';
@@ -64,6 +71,7 @@ async function retire(run: Run, thing: External, policy: 'Archive' | 'Delete'): 
     return;
   }
   if (!seen) {
+    assertSameService(thing, serviceDigestOf(configNameOf(run.object), config));
     await operations.confirmAbsent?.(session, resource);
   } else {
     if (policy === 'Archive') await leaveTombstone(run, 'Archived');

@@ -9,6 +9,7 @@ import {
   isDeleting,
   type JsonObject,
   type KubeObject,
+  NAMESPACE,
   SECRET,
   UserError,
 } from '@leafward/core/objects';
@@ -16,9 +17,11 @@ import {
   CONNECTION_SECRETS,
   finalizersWith,
   publishConnectionSecret,
+  retireConnectionSecrets,
   StaleError,
 } from '@leafward/core/runtime';
 import {
+  assertSameService,
   describePlace,
   type External,
   encodeExternal,
@@ -26,9 +29,10 @@ import {
   ownerMarkOf,
   readableExternalOf,
   samePlace,
+  serviceDigestOf,
   wantedPlace,
 } from '../api/external.ts';
-import { allows } from '../api/policy.ts';
+import { allows, configNameOf } from '../api/policy.ts';
 import type { Observed } from '../provider.ts';
 import { decideSync, isOurs } from './decide.ts';
 import { parametersOf, resolveReferences } from './references.ts';
@@ -47,6 +51,7 @@ export async function sync(run: Run): Promise<Observed> {
   const wanted: External = {
     ...wantedPlace(kind.shape, object, spec),
     owner: ownerMarkOf(object, connection.config.clusterName),
+    service: serviceDigestOf(configNameOf(object), connection.config),
   };
   const recorded = await unlessMoved(run, connection, wanted);
   const seen = await run.exclusively(wanted, () => converge(run, connection, resolved, wanted, recorded));
@@ -66,6 +71,7 @@ async function unlessMoved(run: Run, { session }: Connection, wanted: External) 
       `it stands for ${describePlace(recorded)} and cannot become ${describePlace(wanted)}; undo the edit, or make a new object`,
     );
   }
+  if (!left) assertSameService(recorded, wanted.service);
   if (!left && recorded.id) await run.kind.operations.confirmAbsent?.(session, resource);
   return undefined;
 }
@@ -85,6 +91,7 @@ async function converge(
   for (let recorded = known; ; ) {
     const resource = await run.resource({ ...wanted, id: recorded?.id }, values);
     const seen = await operations.observe(session, resource);
+    if (!seen) assertSameService(recorded, wanted.service);
     const step = decideSync({
       wanted,
       recorded,
@@ -158,4 +165,12 @@ async function publish(run: Run, { connection = {} }: Observed): Promise<void> {
   );
   const secrets = await run.watches.synced(SECRET, CONNECTION_SECRETS);
   await publishConnectionSecret(run.runtime, secrets, run.object, target, details);
+}
+
+/** The "owned" hold keeps the namespace controller off the Secret, so the namespace would wait for ever. */
+export async function evictSecret({ object, runtime, watches }: Run): Promise<void> {
+  const target = connectionSecretOf(object);
+  const namespace = target?.namespace && (await watches.synced(NAMESPACE)).get(target.namespace);
+  if (!namespace || !isDeleting(namespace)) return;
+  await retireConnectionSecrets(runtime, await watches.synced(SECRET, CONNECTION_SECRETS), object, undefined);
 }
