@@ -9,6 +9,8 @@ const onControlPlane = (groupOrder: number) => ({
   testTimeout: 300_000,
   hookTimeout: 300_000,
   maxWorkers: 3,
+  // Loading the Kubernetes client and the rig anew for each file would take longer than most files' tests.
+  isolate: false,
   maxConcurrency: 8,
   sequence: { groupOrder },
   setupFiles: 'e2e/rig/concurrent.ts',
