@@ -227,8 +227,8 @@ importers:
         specifier: ^7.1.2
         version: 7.1.2
       quick-lru:
-        specifier: ^8.0.0
-        version: 8.0.0
+        specifier: ^7.3.0
+        version: 7.3.0
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2
@@ -269,8 +269,8 @@ importers:
         specifier: ^2.1.11
         version: 2.1.11
       quick-lru:
-        specifier: ^8.0.0
-        version: 8.0.0
+        specifier: ^7.3.0
+        version: 7.3.0
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2
@@ -315,8 +315,8 @@ importers:
         specifier: workspace:*
         version: link:../teardown
       quick-lru:
-        specifier: ^8.0.0
-        version: 8.0.0
+        specifier: ^7.3.0
+        version: 7.3.0
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2
@@ -336,8 +336,8 @@ importers:
         specifier: ^8.23.1
         version: 8.23.1
       quick-lru:
-        specifier: ^8.0.0
-        version: 8.0.0
+        specifier: ^7.3.0
+        version: 7.3.0
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2
@@ -1808,9 +1808,9 @@ packages:
   pure-rand@8.4.2:
     resolution: {integrity: sha512-vvuOGgcuPJAirlHvuQw1TrOiw7ptaIXXmIbNuiNOY6lNGJJH49PQ1Kj4nd783nPdQhQdicgOjVI2yI/9BD6/Ng==}
 
-  quick-lru@8.0.0:
-    resolution: {integrity: sha512-wuV1TowawrTfnwGvYbjYE1vwKAO0yO0rcEgHz0y9/Lz+v79WqQtRLLpLYYCZJY/tacCb9zVDMDJCJ04DKVZgfg==}
-    engines: {node: '>=22'}
+  quick-lru@7.3.0:
+    resolution: {integrity: sha512-k9lSsjl36EJdK7I06v7APZCbyGT2vMTsYSRX1Q2nbYmnkBqgUhRkAuzH08Ciotteu/PLJmIF2+tti7o3C/ts2g==}
+    engines: {node: '>=18'}
 
   re2js@2.12.0:
     resolution: {integrity: sha512-8S7gr9MkhrcdWTW90sQ/Qr9tpe2yljKXRyLznvrTAjxyz1oa3ZJ21el3Sjiyt9noQ7C9AZnvsKsvACW8WOyGEw==}
@@ -3361,7 +3361,7 @@ snapshots:
 
   pure-rand@8.4.2: {}
 
-  quick-lru@8.0.0: {}
+  quick-lru@7.3.0: {}
 
   re2js@2.12.0: {}
 
