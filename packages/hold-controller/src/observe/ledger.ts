@@ -39,7 +39,7 @@ const CHECK_FAILING_MS = 30_000;
 /** Watches every kind that may carry a hold, and remembers those kinds across restarts. */
 export class Ledger {
   readonly #entries = new Map<string, Entry>();
-  /** Entries from before the restart that nothing has asked for since. */
+  /** Entries from before a restart, or the end of an API, that nothing has asked for since. */
   readonly #unclaimed = new Set<string>();
   #stored: KubeObject | undefined;
   #storedIds = new Set<string>();
@@ -75,7 +75,11 @@ export class Ledger {
       this.#unclaimed.add(idOf(entry));
     }
     setImmediate(() => observer.settled().then(() => this.#dropUnused()));
-    const timer = setInterval(() => this.#dropUnserved().catch(() => {}), CHECK_FAILING_MS);
+    apis.started$.subscribe((api) => api.edited$.subscribe({ complete: () => this.#doubtComposed() }));
+    const timer = setInterval(() => {
+      this.#dropUnused();
+      this.#dropUnserved().catch(() => {});
+    }, CHECK_FAILING_MS);
     runtime.onStop(() => clearInterval(timer));
   }
 
@@ -105,6 +109,12 @@ export class Ledger {
       void this.observer.watch(entry, entry, mark === 'owned' ? composedFilter(entry) : HELD);
     }
     return this.#storedIds.has(id);
+  }
+
+  /** An API that has ended may have been the only one to compose a kind. */
+  #doubtComposed(): void {
+    for (const [id, { mark }] of this.#entries) if (mark === 'owned') this.#unclaimed.add(id);
+    void this.observer.settled().then(() => this.#dropUnused());
   }
 
   #dropUnused(): void {
