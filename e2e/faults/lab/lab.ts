@@ -1,0 +1,116 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { SECRET } from '@leafward/core/objects';
+import { startVault } from '../../managed/services/vault.ts';
+import { CONTROLLER_USER } from '../../rig/audit.ts';
+import { startPlane } from '../../rig/plane.ts';
+import { Rig } from '../../rig/rig.ts';
+import { installApis } from './apis.ts';
+import { Journal } from './journal.ts';
+import { ApiProxy, refusal } from './proxy.ts';
+import { Run } from './run.ts';
+
+const CONTROLLER = {
+  user: CONTROLLER_USER,
+  groups: ['system:serviceaccounts', 'system:serviceaccounts:leafward-system'],
+};
+
+export const CUT_OFF = refusal(503, 'the controller counts as dead');
+
+/**
+ * A control plane, a stand-in provider, and one `leafward run` behind the proxy. Kinds are installed once, and
+ * many runs share them at the same time.
+ */
+export class Lab {
+  readonly proxy = new ApiProxy();
+  isUp = true;
+  plane;
+  rig;
+  journal;
+  controller;
+  cloud;
+  #vault;
+
+  /** `dir` is kept, with its logs. */
+  static async open({ dir, env } = {}) {
+    const lab = new Lab();
+    try {
+      await lab.#start(dir, env);
+      return lab;
+    } catch (error) {
+      await lab.close();
+      throw error;
+    }
+  }
+
+  async #start(kept, env) {
+    const dir = kept ?? (await mkdtemp(join(tmpdir(), 'leafward-faults-')));
+    this.plane = await startPlane(dir);
+    const { state } = this.plane;
+    const rig = await Rig.open(state);
+    this.rig = Object.assign(rig, { plane: this.plane });
+    if (!kept) rig.defer(() => rm(dir, { recursive: true, force: true }));
+    this.journal = new Journal(state);
+    this.proxy.intercept = (request, forward) => this.#route(request, forward);
+    this.controller = await rig.controller({ server: await this.proxy.start(state, CONTROLLER), env });
+    this.cloud = await rig.provider();
+    await installApis(rig, this.cloud);
+    await rig.collectorKnows();
+  }
+
+  #route(request, forward) {
+    const run = this.journal.runNamedIn(request.url + (request.method === 'POST' ? request.body : ''));
+    // Events are best effort, and no part of the end state.
+    if (!run || request.resource === 'events') return forward(request);
+    return run.isCutOff ? CUT_OFF : run.intercept(request, forward);
+  }
+
+  async newRun() {
+    const run = new Run(this);
+    await run.apply(run.namespace);
+    return run;
+  }
+
+  /** A real Vault, with the default ProviderConfig. It starts on first use. */
+  vault() {
+    this.#vault ??= startVault().then(async (vault) => {
+      const { rig } = this;
+      rig.defer(() => vault.stop());
+      const secretRef = { namespace: rig.namespace, name: 'vault', key: 'token' };
+      await rig.apply({ ...SECRET, metadata: { name: 'vault' }, stringData: { token: vault.credential } });
+      await rig.apply({
+        apiVersion: 'vault.leafward.dev/v1alpha1',
+        kind: 'ProviderConfig',
+        metadata: { name: 'default' },
+        spec: { ...vault.config(), credentials: { source: 'Secret', secretRef } },
+      });
+      return vault;
+    });
+    return this.#vault;
+  }
+
+  /** The runs' patience does not wear meanwhile. */
+  async outage(action) {
+    this.isUp = false;
+    await action();
+    this.isUp = true;
+  }
+
+  /** SIGKILL, and a new process. */
+  crash(whileDown = () => {}) {
+    return this.outage(async () => {
+      await this.controller.kill();
+      await whileDown();
+      await this.controller.start();
+    });
+  }
+
+  async close() {
+    await this.controller?.kill();
+    this.journal?.close();
+    this.proxy.close();
+    await this.plane?.close('SIGKILL');
+    await this.rig?.close();
+  }
+}

@@ -1,0 +1,34 @@
+import { ANNOTATION } from '@leafward/core/objects';
+import { expect, test } from 'vitest';
+import * as build from '../../rig/builders.ts';
+import { inClaimNamespace } from '../lab/apis.ts';
+import { probe } from '../memory/churn.ts';
+
+export function lifetimes(lab) {
+  test('watches and timers end with their XRD', async () => {
+    const { rig, proxy } = lab();
+    const run = await lab().newRun();
+    const group = `${run.id}.example.org`;
+    const ownWatches = () => proxy.watches.open.filter((resource) => /^(x?passings|cogs)$/.test(resource));
+    const { timers } = await probe(lab());
+
+    const cog = await rig.crd({ apiVersion: `${group}/v1`, kind: 'Cog', namespaced: true });
+    const resources = { cog: inClaimNamespace(cog.kind, cog.apiVersion) };
+    const composition = await run.apply(build.composition(group, { kind: 'Passing', resources }));
+    // Each released composite keeps a timer for its deadline.
+    const annotations = { [ANNOTATION.deleteGrace]: '24h', [ANNOTATION.deleteStrategy]: 'Cascading' };
+    const xrd = await run.apply(build.xrd(group, { kind: 'Passing', annotations }));
+    const kind = { apiVersion: `${group}/v1`, kind: 'Passing' };
+    const names = Array.from({ length: 10 }, (_, index) => String(index));
+    const claims = names.map((name) => run.claim(composition.metadata.name, {}, { ...kind, name }));
+    await Promise.all(claims.map(async (claim) => run.delete(await run.provision(claim))));
+    await rig.eventually(async () => expect((await probe(lab())).timers).toBeGreaterThanOrEqual(10));
+    expect(new Set(ownWatches()).size).toBe(3);
+
+    await run.delete(xrd);
+    await run.gone(xrd);
+    await rig.eventually(() => expect(ownWatches()).toEqual([]));
+    await rig.eventually(async () => expect((await probe(lab())).timers).toBeLessThanOrEqual(timers));
+    await run.clear();
+  });
+}

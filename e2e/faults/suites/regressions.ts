@@ -1,0 +1,86 @@
+import { conditionOf, FINALIZER, hasFinalizer } from '@leafward/core/objects';
+import { expect, test } from 'vitest';
+import { partsOf } from '../lab/apis.ts';
+
+const BACKUP = 'example.org/backup';
+const WITH_SECRET = { writeConnectionSecretToRef: { name: 'connection' } };
+
+/** Acts once, just before the first request of that sort reaches the API server. */
+function justBefore(run, matches, act) {
+  return new Promise((resolve) => {
+    const usual = run.intercept;
+    run.intercept = async (request, forward) => {
+      if (!matches(request)) return forward(request);
+      run.intercept = usual;
+      await act();
+      return forward(request).finally(resolve);
+    };
+  });
+}
+
+/** What the explorer and the walks have found, each cut down to the steps that it needs. */
+export function regressions(lab) {
+  const regression = (name, play) =>
+    test.concurrent(name, async () => {
+      const run = await lab().newRun();
+      await play(run);
+      await run.clear();
+      run.check();
+    });
+
+  regression(
+    'a claim that turns to Foreground at the last moment still waits for its composite',
+    async (run) => {
+      const claim = await run.provision(run.claim('single'));
+      const [thing] = run.all('network');
+      await run.user.addFinalizer(thing, BACKUP);
+      const edited = justBefore(
+        run,
+        ({ resource, body }) => resource === 'apps' && body.includes('"remove"'),
+        () => run.patch(claim, { spec: { compositeDeletePolicy: 'Foreground' } }),
+      );
+      await run.delete(claim);
+      await edited;
+      expect(await run.user.get(claim)).toBeDefined();
+      await run.user.removeFinalizer(thing, BACKUP);
+    },
+  );
+
+  regression('a delete that loses a race is no error of the claim', async (run) => {
+    const claim = await run.provision(run.claim('single'));
+    const [composite] = run.all('XApp');
+    justBefore(
+      run,
+      ({ method }) => method === 'DELETE',
+      () => run.annotate(composite, 'example.org/note', 'x'),
+    );
+    await run.delete(claim, 'Foreground');
+    await run.gone(claim);
+    expect(run.changes.filter(({ object }) => conditionOf(object, 'Synced')?.status === 'False')).toEqual([]);
+  });
+
+  for (const kind of ['App', 'XApp']) {
+    regression(`a foreground delete ends although the ${kind} was stripped of our finalizer`, async (run) => {
+      await run.provision(run.claim('secret', WITH_SECRET));
+      const [object] = run.all(kind);
+      await run.user.addFinalizer(object, BACKUP);
+      await run.delete(object, 'Foreground');
+      await run.until('the delete', () => hasFinalizer(run.live(object), FINALIZER.foreground));
+      await run.patch(object, { metadata: { finalizers: [FINALIZER.foreground] } });
+      await run.gone(object);
+    });
+  }
+
+  regression("a live composite's connection Secret does not keep a namespace for ever", async (run) => {
+    const namespace = await run.apply({ ...run.namespace, metadata: { name: `${run.id}-secrets` } });
+    const { network, server } = partsOf(lab().cloud);
+    const spec = { writeConnectionSecretsToNamespace: namespace.metadata.name };
+    await run.apply(
+      run.user.composition({ resources: { network, server }, spec, metadata: { name: run.id } }),
+    );
+    await run.provision(run.claim(run.id, WITH_SECRET));
+    await run.delete(namespace);
+    await run.gone(namespace);
+    expect(run.all('Thing')).toHaveLength(2);
+  });
+}

@@ -1,0 +1,120 @@
+import { ANNOTATION, annotationOf, FINALIZER, finalizersOf, hasFinalizer } from '@leafward/core/objects';
+import fc from 'fast-check';
+
+const FOREIGN = 'example.org/backup';
+
+const policy = fc.constantFrom('Background', 'Foreground', 'Orphan');
+const level = fc.constantFrom('App', 'XApp');
+
+/** Acts on the first object of that sort. If there is none, the user applies the claim instead. */
+const onto = (what, act) => (walker, args) => {
+  const [object] = walker.run.all(args[what] ?? what);
+  return object ? act(walker.run, object, args, walker) : walker.apply();
+};
+
+const setFinalizers = (run, object, finalizers) =>
+  run.patch(object, { metadata: { finalizers, resourceVersion: object.metadata.resourceVersion } });
+
+/** What a user can do. Any step may be refused, as it might be in life. */
+export const ACTIONS = {
+  apply: {
+    weight: 3,
+    args: { compositeDeletePolicy: fc.constantFrom('Background', 'Foreground') },
+    act: (walker, { compositeDeletePolicy }) => walker.apply({ compositeDeletePolicy }),
+  },
+  edit: {
+    weight: 4,
+    args: { size: fc.integer({ min: 1, max: 9 }) },
+    act: onto('App', (run, claim, { size }) => run.patch(claim, { spec: { size } })),
+  },
+  revise: {
+    weight: 2,
+    args: { resources: fc.subarray(['server', 'cache']) },
+    act: (walker, { resources }) => walker.revise(resources),
+  },
+  protect: {
+    weight: 2,
+    args: { value: fc.constantFrom('false', null, 'true') },
+    act: onto('App', (run, claim, { value }) => run.annotate(claim, ANNOTATION.protected, value)),
+  },
+  pause: {
+    weight: 1,
+    args: { level, value: fc.constantFrom(null, 'false', 'true') },
+    act: onto('level', (run, object, { value }) => run.annotate(object, ANNOTATION.paused, value)),
+  },
+  delete: {
+    weight: 4,
+    args: { what: fc.constantFrom('App', 'App', 'App', 'XApp', 'server', 'ClaimAnchor'), policy },
+    act: onto('what', (run, object, args) =>
+      // Orphaning a composite leaves its resources to the user, so nothing could be asked of them.
+      run.delete(object, args.policy === 'Orphan' && object.kind !== 'App' ? 'Background' : args.policy),
+    ),
+  },
+  recreate: {
+    weight: 2,
+    args: { policy },
+    act: onto('App', async (run, claim, args, walker) => {
+      await run.delete(claim, args.policy);
+      await walker.awhile(() => !run.live(claim));
+      await walker.apply();
+    }),
+  },
+  'delete the namespace': { weight: 0.25, args: {}, act: ({ run }) => run.delete(run.namespace) },
+  'strip a finalizer': {
+    weight: 1,
+    args: { level },
+    act: onto('level', (run, object) => {
+      const ours = [FINALIZER.claim, FINALIZER.composite];
+      return setFinalizers(
+        run,
+        object,
+        finalizersOf(object).filter((it) => !ours.includes(it)),
+      );
+    }),
+  },
+  "toggle someone else's finalizer": {
+    weight: 1,
+    args: { level },
+    act: onto('level', (run, object) =>
+      setFinalizers(
+        run,
+        object,
+        hasFinalizer(object, FOREIGN) ? withoutForeign(object) : [...finalizersOf(object), FOREIGN],
+      ),
+    ),
+  },
+  'restore a backup': {
+    weight: 0.5,
+    args: { order: fc.nat(999) },
+    act: (walker, { order }) => walker.restore(order),
+  },
+};
+
+const withoutForeign = (object) => finalizersOf(object).filter((it) => it !== FOREIGN);
+
+/** Takes back what the user put in the controllers' way, so that all waits can end. */
+export async function clearTheWay(run) {
+  const obstacle = (object) =>
+    hasFinalizer(object, FOREIGN) ||
+    annotationOf(object, ANNOTATION.paused) === 'true' ||
+    ![undefined, 'false'].includes(annotationOf(object, ANNOTATION.protected));
+  for (const object of [...run.all('App'), ...run.all('XApp')].filter(obstacle)) {
+    const annotations = { [ANNOTATION.paused]: null, [ANNOTATION.protected]: null };
+    const { resourceVersion } = object.metadata;
+    await run.patch(object, {
+      metadata: { resourceVersion, annotations, finalizers: withoutForeign(object) },
+    });
+  }
+}
+
+const step = fc.oneof(
+  ...Object.entries(ACTIONS).map(([name, { weight, args }]) => ({
+    weight: weight * 4,
+    // With no pause, the next step meets the controllers in the middle of their work.
+    arbitrary: fc.record({ do: fc.constant(name), ...args, pauseMs: fc.constantFrom(600, 100, 20, 0) }),
+  })),
+);
+
+export const STEPS_PER_WALK = 20;
+
+export const stepsOf = (seed) => fc.sample(step, { seed, numRuns: STEPS_PER_WALK, unbiased: true });

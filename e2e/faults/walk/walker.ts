@@ -1,0 +1,138 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { conditionOf, describe, isDeleting, keyOf, sha256 } from '@leafward/core/objects';
+import { hasCode } from '@leafward/core/runtime';
+import { MAY_PRUNE, partsOf } from '../lab/apis.ts';
+import { isCurrent } from '../lab/run.ts';
+import { ACTIONS, clearTheWay } from './actions.ts';
+import { backedUp, movedTo } from './backup.ts';
+
+const AWHILE_MS = 3_000;
+const QUIET_MS = 700;
+
+/** The API server may refuse a user's step, or find that its object has changed or gone. */
+const isRefusal = (error) => hasCode(error, 403, 404, 409, 422);
+
+/** A user with one claim and a Composition of their own. */
+export class Walker {
+  /** A restore moves the user to a new run. The earlier ones are cleared away at the end. */
+  readonly runs = [];
+
+  constructor(private readonly lab) {}
+
+  get run() {
+    return this.runs.at(-1);
+  }
+
+  async begin() {
+    this.runs.push(await this.lab.newRun());
+    await this.revise(['server']);
+  }
+
+  /** Whether the API server accepted the step. */
+  async take({ do: name, pauseMs, ...args }) {
+    const accepted = await ACTIONS[name].act(this, args).then(
+      () => true,
+      (error) => (isRefusal(error) ? false : Promise.reject(error)),
+    );
+    await sleep(pauseMs);
+    return accepted;
+  }
+
+  async apply(spec = {}) {
+    const { run } = this;
+    const namespace = () => run.live(run.namespace);
+    await this.awhile(() => !namespace() || !isDeleting(namespace()));
+    if (!namespace()) await run.apply(run.namespace);
+    return run.apply(run.claim(run.id, { writeConnectionSecretToRef: { name: 'connection' }, ...spec }));
+  }
+
+  revise(names) {
+    const { run, lab } = this;
+    const parts = partsOf(lab.cloud);
+    const resources = Object.fromEntries(['network', ...names].map((name) => [name, parts[name]]));
+    const spec = { writeConnectionSecretsToNamespace: run.id };
+    return run.apply(lab.rig.composition({ resources, spec, metadata: { name: run.id, ...MAY_PRUNE } }));
+  }
+
+  /** Waits as a person would: not for ever. */
+  async awhile(check) {
+    for (const deadline = Date.now() + AWHILE_MS; !check() && Date.now() < deadline; )
+      await this.run.nextChange();
+  }
+
+  /** Undoes every obstacle and asks for the standard claim, which must then come right, whatever went before. */
+  async converge() {
+    const { run } = this;
+    const hasWaits = () => [run.live(run.namespace), ...run.objects].some((it) => it && isDeleting(it));
+    const persist = (action) => run.user.eventually(() => action().then(() => true));
+    await this.revise(['server']);
+    for (let seen = -1; seen !== run.changes.length; ) {
+      await persist(() => clearTheWay(run));
+      seen = run.changes.length;
+      await run.until('the deletes to end', () => !hasWaits() || seen !== run.changes.length);
+      await run.quiet(QUIET_MS);
+    }
+    const claim = await this.apply();
+    const wanted = 'network 1,server 1';
+    const found = () =>
+      ['cache', 'network', 'server']
+        .flatMap((name) =>
+          run
+            .all(name)
+            .filter(this.#isInUse)
+            .map((it) => `${name} ${it.spec.forProvider.size}`),
+        )
+        .join();
+    await run.until(
+      () => `${wanted}, with a Secret; found ${found()}`,
+      () => found() === wanted && run.all('Secret').some(({ metadata }) => metadata.name === 'connection'),
+    );
+    await run.ready(claim);
+    const composite = () => run.all('XApp').find(this.#isInUse);
+    await run.until(
+      'the composite to be in sync',
+      () => isCurrent(composite()) && conditionOf(composite(), 'Synced')?.status === 'True',
+    );
+  }
+
+  /** A composite that was released in an earlier namespace of the same name lives on beside the new one. */
+  #isInUse = (object) => {
+    const [claim] = this.run.all('App');
+    return object.metadata.labels?.['crossplane.io/composite'] === claim?.spec.resourceRef?.name;
+  };
+
+  /** Restores a copy of all objects, in an order that the number picks. Nothing may be made a second time. */
+  async restore(order) {
+    await this.converge();
+    const old = this.run;
+    const objects = old.objects.filter((it) => !/^(XApp|Thing)$/.test(it.kind) || this.#isInUse(it));
+    const run = await this.lab.newRun();
+    this.runs.push(run);
+    const copies = movedTo(
+      objects.filter(({ kind }) => kind !== 'CompositionRevision').map(backedUp),
+      old.id,
+      run.id,
+    );
+    const rank = (object) => sha256(`${order} ${object.kind} ${copies.indexOf(object)}`);
+    for (const copy of copies.toSorted((a, b) => rank(a).localeCompare(rank(b)))) {
+      // A backup tool skips what exists already.
+      await run.user.client.create(copy).catch((error) => hasCode(error.cause, 409) || Promise.reject(error));
+      await sleep((order % 3) * 100);
+    }
+    await this.converge();
+    const restored = new Set(copies.map(keyOf));
+    const made = run.changes.filter(({ created, object }) => created && /^(XApp|Thing)$/.test(object.kind));
+    const extra = made.filter(({ object }) => !restored.delete(keyOf(object)));
+    if (extra.length > 0)
+      throw new Error(`P5: the restore made ${extra.map(({ object }) => describe(object))}`);
+  }
+
+  async end() {
+    await this.converge();
+    for (const run of this.runs) {
+      run.check();
+      await run.clear();
+      run.check();
+    }
+  }
+}
