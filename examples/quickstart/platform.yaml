@@ -46,7 +46,7 @@ spec:
                 transforms: [{ type: string, string: { type: Format, fmt: "%s-volume" } }]
               - fromFieldPath: spec.storageGB
                 toFieldPath: data.size
-                transforms: [{ type: string, string: { type: Format, fmt: "%dGi" } }]
+                transforms: [{ type: string, string: { type: Format, fmt: "%vGi" } }]
           - name: login
             base:
               apiVersion: v1
