@@ -35,7 +35,10 @@ export default defineConfig({
           ...onControlPlane(1),
         },
       },
-      { test: { name: 'interop', include: ['e2e/interop/**/*.test.ts'], ...onControlPlane(2) } },
+      // Crossplane 1.x and the real functions all want port 8080, so the files take turns.
+      {
+        test: { name: 'interop', include: ['e2e/interop/**/*.test.ts'], ...onControlPlane(2), maxWorkers: 1 },
+      },
     ],
   },
 });

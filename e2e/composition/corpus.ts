@@ -82,7 +82,8 @@ export const corpusCases = () =>
     folders(join(CORPUS, owner)).map((name) => corpusCase(`${owner}/${name}`)),
   );
 
-function pretendedValue(field) {
+function pretendedValue(field, kind) {
+  if (field === 'arn' && kind === 'Queue') return 'arn:aws:sqs:us-east-1:123456789012:example';
   if (/^ips?$/.test(field)) return ['192.0.2.1', '192.0.2.2'];
   if (/arn$/i.test(field)) return 'arn:aws:iam::123456789012:role/example';
   return field === 'issuer' ? 'https://issuer.example.org' : `some-${field}`.toLowerCase();
@@ -97,7 +98,8 @@ export function statusPretender(compositions) {
   return (object) => {
     const pretended = { status: {} };
     for (const { path } of reads.filter(({ of }) => sameKind(of, object))) {
-      if (readPath(pretended, path) === undefined) writePath(pretended, path, pretendedValue(path.at(-1)));
+      if (readPath(pretended, path) === undefined)
+        writePath(pretended, path, pretendedValue(path.at(-1), object.kind));
     }
     return pretended.status;
   };

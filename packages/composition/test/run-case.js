@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { goJson } from '../src/go/types.ts';
 import { base, compose, composite, pipeline, resourcesMode, templates } from './compose.js';
 
 export const FAILS = 'fails';
@@ -22,8 +23,11 @@ export async function runCase({ spec, base: old = {}, patches, environment }, { 
   return native ? withoutNullFields(result) : JSON.parse(JSON.stringify(result));
 }
 
+/** Go's maps have no order, so the keys of an outcome are sorted. */
 export const recordingOf = (cases, outcomes) =>
-  outcomes.map((outcome, index) => `${JSON.stringify({ ...cases[index], outcome })}\n`).join('');
+  outcomes
+    .map((outcome, index) => `${JSON.stringify({ ...cases[index], outcome: JSON.parse(goJson(outcome)) })}\n`)
+    .join('');
 
 /** The cases in which Leafward does not give the real program's outcome. */
 export async function differencesFrom(cases, outcomes, options) {

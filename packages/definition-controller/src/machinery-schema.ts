@@ -62,12 +62,11 @@ export function compositeMachinery(xrd: XrdSpec): Machinery {
       status: propertiesOf(v2Status),
     };
   }
-  const namespacedName = { namespace: z.string(), name: z.string() };
   return {
     spec: propertiesOf({
       ...common,
-      claimRef: typeRef.extend(namespacedName),
-      writeConnectionSecretToRef: z.object(namespacedName),
+      claimRef: typeRef.extend({ namespace: z.string(), name: z.string() }),
+      writeConnectionSecretToRef: z.object({ name: z.string(), namespace: z.string() }),
     }),
     status: propertiesOf(legacyStatus),
   };
