@@ -54,6 +54,9 @@ importers:
       '@leafward/e2e':
         specifier: workspace:*
         version: link:../e2e
+      '@leafward/teardown':
+        specifier: workspace:*
+        version: link:../packages/teardown
       p-map:
         specifier: ^7.1.2
         version: 7.1.2

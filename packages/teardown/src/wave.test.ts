@@ -58,6 +58,22 @@ test.each([
     want: ['delete a', 'DependentsRemain b: goes after a, u', 'DependentsRemain u: goes after a'],
   },
   {
+    rule: 'a Usage that will outlast its user is deleted along with it',
+    children: [
+      thing('a', { metadata: deleting }),
+      b,
+      { ...u, metadata: { ...u.metadata, finalizers: ['usage.apiextensions.crossplane.io'] } },
+    ],
+    usages: [u],
+    want: ['delete u', 'Deleting a: being deleted', 'DependentsRemain b: goes after a, u'],
+  },
+  {
+    rule: 'what a deleted Usage held goes as soon as the hold does',
+    children: [b, { ...u, metadata: { ...u.metadata, ...deleting } }],
+    usages: [u],
+    want: ['delete b', 'Deleting u: lasts as long as Thing a'],
+  },
+  {
     rule: 'a Usage is pruned while its user stays',
     children: [a, b, u],
     usages: [u],

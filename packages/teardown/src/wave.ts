@@ -1,5 +1,7 @@
 import { isUsage } from '@leafward/core/api';
 import {
+  FINALIZER,
+  hasFinalizer,
   isDeleting,
   type KubeObject,
   keyOf,
@@ -58,6 +60,22 @@ const mayOwnThings = (object: Manifest) =>
 /** A Usage or a guard that is given up while its user stays is no loss to that user. */
 const servesNobody = (object: Manifest) => isUsage(object) || isGuard(object);
 
+/**
+ * A deleted Usage outlasts its user by itself, and then lifts its hold. So it is deleted along with the user,
+ * and what it held goes with the hold, which keeps two round trips out of the gap between waves.
+ */
+function isLeftToUsage(
+  link: Link,
+  dependent: Manifest | undefined,
+  object: Manifest,
+  hold: Wait | undefined,
+): boolean {
+  const { from, to, source } = link.edge;
+  const isDirect = source === 'usage' && link.from === from && link.to === to;
+  if (!isDirect || !dependent || !isDeleting(dependent)) return false;
+  return isUsage(dependent) ? !hold : isUsage(object) && hasFinalizer(object, FINALIZER.usage);
+}
+
 /** Decides what an owner does next about the children that must go. */
 export function decideWave(teardown: Teardown): Wave {
   const { owner, children, doomed, shared, usagesOf, foreground } = teardown;
@@ -100,12 +118,14 @@ export function decideWave(teardown: Teardown): Wave {
       continue;
     }
     const yields = isReleased || servesNobody(object);
-    const links = (linksTo.get(keyOf(object)) ?? []).filter((link) => !(yields && stays(link)));
+    const hold = isReleased ? undefined : holdOn(object, usagesOf);
+    const links = (linksTo.get(keyOf(object)) ?? []).filter(
+      (link) => !(yields && stays(link)) && !isLeftToUsage(link, objects.get(link.from), object, hold),
+    );
     const demands = yields
       ? []
       : [owner, ...membersOf(child)].flatMap((to) => demandsTo.get(keyOf(to)) ?? []);
     dependents.set(uid, [...links, ...demands.map((edge) => ({ from: edge.from, to: keyOf(object), edge }))]);
-    const hold = isReleased ? undefined : holdOn(object, usagesOf);
     const wait = hold?.reason === 'Protected' ? hold : (waitFor(object, links, demands) ?? hold);
     // A composed claim would go at once in the background, and leave its dependencies no sign of what remains.
     const isAwaited = isClaim(object) && awaited.has(keyOf(object));
