@@ -13,6 +13,7 @@ import { listWatch } from '@leafward/core/runtime';
 import { startPlane } from '@leafward/e2e/rig/plane';
 import { Rig } from '@leafward/e2e/rig/rig';
 import { planDelete } from '@leafward/teardown';
+import { usageOf } from '../e2e/teardown/platform.ts';
 import { requestsToSurvey } from '../e2e/teardown/requests.ts';
 
 const { values } = parseArgs({
@@ -89,20 +90,10 @@ try {
   const rig = await Rig.open(plane.state);
   rig.plane = plane;
   await rig.controller();
-  const end = ({ apiVersion, kind, metadata }) => ({
-    apiVersion,
-    kind,
-    resourceRef: { name: metadata.name },
-  });
   await gapsMs(rig, 'Inferred', (link, next) => {
     link.spec = { forProvider: { linkRef: { name: next.metadata.name } } };
   });
-  await gapsMs(rig, 'Usage', (link, next) => ({
-    apiVersion: 'protection.crossplane.io/v1beta1',
-    kind: 'ClusterUsage',
-    metadata: { name: `uses-${next.metadata.name}` },
-    spec: { by: end(link), of: end(next) },
-  }));
+  await gapsMs(rig, 'Usage', (link, next) => usageOf(`uses-${next.metadata.name}`, next, link));
   for (const count of new Set([50, Number(values.objects)])) await surveyRequests(rig, count);
   await rig.close();
 } finally {

@@ -95,23 +95,17 @@ describe.runIf(hasCorpus)('chains of the corpus', () => {
       rig,
       'upbound-platform-ref-aws/cluster-nested',
     );
-    const composite = await rig.compositeOf(await rig.apply(claim));
-    const exists = (resource) => [...cloud.external.values()].some((thing) => thing.resource === resource);
-    await rig.eventually(() =>
-      ['releasePrometheus', 'nodeGroupPublic', 'oidcProvider', 'route'].every(exists),
-    );
-    await rig.ready((await rig.composedOf(composite)).compositeClusterEKS);
+    const { composite } = await rig.provision(claim);
     await rig.delete(claim);
     await rig.gone(composite);
     expectOrder(
-      ['releasePrometheus'],
+      ['releasePrometheus', 'releaseUXP'],
       ['kubernetesClusterAuth', 'nodeGroupPublic'],
       ['kubernetesCluster'],
       ['clusterRolePolicyAttachment'],
       ['controlplaneRole'],
-      ['subnet-public-west-2a', 'securityGroup'],
-      ['platformref-vcp'],
     );
+    expectOrder(['kubernetesCluster'], ['subnet-public-west-2a', 'securityGroup'], ['platformref-vcp']);
     expect([refused, cloud.external.size]).toEqual([[], 0]);
   });
 

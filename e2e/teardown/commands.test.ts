@@ -3,7 +3,7 @@ import { findProgram, KUBECTL } from '@leafward/cli/local';
 import { refOf } from '@leafward/core/objects';
 import { execa } from 'execa';
 import { expect, test } from '../rig/index.ts';
-import { nameOf, platformOf, report } from './platform.ts';
+import { nameOf, platformOf, report, usageOf } from './platform.ts';
 import { requestsToSurvey } from './requests.ts';
 
 const leavesOf = (finding) => (finding.causes.length > 0 ? finding.causes.flatMap(leavesOf) : [finding]);
@@ -107,20 +107,7 @@ test('a user elsewhere is foreseen, named while delete waits, and found after th
   const { cloud, claim, composite, composed, finish } = await provisioned(rig, { spec: {} });
   finish();
   const far = await rig.apply(cloud.thing({}, { name: 'far' }));
-  const end = ({ apiVersion, kind, metadata }) => ({
-    apiVersion,
-    kind,
-    resourceRef: { name: metadata.name },
-  });
-  const spec = { of: end(composed.cluster), by: end(far) };
-  await rig.ready(
-    await rig.apply({
-      apiVersion: 'protection.crossplane.io/v1beta1',
-      kind: 'ClusterUsage',
-      metadata: { name: rig.id },
-      spec,
-    }),
-  );
+  await rig.ready(await rig.apply(usageOf(rig.id, composed.cluster, far)));
 
   const waited = await rig.leafward(`delete ${nameOf(claim)} -n ${rig.namespace} --yes --timeout 3s`);
   expect(waited.stdout).toMatch(

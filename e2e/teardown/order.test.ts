@@ -1,6 +1,6 @@
 import { isDeleting, NAMESPACE } from '@leafward/core/objects';
 import { COLLECTOR_USER, expect, test } from '../rig/index.ts';
-import { platformOf } from './platform.ts';
+import { platformOf, usageOf } from './platform.ts';
 
 const configMap = (rig, name, annotations = {}) => ({
   apiVersion: 'v1',
@@ -63,20 +63,10 @@ test('order holds across a crash in the middle', async ({ rig }) => {
 
 test('order holds when everything is deleted at once', async ({ rig }) => {
   const annotations = { 'leafward.dev/delete-strategy': 'Cascading' };
-  const end = ({ apiVersion, kind, metadata }) => ({
-    apiVersion,
-    kind,
-    resourceRef: { name: metadata.name },
-  });
   const api = await holdsOrder(
     rig,
     async ({ api, claim, composite, composed }) => {
-      const usage = await rig.apply({
-        apiVersion: 'protection.crossplane.io/v1beta1',
-        kind: 'ClusterUsage',
-        metadata: { name: rig.id },
-        spec: { of: end(composed.cluster), by: end(composed.release) },
-      });
+      const usage = await rig.apply(usageOf(rig.id, composed.cluster, composed.release));
       await rig.ready(usage);
       await Promise.allSettled(
         [api.xrd, api.composition, usage, claim, composite].map((object) => rig.delete(object)),

@@ -1,4 +1,4 @@
-import type { JsonObject, KubeObject } from '@leafward/core/objects';
+import type { JsonObject, KubeObject, Manifest } from '@leafward/core/objects';
 import type { Rig } from '../rig/index.ts';
 
 /**
@@ -29,3 +29,16 @@ export async function report(
   if (exitCode !== 0) throw new Error(`leafward ${command}: ${stderr}`);
   return JSON.parse(String(stdout));
 }
+
+const endOf = ({ apiVersion, kind, metadata }: Manifest) => ({
+  apiVersion,
+  kind,
+  resourceRef: { name: metadata.name },
+});
+
+export const usageOf = (name: string, of: Manifest, by: Manifest) => ({
+  apiVersion: 'protection.crossplane.io/v1beta1',
+  kind: 'ClusterUsage',
+  metadata: { name },
+  spec: { of: endOf(of), by: endOf(by) },
+});
