@@ -1,4 +1,4 @@
-apiVersion: lab.example.net/v1
+apiVersion: lab.example/v1
 kind: Experiment
 metadata:
   name: trial

@@ -2,9 +2,9 @@
 apiVersion: apiextensions.crossplane.io/v1
 kind: CompositeResourceDefinition
 metadata:
-  name: xexperiments.lab.example.net
+  name: xexperiments.lab.example
 spec:
-  group: lab.example.net
+  group: lab.example
   names: { kind: XExperiment, plural: xexperiments }
   claimNames: { kind: Experiment, plural: experiments }
   defaultCompositeDeletePolicy: Foreground
@@ -27,7 +27,7 @@ kind: Composition
 metadata:
   name: outlives-owner
 spec:
-  compositeTypeRef: { apiVersion: lab.example.net/v1, kind: XExperiment }
+  compositeTypeRef: { apiVersion: lab.example/v1, kind: XExperiment }
   mode: Pipeline
   pipeline:
     - step: resources
