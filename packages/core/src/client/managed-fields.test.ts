@@ -4,6 +4,7 @@ import { upgradedManagers } from './managed-fields.ts';
 const cases = [
   { rule: 'drops Resources mode', given: ['crossplane', 'provider'], want: ['provider', 'ours'] },
   { rule: "drops Leafward's Resources mode", given: ['leafward'], want: ['ours'] },
+  { rule: 'drops a renamed Crossplane', given: ['crossplane-1.17'], want: ['ours'] },
   { rule: 'never leaves the list empty', given: [], want: ['ours'] },
   { rule: "finishes Crossplane's upgrade", given: ['ours', 'before-first-apply'], want: ['ours'] },
   { rule: 'leaves what was applied before', given: ['ours', 'crossplane'], want: undefined },

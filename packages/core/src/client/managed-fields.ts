@@ -2,8 +2,11 @@ import { ANNOTATION, digArray, digString, type KubeObject, refOf } from '../obje
 import type { Client } from './client.ts';
 import { unlessMissing } from './errors.ts';
 
-/** Who wrote with merge patches what is now applied: Resources mode, and Crossplane's older claim syncer. */
-const PREDECESSORS = ['crossplane', 'leafward'];
+/**
+ * Who wrote with merge patches what is now applied: Resources mode, and Crossplane's older claim syncer.
+ * Crossplane's manager is the file name of its binary.
+ */
+const PREDECESSOR = /^(crossplane|leafward$)/;
 /** The API server's name for the owner of whatever a first apply finds on an object that has no managers. */
 const LEFTOVER = 'before-first-apply';
 
@@ -11,8 +14,8 @@ const LEFTOVER = 'before-first-apply';
 export function upgradedManagers(entries: readonly unknown[], manager: string, apiVersion: string) {
   const managerOf = (entry: unknown) => (digString(entry, 'subresource') ? '' : digString(entry, 'manager'));
   const hasApplied = entries.some((entry) => managerOf(entry) === manager);
-  const outdated = hasApplied ? [LEFTOVER] : [LEFTOVER, ...PREDECESSORS];
-  const kept = entries.filter((entry) => !outdated.includes(managerOf(entry) ?? ''));
+  const isOutdated = (name = '') => name === LEFTOVER || (!hasApplied && PREDECESSOR.test(name));
+  const kept = entries.filter((entry) => !isOutdated(managerOf(entry)));
   if (hasApplied) return kept.length < entries.length ? kept : undefined;
   if (kept.length > 0 && kept.length === entries.length) return undefined;
   // With no entry at all, the next apply would make a leftover.
