@@ -1,3 +1,5 @@
+import { CONTROLLER } from '../faults/lab/lab.ts';
+import { ApiProxy } from '../faults/lab/proxy.ts';
 import { expect, test } from '../rig/index.ts';
 import { ANCHOR, failureOf, patch, SCHEMA_WITH_ID, untouched } from './support.ts';
 
@@ -6,6 +8,7 @@ async function app(rig, spec = {}, metadata = {}) {
   const patches = [
     patch('spec.size', 'spec.forProvider.size'),
     { type: 'ToCompositeFieldPath', fromFieldPath: 'status.atProvider.id', toFieldPath: 'status.id' },
+    { type: 'ToCompositeFieldPath', fromFieldPath: 'metadata.name', toFieldPath: 'status.undeclared' },
   ];
   const api = await rig.api({ schema: SCHEMA_WITH_ID, resources: { db: { base: cloud.thing(), patches } } });
   const { claim, composite, composed } = await rig.provision(api.claim('shop', spec, metadata));
@@ -128,6 +131,22 @@ test('K8: a name that renders empty yields one resource', async ({ rig }) => {
   const { composed } = await rig.provision(api.claim('shop', { name: '' }));
   await rig.referee.idle();
   expect(await rig.list(composed.db)).toHaveLength(1);
+});
+
+test('K8: 20 composites of 8 make exactly 160 resources behind slow watches', async ({ rig }) => {
+  const proxy = new ApiProxy();
+  rig.defer(() => proxy.close());
+  await rig.controller({ server: await proxy.start(rig.state, CONTROLLER) });
+  const cloud = await rig.provider();
+  const resources = Object.fromEntries(Array.from({ length: 8 }, (_, i) => [`r${i}`, cloud.thing()]));
+  const api = await rig.api({ resources });
+  await rig.provision(api.claim('app-0'));
+  for (const resource of ['apps', 'xapps', 'things', 'claimanchors']) proxy.watches.delay(resource, 5_000);
+  const claims = await rig.apply(Array.from({ length: 20 }, (_, i) => api.claim(`app-${i}`)));
+  for (const claim of claims) await rig.ready(claim);
+  expect(await rig.list(api.compositeKind)).toHaveLength(20);
+  expect(await rig.list(cloud.thing())).toHaveLength(160);
+  expect(cloud.external.size).toBe(160);
 });
 
 for (const kind of ['Thing', 'Secret']) {

@@ -11,7 +11,7 @@ import { Journal } from './journal.ts';
 import { ApiProxy, refusal } from './proxy.ts';
 import { Run } from './run.ts';
 
-const CONTROLLER = {
+export const CONTROLLER = {
   user: CONTROLLER_USER,
   groups: ['system:serviceaccounts', 'system:serviceaccounts:leafward-system'],
 };

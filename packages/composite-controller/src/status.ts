@@ -1,4 +1,5 @@
-import type { Composed, Failed } from '@leafward/composition';
+import { asStored, type Composed, type Failed } from '@leafward/composition';
+import type { Definition } from '@leafward/core/api';
 import {
   available,
   blockersOf,
@@ -9,12 +10,14 @@ import {
   digRecord,
   isDeleting,
   isPaused,
+  type JsonObject,
   type KubeObject,
   listSome,
   notReady,
   summarize,
   synced,
   syncFailed,
+  versionOf,
   WAIT_CONDITIONS,
   type Wait,
   waitOn,
@@ -62,6 +65,13 @@ const missingKeysWait = (keys: readonly string[]): Wait => ({
   message: `no resource gives the connection details ${listSome(keys)}`,
 });
 
+/** The status as the API server would store it. A field that it drops would be written again and again. */
+function declared({ spec }: Definition, composite: KubeObject, status: JsonObject | undefined): JsonObject {
+  const schema = spec.versions.find(({ name }) => name === versionOf(composite))?.schema?.openAPIV3Schema;
+  const properties = { status: { properties: digRecord(schema, 'properties', 'status', 'properties') } };
+  return digRecord(asStored({ ...composite, status }, { properties }).stored, 'status') ?? {};
+}
+
 export type Outcome = Readonly<{
   composite: KubeObject;
   composed: Composed;
@@ -70,14 +80,15 @@ export type Outcome = Readonly<{
   pruneWaits: readonly Wait[];
   /** Faults of the composite itself that did not stop the pass. */
   problems: readonly string[];
-  isLegacy: boolean;
+  definition: Definition;
   publishedAt?: string;
   /** Keys that the XRD promises and no resource has given. */
   missingKeys: readonly string[];
 }>;
 
 export function composedReport(outcome: Outcome): Report {
-  const { composite, composed, written, pruneWaits, problems, isLegacy, publishedAt, missingKeys } = outcome;
+  const { composite, composed, written, pruneWaits, problems, definition, publishedAt, missingKeys } =
+    outcome;
   const skipped = [...composed.skipped].map(
     ([resource, { observed, message }]): Wait => ({
       resource,
@@ -121,8 +132,8 @@ export function composedReport(outcome: Outcome): Report {
       ...(isReady && missingKeys.length > 0 ? [missingKeysWait(missingKeys)] : []),
     ],
     fields: {
-      ...own,
-      ...(isLegacy && {
+      ...declared(definition, composite, own),
+      ...(definition.spec.scope === 'LegacyCluster' && {
         connectionDetails: publishedAt
           ? { lastPublishedTime: publishedAt }
           : dig(composite, 'status', 'connectionDetails'),

@@ -115,7 +115,7 @@ async function act(context: Context, pass: Pass): Promise<Synced> {
     written: written.map((item) => ({ ...item, fault: item.fault && redact(item.fault) })),
     pruneWaits: [...prune.withheld.map(withheldWait), ...pruneWaits],
     problems,
-    isLegacy: definition.spec.scope === 'LegacyCluster',
+    definition,
     publishedAt: published?.wrote ? timestamp() : undefined,
     missingKeys: published?.missingKeys ?? [],
   });

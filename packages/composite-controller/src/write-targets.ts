@@ -21,7 +21,7 @@ export const composedManager = (composite: KubeObject): string =>
   `apiextensions.crossplane.io/composed/${sha256(composite.metadata.name + groupKindOf(composite))}`;
 
 /** The API server stores `stringData` as `data` and ignores `status`, so neither could be compared as given. */
-function asStored({ status, ...manifest }: Manifest, hasStatusSubresource: boolean): Manifest {
+function comparable({ status, ...manifest }: Manifest, hasStatusSubresource: boolean): Manifest {
   if (!sameKind(manifest, SECRET)) return hasStatusSubresource ? manifest : { ...manifest, status };
   const { stringData, ...secret } = manifest;
   const texts = Object.entries(digRecord(stringData) ?? {}).map(([key, text]) => [
@@ -58,7 +58,10 @@ export async function writeTargets(
     const { live, cache, obstacle } = target;
     if (!cache) return { target, live, fault: obstacle };
     try {
-      const manifest = asStored(target.manifest, (await client.discovery.resolve(target.manifest)).hasStatus);
+      const manifest = comparable(
+        target.manifest,
+        (await client.discovery.resolve(target.manifest)).hasStatus,
+      );
       if (!live) cache.expect(manifest.metadata.name, manifest.metadata.namespace);
       // An edit may be what lets a deleting resource go, but it can take no new finalizer.
       const finalizers = manifest.metadata.finalizers?.filter(

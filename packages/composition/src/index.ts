@@ -7,4 +7,5 @@ export type { FunctionCall, FunctionOptions } from './functions/registry.ts';
 export * from './openapi.ts';
 export * from './outline.ts';
 export { compositionFaults, compositionProblems } from './problems.ts';
+export * from './structural.ts';
 export { overlay, put } from './values.ts';

@@ -1,5 +1,5 @@
 import { inheritedFrom } from '@leafward/claim-controller';
-import { overlay } from '@leafward/composition';
+import { asStored, overlay, servedSchema } from '@leafward/composition';
 import type { CompositionSpec, XrdSpec } from '@leafward/core/api';
 import {
   compositeRefOf,
@@ -18,7 +18,6 @@ import {
 } from '@leafward/core/objects';
 import { claimCrdOf, compositeCrdOf } from '@leafward/definition-controller';
 import { describeAt, type Located, readManifests } from '../files/manifests.ts';
-import { asStored, servedSchema } from '../files/structural.ts';
 import { isXrd, xrdSpecOf } from '../files/typed.ts';
 import type { RenderOptions } from './options.ts';
 

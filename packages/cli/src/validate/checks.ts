@@ -1,4 +1,11 @@
-import { compositionFaults, fieldName, outlineOf, parseFieldPath } from '@leafward/composition';
+import {
+  asStored,
+  compositionFaults,
+  fieldName,
+  outlineOf,
+  parseFieldPath,
+  servedSchema,
+} from '@leafward/composition';
 import { annotationProblems, type CompositionSpec, type XrdSpec } from '@leafward/core/api';
 import {
   digRecord,
@@ -16,7 +23,6 @@ import {
 } from '@leafward/core/objects';
 import { xrdProblems } from '@leafward/definition-controller';
 import { describeAt, type Located } from '../files/manifests.ts';
-import { asStored, servedSchema } from '../files/structural.ts';
 import type { Path } from '../files/yaml.ts';
 import type { Finding } from './report.ts';
 import { allowsPath, compileSchema } from './schema.ts';

@@ -1,9 +1,9 @@
 import type { Segment } from '@leafward/composition';
+import { fieldSchema } from '@leafward/composition';
 import { compileRegexp } from '@leafward/composition/regexp';
 import { digRecord, type JsonObject, type Manifest } from '@leafward/core/objects';
 import type { ErrorObject } from 'ajv';
 import draft04 from 'ajv-draft-04';
-import { fieldSchema } from '../files/structural.ts';
 import type { Path } from '../files/yaml.ts';
 
 export type Violation = readonly [path: Path, cause: string];

@@ -1,4 +1,3 @@
-import { put } from '@leafward/composition';
 import {
   dig,
   digArray,
@@ -9,7 +8,9 @@ import {
   type Manifest,
   versionOf,
 } from '@leafward/core/objects';
-import type { Path } from './yaml.ts';
+import { put } from './values.ts';
+
+type Path = readonly (string | number)[];
 
 const TYPE_AND_METADATA = ['apiVersion', 'kind', 'metadata'];
 
