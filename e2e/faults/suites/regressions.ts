@@ -59,6 +59,32 @@ export function regressions(lab) {
     expect(run.changes.filter(({ object }) => conditionOf(object, 'Synced')?.status === 'False')).toEqual([]);
   });
 
+  regression('a guard marks its subject only once it can outlast a delete itself', async (run) => {
+    const { apiVersion, kind, metadata } = await run.provision(run.claim('single'));
+    const marked = () => run.all(kind).filter((it) => hasFinalizer(it, FINALIZER.guard));
+    let early;
+    const finalized = justBefore(
+      run,
+      ({ resource }) => resource === 'deletionguards',
+      async () => {
+        await run.quiet(1_000);
+        early = marked();
+      },
+    );
+    await run.apply({
+      apiVersion: 'leafward.dev/v1alpha1',
+      kind: 'DeletionGuard',
+      metadata: { name: run.id },
+      spec: {
+        subject: { apiVersion, kind, name: metadata.name, namespace: run.id },
+        dependents: [{ apiVersion: 'v1', kind: 'ConfigMap', namespace: run.id }],
+      },
+    });
+    await finalized;
+    expect(early).toEqual([]);
+    await run.until('the mark', () => marked().length === 1);
+  });
+
   for (const kind of ['App', 'XApp']) {
     regression(`a foreground delete ends although the ${kind} was stripped of our finalizer`, async (run) => {
       await run.provision(run.claim('secret', WITH_SECRET));

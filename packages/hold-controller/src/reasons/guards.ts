@@ -147,8 +147,9 @@ export function runGuards({ runtime, observer, lineage, holds, cascade }: Contex
   observer.changes$.subscribe((change) => {
     const { object, previous, deleted } = change;
     if (sameKind(object, DELETION_GUARD)) {
-      // After a restart it holds as it last reported, until it has looked for itself.
-      if (!previous && !deleted)
+      // After a restart it holds as it last reported, until it has looked for itself. A new guard holds nothing
+      // before it has its finalizer, or it could vanish under a subject that relies on it.
+      if (!previous && !deleted && hasFinalizer(object, FINALIZER.guarding))
         hold(object, conditionOf(object, 'Ready')?.reason !== 'Available' && !!object.status);
       queue.add(keyOf(object));
     }
