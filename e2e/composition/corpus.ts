@@ -83,7 +83,7 @@ export const corpusCases = () =>
   );
 
 function pretendedValue(field, kind) {
-  if (field === 'arn' && kind === 'Queue') return 'arn:aws:sqs:us-east-1:123456789012:example';
+  if (/arn$/i.test(field) && /Queue$/.test(kind)) return 'arn:aws:sqs:us-east-1:123456789012:example';
   if (/^ips?$/.test(field)) return ['192.0.2.1', '192.0.2.2'];
   if (/arn$/i.test(field)) return 'arn:aws:iam::123456789012:role/example';
   return field === 'issuer' ? 'https://issuer.example.org' : `some-${field}`.toLowerCase();
