@@ -212,7 +212,7 @@ describe('validate', () => {
       'claim.yaml:7: error: spec.role: must be one of "viewer", "editor"',
       'claim.yaml:8: error: spec.colour: unknown field',
       'claim.yaml:9: warning: spec.compositionRef: matches no Composition of XTeam among these files',
-      'composition.yaml:8: error: spec.resources[0].base.metadata.annotations[leafward.dev/protect]: unknown key',
+      'composition.yaml:8: error: spec.resources[0].base.metadata.annotations[leafward.dev/protect]: unknown key (did you mean protected?)',
       'composition.yaml:13: warning: spec.resources[0].patches[1]: XTeam has no field spec.rol',
       "old.yaml:5: error: spec.compositeTypeRef.apiVersion: must name the XRD's referenceable version, v1",
       'old.yaml:16: error: spec.resources[0].patches[1].transforms[0].math: is required',

@@ -4,6 +4,7 @@ export { Fault, fieldName } from './fault.ts';
 export { parseFieldPath, type Segment } from './field-path.ts';
 export type * from './functions/api.ts';
 export type { FunctionCall, FunctionOptions } from './functions/registry.ts';
+export { complaintIn, describeComplaint } from './go/complaints.ts';
 export * from './openapi.ts';
 export * from './outline.ts';
 export { compositionFaults, compositionProblems } from './problems.ts';

@@ -7,15 +7,29 @@ import { patchAndTransform } from './functions/patch-and-transform.ts';
 import { compileRegexp } from './regexp.ts';
 import { isPipeline } from './resources-mode.ts';
 import { compileTemplates, type Templates } from './templates/compile.ts';
-import { FUNCTION, RESOURCES_MODE } from './templates/dialect.ts';
-import type { Patch } from './templates/patch.ts';
+import { type Dialect, FUNCTION, RESOURCES_MODE } from './templates/dialect.ts';
+import type { Patch, Place } from './templates/patch.ts';
+import { probeFormats } from './templates/probe.ts';
+import { templatesSchema } from './templates/schema.ts';
 
-/** A field that a patch reads or writes. `field` is where the Composition says so. */
-export type FieldUse = Readonly<{ field: string; of: 'composite' | JsonObject; path: readonly Segment[] }>;
+/** A field that a patch reads or writes. `of` is absent where no schema could be known. */
+export type FieldUse = Readonly<{ of?: 'composite' | JsonObject; path: readonly Segment[] }>;
+
+export type PatchOutline = Readonly<{
+  /** Where it is written in the Composition. */
+  field: string;
+  sources: readonly FieldUse[];
+  target: FieldUse;
+  /** What Go would print in place of a value, given the schema type of each source. */
+  complaint(types: readonly unknown[]): string | undefined;
+}>;
 
 export type Outline = Readonly<{
+  names: readonly string[];
+  /** A function that is not built in may compose more than `names`. */
+  mayComposeMore: boolean;
   bases: readonly Readonly<{ field: string; base: JsonObject }>[];
-  uses: readonly FieldUse[];
+  patches: readonly PatchOutline[];
 }>;
 
 const tools = { regexp: compileRegexp, strict: false };
@@ -30,22 +44,38 @@ export function outlineOf(spec: CompositionSpec): Outline {
       )
     : [['spec', compileTemplates(spec, { ...tools, dialect: RESOURCES_MODE })]];
   return {
+    names: steps.flatMap(([, { templates }]) => templates.map(({ name }) => name)),
+    mayComposeMore: isPipeline(spec) && !spec.pipeline?.every((step) => builtInFor(step)),
     bases: steps.flatMap(([parent, { templates }]) =>
       templates.flatMap(({ field, base }) =>
         base ? [{ field: subfield(parent, `${field}.base`), base }] : [],
       ),
     ),
-    uses: steps.flatMap(([parent, { templates, environmentPatches }]) => [
-      ...environmentPatches.flatMap((patch) => usesOf(patch, parent)),
-      ...templates.flatMap(({ patches, base }) => patches.flatMap((patch) => usesOf(patch, parent, base))),
+    patches: steps.flatMap(([parent, { templates, environmentPatches, dialect }]) => [
+      ...environmentPatches.map((patch) => outlineOfPatch(patch, dialect, parent)),
+      ...templates.flatMap(({ patches, base }) =>
+        patches.map((patch) => outlineOfPatch(patch, dialect, parent, base)),
+      ),
     ]),
   };
 }
 
-function usesOf({ field, from, to, sources, target }: Patch, parent: string, base?: JsonObject): FieldUse[] {
-  const ends = [...sources.map(({ path }) => [from, path] as const), [to, target] as const];
-  return ends.flatMap(([place, path]) => {
-    const of = place === 'composite' ? place : place === 'resource' && base;
-    return of ? [{ field: subfield(parent, field), of, path: path() }] : [];
-  });
+function outlineOfPatch(patch: Patch, dialect: Dialect, parent: string, base?: JsonObject): PatchOutline {
+  const objects: Partial<Record<Place, FieldUse['of']>> = { composite: 'composite', resource: base };
+  return {
+    field: subfield(parent, patch.field),
+    sources: patch.sources.map(({ path }) => ({ of: objects[patch.from], path: path() })),
+    target: { of: objects[patch.to], path: patch.target() },
+    complaint: (types) => probeFormats(patch, dialect, types),
+  };
+}
+
+/** The unknown fields in the templates of Resources mode, which nothing refuses and nothing reads. */
+export function ignoredFields({ resources, patchSets }: CompositionSpec): Segment[][] {
+  const { error } = templatesSchema(FUNCTION).safeParse({ resources, patchSets });
+  return (error?.issues ?? []).flatMap((issue) =>
+    issue.code === 'unrecognized_keys'
+      ? issue.keys.map((key) => ['spec', ...(issue.path as Segment[]), key])
+      : [],
+  );
 }

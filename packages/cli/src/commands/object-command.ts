@@ -4,19 +4,24 @@ import { contextOption, kubeconfigOption, namespaceOption } from './cluster-opti
 /** `type` is what kubectl takes: a kind, plural or short name, with or without `.group`. */
 export type ObjectName = Readonly<{ type: string; name: string }>;
 
-function parseObjectName(text: string): ObjectName {
-  const [type, name, ...rest] = text.split('/');
-  if (!type || !name || rest.length > 0) throw new InvalidArgumentError('Write it as kind/name.');
+function parseObjectName(words: readonly string[]): ObjectName {
+  const [type, name, ...rest] = words.flatMap((word) => word.split('/'));
+  if (!type || !name || rest.length > 0)
+    throw new InvalidArgumentError('Name one object, as kind/name or as kind name.');
   return { type, name };
 }
 
 /** A subcommand about one object in a cluster. Its action passes what it gets to `withObject`. */
-export const objectCommand = (parent: CommandUnknownOpts, name: string) =>
-  parent
-    .command(name)
-    .argument('<kind/name>', 'the object, named as for kubectl', parseObjectName)
+export function objectCommand(parent: CommandUnknownOpts, name: string) {
+  // The excess argument is the second word of kubectl's `kind name`.
+  const command = parent.command(name).allowExcessArguments();
+  return command
+    .argument('<kind/name>', 'the object, named as for kubectl; also as two words', () =>
+      parseObjectName(command.args),
+    )
     .addOption(namespaceOption())
     .addOption(contextOption())
     .addOption(kubeconfigOption());
+}
 
 export const yesOption = () => new Option('-y, --yes', 'do not ask first');

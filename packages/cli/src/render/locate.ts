@@ -1,5 +1,6 @@
 import { parseFieldPath } from '@leafward/composition';
 import type { CompositionSpec } from '@leafward/core/api';
+import { digArray, digString } from '@leafward/core/objects';
 import type { Located } from '../files/manifests.ts';
 
 const IN_STEP = /^pipeline step "(.*?)"(?:: )?/;
@@ -18,4 +19,18 @@ export function locateMessage(
   const index = pipeline?.findIndex((it) => it.step === name) ?? -1;
   const parent = index < 0 ? ['spec'] : ['spec', 'pipeline', index, ...(field ? ['input'] : [])];
   return `${file.where([...parent, ...(field ? parseFieldPath(field) : [])])}: ${text}`;
+}
+
+/** Puts file and line before a message that starts with a resource: those of its template, if it has one. */
+export function locateResource(file: Located, { pipeline = [] }: CompositionSpec, message: string): string {
+  const name = /^resource "(.*?)": /.exec(message)?.[1];
+  const parents = [['spec'], ...pipeline.map((_, index) => ['spec', 'pipeline', index, 'input'])];
+  const inputs = [file.object.spec, ...pipeline.map(({ input }) => input)];
+  const [path = ['spec']] = parents.flatMap((parent, step) => {
+    const index = digArray(inputs[step], 'resources').findIndex(
+      (it) => name && digString(it, 'name') === name,
+    );
+    return index < 0 ? [] : [[...parent, 'resources', index]];
+  });
+  return `${file.where(path)}: ${message}`;
 }

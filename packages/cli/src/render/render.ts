@@ -3,7 +3,8 @@ import { UserError } from '@leafward/core/objects';
 import { compositionSpecOf, isComposition } from '../files/typed.ts';
 import { toYaml } from '../files/yaml.ts';
 import { onlyOne, readComposite } from './composite.ts';
-import { locateMessage } from './locate.ts';
+import { doubtsAbout } from './doubts.ts';
+import { locateMessage, locateResource } from './locate.ts';
 import type { RenderOptions } from './options.ts';
 import { documentsOf } from './output.ts';
 import { readContext, readObserved, readSurroundings } from './surroundings.ts';
@@ -32,6 +33,10 @@ export async function render(options: RenderOptions): Promise<{ output: string; 
     output: documentsOf(composite, composed, options)
       .map((document) => `---\n${toYaml(document)}`)
       .join(''),
-    warnings: [...warnings, ...cautions.map(({ message, step }) => locate(message, step))],
+    warnings: [
+      ...warnings,
+      ...cautions.map(({ message, step }) => locate(message, step)),
+      ...doubtsAbout(composed).map((doubt) => locateResource(located, composition, doubt)),
+    ],
   };
 }

@@ -1,7 +1,6 @@
 import {
-  asStored,
   compositionFaults,
-  fieldName,
+  ignoredFields,
   outlineOf,
   parseFieldPath,
   servedSchema,
@@ -11,6 +10,7 @@ import {
   digRecord,
   digString,
   groupKindOf,
+  groupOf,
   hasLabels,
   type JsonObject,
   type Kind,
@@ -22,10 +22,13 @@ import {
   versionOf,
 } from '@leafward/core/objects';
 import { xrdProblems } from '@leafward/definition-controller';
-import { describeAt, type Located } from '../files/manifests.ts';
+import type { Located } from '../files/manifests.ts';
 import type { Path } from '../files/yaml.ts';
-import type { Finding } from './report.ts';
-import { allowsPath, compileSchema } from './schema.ts';
+import { asApplied, checkFields } from './fields.ts';
+import { error, type Finding, isError, warning } from './finding.ts';
+import { checkKeywords } from './keywords.ts';
+import { compileSchema } from './schema.ts';
+import { checkBases, checkDependencies, checkPatches } from './templates.ts';
 
 /** A claim or composite kind that an XRD among the files defines. */
 export type Api = Readonly<{ crd: Manifest; spec: XrdSpec; isClaim: boolean }>;
@@ -33,17 +36,10 @@ export type Api = Readonly<{ crd: Manifest; spec: XrdSpec; isClaim: boolean }>;
 export type Known = Readonly<{
   /** By `groupKindOf`. */
   apis: ReadonlyMap<string, Api>;
+  /** Whether an XRD with errors, or a file that could not be read, may define kinds of this group. */
+  isDoubtful(group: string): boolean;
   compositions: readonly Readonly<{ object: Manifest; spec: CompositionSpec }>[];
 }>;
-
-const error = (at: Located, path: Path, cause: string): Finding => ({
-  severity: 'error',
-  text: describeAt(at, path, cause),
-});
-const warning = (at: Located, path: Path, cause: string): Finding => ({
-  ...error(at, path, cause),
-  severity: 'warning',
-});
 
 /** From a problem that reads `field: cause`. */
 function errorFrom(at: Located, problem: string, parent: Path = []): Finding {
@@ -63,44 +59,43 @@ export const checkAnnotations = (at: Located, object: JsonObject = at.object, pa
 
 export function checkXrd(at: Located, spec: XrdSpec): Finding[] {
   const schemaFaults = spec.versions.flatMap(({ schema }, index) => {
+    const [root, path] = [
+      schema?.openAPIV3Schema ?? {},
+      ['spec', 'versions', index, 'schema', 'openAPIV3Schema'],
+    ];
+    const findings = checkKeywords(at, root, path);
     try {
-      compileSchema(schema?.openAPIV3Schema ?? {});
-      return [];
+      if (!findings.some(isError)) compileSchema(root);
+      return findings;
     } catch (fault) {
-      return [error(at, ['spec', 'versions', index, 'schema', 'openAPIV3Schema'], messageOf(fault))];
+      return [...findings, error(at, path, messageOf(fault))];
     }
   });
   return [...xrdProblems(at.object, spec).map((problem) => errorFrom(at, problem)), ...schemaFaults];
 }
 
-export function checkComposition(at: Located, spec: CompositionSpec, { apis }: Known): Finding[] {
+export function checkComposition(at: Located, spec: CompositionSpec, known: Known): Finding[] {
   const type = spec.compositeTypeRef;
   const faults = compositionFaults(spec).map(({ message }) => errorFrom(at, message));
-  const findings = [...checkTypeRef(at, type, apis.get(groupKindOf(type))), ...faults];
+  const findings = [...checkTypeRef(at, type, known), ...faults];
   if (faults.length > 0) return findings;
 
-  const { bases, uses } = outlineOf(spec);
-  const schemaOf = (kind: Kind) => servedSchema(apis.get(groupKindOf(kind))?.crd, kind);
-  const kindOf = (base: JsonObject) => ({ apiVersion: String(base.apiVersion), kind: String(base.kind) });
-  const unknownInBases = bases.flatMap(({ field, base }) => {
-    const schema = schemaOf(kindOf(base));
-    const unknown = schema ? asStored(base as Manifest, schema).unknown : [];
-    return unknown.map((path) =>
-      warning(at, [...parseFieldPath(field), ...path], `${base.kind} has no such field`),
-    );
-  });
-  const unknownInPatches = uses.flatMap(({ field, of, path }) => {
-    const kind = of === 'composite' ? type : kindOf(of);
-    const schema = schemaOf(kind);
-    if (!schema || allowsPath(schema, path)) return [];
-    return [warning(at, parseFieldPath(field), `${kind.kind} has no field ${fieldName(path)}`)];
-  });
-  const annotations = bases.flatMap(({ field, base }) => checkAnnotations(at, base, parseFieldPath(field)));
-  return [...findings, ...annotations, ...unknownInBases, ...unknownInPatches];
+  const outline = outlineOf(spec);
+  const schemaOf = (kind: Kind) => servedSchema(known.apis.get(groupKindOf(kind))?.crd, kind);
+  return [
+    ...findings,
+    ...ignoredFields(spec).map((path) => warning(at, path, 'unknown field, which has no effect')),
+    ...outline.bases.flatMap(({ field, base }) => checkAnnotations(at, base, parseFieldPath(field))),
+    ...checkBases(at, outline, schemaOf),
+    ...checkPatches(at, outline, type, schemaOf),
+    ...checkDependencies(at, outline),
+  ];
 }
 
-function checkTypeRef(at: Located, type: Kind, api: Api | undefined): Finding[] {
+function checkTypeRef(at: Located, type: Kind, { apis, isDoubtful }: Known): Finding[] {
   const path = ['spec', 'compositeTypeRef'];
+  const api = apis.get(groupKindOf(type));
+  if (!api && isDoubtful(groupOf(type))) return [];
   if (!api) return [warning(at, path, `no XRD among these files defines ${groupKindOf(type)}`)];
   if (api.isClaim)
     return [error(at, [...path, 'kind'], `is the claim's kind, but must be ${api.spec.names.kind}`)];
@@ -112,14 +107,9 @@ function checkTypeRef(at: Located, type: Kind, api: Api | undefined): Finding[] 
 export function checkInstance(at: Located, api: Api, known: Known): Finding[] {
   const schema = servedSchema(api.crd, at.object);
   if (!schema) return [error(at, ['apiVersion'], 'the XRD does not serve this version')];
-  // The API server ignores the status of what is applied.
-  const { status: _, ...applied } = at.object;
-  const { stored, unknown } = asStored(applied as Manifest, schema);
-  const named = at.object.metadata.name || at.object.metadata.generateName;
   return [
-    ...(named ? [] : [error(at, ['metadata', 'name'], 'is required')]),
-    ...unknown.map((path) => error(at, path, 'unknown field')),
-    ...compileSchema(schema)(stored).map(([path, cause]) => error(at, path, cause)),
+    ...checkFields(at, schema),
+    ...compileSchema(schema)(asApplied(at, schema).stored).map(([path, cause]) => error(at, path, cause)),
     ...checkSelection(at, api, known),
   ];
 }

@@ -1,4 +1,5 @@
-export type Finding = Readonly<{ severity: 'error' | 'warning'; text: string }>;
+import { type Finding, isError } from './finding.ts';
+
 export type Report = Readonly<{ findings: readonly Finding[]; checked: number; passedOver: number }>;
 
 const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
@@ -7,7 +8,7 @@ const count = (number: number, noun: string) => `${number} ${noun}${number === 1
 export function printReport({ findings, checked, passedOver }: Report, strict: boolean): boolean {
   // In the form `file:line: severity: …`, which editors and CI systems link to the line.
   for (const { severity, text } of findings) console.log(text.replace(': ', `: ${severity}: `));
-  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  const errors = findings.filter(isError).length;
   const others = passedOver > 0 ? ` (and ${passedOver} of other kinds, not checked)` : '';
   const tally = `${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}`;
   console.log(`${count(checked, 'object')} checked${others}: ${tally}`);

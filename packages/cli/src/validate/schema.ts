@@ -50,18 +50,18 @@ function violationOf({ instancePath, keyword, params, message }: ErrorObject): V
   return [path, message ?? keyword];
 }
 
-/** Whether an object of this schema can have something at the path. */
-export function allowsPath(root: JsonObject, path: readonly Segment[]): boolean {
+/** The schema at a path: empty where anything may be, undefined where nothing can. */
+export function schemaAt(root: JsonObject, path: readonly Segment[]): JsonObject | undefined {
   let schema = root;
   for (const [depth, segment] of path.entries()) {
     const isIndex = typeof segment === 'number' || (segment === '*' && schema.type === 'array');
-    if (!schema.type || (segment === '*' && schema.type === 'object')) return true;
-    if (schema.type !== (isIndex ? 'array' : 'object')) return false;
+    if (!schema.type || (segment === '*' && schema.type === 'object')) return {};
+    if (schema.type !== (isIndex ? 'array' : 'object')) return undefined;
     const next = isIndex
       ? (digRecord(schema, 'items') ?? 'open')
       : fieldSchema(schema, String(segment), depth === 0);
-    if (next === undefined || next === 'open') return next === 'open';
+    if (next === undefined || next === 'open') return next && {};
     schema = next;
   }
-  return true;
+  return schema;
 }

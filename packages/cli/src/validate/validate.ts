@@ -1,9 +1,17 @@
-import { groupKindOf, groupOf, sameJson, UserError } from '@leafward/core/objects';
+import { digString, groupKindOf, groupOf, type Manifest, sameJson, UserError } from '@leafward/core/objects';
 import { claimCrdOf, compositeCrdOf } from '@leafward/definition-controller';
 import { describeAt, filesAt, isManifest, type Located, manifestsOf, readYaml } from '../files/manifests.ts';
 import { compositionSpecOf, FileError, isComposition, isXrd, xrdSpecOf } from '../files/typed.ts';
 import { type Api, checkAnnotations, checkComposition, checkInstance, checkXrd } from './checks.ts';
-import type { Finding, Report } from './report.ts';
+import { checkDefinitionFields } from './fields.ts';
+import { type Finding, isError } from './finding.ts';
+import type { Report } from './report.ts';
+
+/** An XRD gives its group twice, and either may be what is wrong. */
+const groupsMeantBy = (object: Manifest): string[] =>
+  isComposition(object)
+    ? []
+    : [digString(object, 'spec', 'group') ?? [], object.metadata.name.replace(/^[^.]*\./, '')].flat();
 
 /** One bad file or object never hides the faults of the others. */
 export function validate(paths: readonly string[]): Report {
@@ -26,6 +34,7 @@ export function validate(paths: readonly string[]): Report {
       .filter((document) => paths.includes(file) || isManifest(document))
       .flatMap((document) => attempt(() => manifestsOf(document, file))),
   );
+  const allRead = findings.length === 0;
   const typed = <Spec>(fits: typeof isXrd, specOf: (at: Located) => Spec) =>
     objects
       .filter(({ object }) => fits(object))
@@ -33,12 +42,21 @@ export function validate(paths: readonly string[]): Report {
   const xrds = typed(isXrd, xrdSpecOf);
   const compositions = typed(isComposition, compositionSpecOf);
 
+  const misspelt = new Set<Manifest>();
+  for (const at of objects) {
+    const faults = checkDefinitionFields(at);
+    findings.push(...faults);
+    if (faults.length > 0) misspelt.add(at.object);
+  }
+
   const apis = new Map<string, Api>();
+  const sound = new Set<Manifest>();
   for (const xrd of xrds) {
     const { object, spec } = xrd;
     const faults = checkXrd(xrd, spec);
     findings.push(...faults);
-    if (faults.length > 0) continue;
+    if (faults.some(isError)) continue;
+    sound.add(object);
     const earlier = apis.get(`${spec.names.kind}.${spec.group}`);
     if (earlier && !sameJson(earlier.spec, spec)) {
       findings.push({
@@ -50,7 +68,13 @@ export function validate(paths: readonly string[]): Report {
     apis.set(`${spec.names.kind}.${spec.group}`, { crd: compositeCrdOf(object, spec), spec, isClaim: false });
     if (claimCrd) apis.set(`${spec.claimNames?.kind}.${spec.group}`, { crd: claimCrd, spec, isClaim: true });
   }
-  const known = { apis, compositions };
+  const doubtfulGroups = new Set(
+    objects
+      .filter(({ object }) => misspelt.has(object) || (isXrd(object) && !sound.has(object)))
+      .flatMap(({ object }) => groupsMeantBy(object)),
+  );
+  const isDoubtful = (group: string) => !allRead || doubtfulGroups.has(group);
+  const known = { apis, isDoubtful, compositions };
   for (const composition of compositions)
     findings.push(...checkComposition(composition, composition.spec, known));
 
@@ -59,10 +83,11 @@ export function validate(paths: readonly string[]): Report {
   for (const at of objects) {
     const api = apis.get(groupKindOf(at.object));
     findings.push(...checkAnnotations(at), ...(api ? checkInstance(at, api, known) : []));
-    if (api || isXrd(at.object) || isComposition(at.object)) continue;
+    if (api || misspelt.has(at.object) || isXrd(at.object) || isComposition(at.object)) continue;
     passedOver++;
     const text = describeAt(at, ['kind'], `no valid XRD among these files defines ${groupKindOf(at.object)}`);
-    if (groups.has(groupOf(at.object))) findings.push({ severity: 'warning', text });
+    const group = groupOf(at.object);
+    if (groups.has(group) && !isDoubtful(group)) findings.push({ severity: 'warning', text });
   }
 
   // A patch set is checked once for each template that uses it.

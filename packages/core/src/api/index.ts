@@ -7,5 +7,6 @@ export * from './deletion-guard.ts';
 export * from './fields.ts';
 export * from './function.ts';
 export * from './settings.ts';
+export * from './spelling.ts';
 export * from './usage.ts';
 export * from './xrd.ts';

@@ -2,6 +2,7 @@ import parseDuration from 'parse-duration';
 import * as z from 'zod';
 import { ANNOTATION, annotationOf, isCauseKey, type Manifest } from '../objects/index.ts';
 import { deletePolicy } from './fields.ts';
+import { didYouMean } from './spelling.ts';
 
 const flag = z.enum(['true', 'false']);
 const duration = z.string().regex(/^(\d+(\.\d+)?(ms|s|m|h|d))+$/, 'expected a duration such as 24h or 90m');
@@ -19,13 +20,17 @@ const VALUES: Readonly<Record<string, z.ZodType>> = {
   [ANNOTATION.protected]: flag,
 };
 
+const PREFIX = 'leafward.dev/';
 const KNOWN = new Set<string>(Object.values(ANNOTATION));
+const NAMES = [...KNOWN].flatMap((key) => (key.startsWith(PREFIX) ? key.slice(PREFIX.length) : []));
 
 /** Unknown `leafward.dev/` annotations and bad values, one message each. */
 export function annotationProblems(object: Manifest): string[] {
   return Object.entries(object.metadata.annotations ?? {}).flatMap(([key, value]) => {
-    if (!key.startsWith('leafward.dev/') || isCauseKey(key)) return [];
-    const cause = KNOWN.has(key) ? VALUES[key]?.safeParse(value).error?.issues[0]?.message : 'unknown key';
+    if (!key.startsWith(PREFIX) || isCauseKey(key)) return [];
+    const cause = KNOWN.has(key)
+      ? VALUES[key]?.safeParse(value).error?.issues[0]?.message
+      : `unknown key${didYouMean(key.slice(PREFIX.length), NAMES)}`;
     return cause ? [`metadata.annotations[${key}]: ${cause}`] : [];
   });
 }

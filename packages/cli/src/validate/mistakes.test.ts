@@ -1,0 +1,185 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { render } from '../render/render.ts';
+import { validate } from './validate.ts';
+
+const FILES = {
+  xrd: `apiVersion: apiextensions.crossplane.io/v1
+kind: CompositeResourceDefinition
+metadata: { name: xsites.example.org }
+spec:
+  group: example.org
+  names: { kind: XSite, plural: xsites }
+  claimNames: { kind: Site, plural: sites }
+  versions:
+    - name: v1
+      served: true
+      referenceable: true
+      schema:
+        openAPIV3Schema:
+          properties:
+            spec:
+              type: object
+              properties:
+                size: { type: integer }`,
+  composition: `apiVersion: apiextensions.crossplane.io/v1
+kind: Composition
+metadata: { name: site }
+spec:
+  compositeTypeRef: { apiVersion: example.org/v1, kind: XSite }
+  writeConnectionSecretsToNamespace: default
+  pipeline:
+    - step: templates
+      functionRef: { name: function-patch-and-transform }
+      input:
+        resources:
+          - { name: data, base: { apiVersion: v1, kind: Secret } }
+          - name: web
+            base: { apiVersion: v1, kind: ConfigMap, metadata: { annotations: { leafward.dev/depends-on: data } } }
+            patches:
+              - fromFieldPath: spec.size
+                toFieldPath: data.size
+                transforms: [{ type: string, string: { type: Format, fmt: "%v" } }]`,
+  claim: '{ apiVersion: example.org/v1, kind: Site, metadata: { name: shop }, spec: { size: 2 } }',
+};
+
+const RESOURCES_MODE = [/ {2}pipeline:.*input:\n(.*)/s, (_, input) => input.replace(/^ {6}/gm, '')];
+const OTHER_STEP = [/$/, '\n    - { step: more, functionRef: { name: other } }'];
+const SIZE = 'spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.size';
+const WEB = 'spec.pipeline[0].input.resources[1]';
+const FLOAT = "%!d(float64=…), since a pipeline's numbers are float64: convert to int64 first, or use %.0f";
+
+function filesWith(file, ...edits) {
+  const dir = mkdtempSync(join(tmpdir(), 'leafward-mistakes-'));
+  onTestFinished(() => rmSync(dir, { recursive: true }));
+  const edited = edits.reduce((text, [from, to]) => text.replace(from, to), FILES[file]);
+  for (const [name, text] of Object.entries({ ...FILES, [file]: edited }))
+    writeFileSync(join(dir, name), text);
+  const [xrd, composition, resource] = Object.keys(FILES).map((name) => join(dir, name));
+  const short = (text) => text.replace(`${join(dir, file)}:`, '');
+  return {
+    validate: () =>
+      validate([xrd, composition, resource]).findings.map(
+        ({ severity, text }) => `${severity} ${short(text)}`,
+      ),
+    render: async () => (await render({ xrd, composition, resource })).warnings.map(short),
+  };
+}
+
+test.for([
+  ['xrd', 'xsites.example.org', '1', 'error 3: metadata.name: must be a string: put it in quotes'],
+  ['xrd', 'claimNames', 'claimName', 'error 7: spec.claimName: unknown field (did you mean claimNames?)'],
+  [
+    'xrd',
+    'referenceable',
+    'referencable',
+    'error 9: spec.versions[0].referenceable: is required',
+    'error 11: spec.versions[0].referencable: unknown field (did you mean referenceable?)',
+  ],
+  [
+    'xrd',
+    'integer',
+    'int',
+    `error 18: ${SIZE}.type: must be one of array, boolean, integer, number, object, string`,
+  ],
+  ['xrd', 'integer', 'integer, required: true', `error 18: ${SIZE}.required: must be a list of field names`],
+  ['xrd', '{ type: integer }', 'integer', `error 18: ${SIZE}: must be a schema, such as { type: string }`],
+  ['xrd', 'integer', 'integer, pattern: "("', expect.stringContaining(`error 18: ${SIZE}.pattern: `)],
+  [
+    'xrd',
+    'integer',
+    'integer, defualt: 1',
+    `warning 18: ${SIZE}.defualt: unknown keyword (did you mean default?)`,
+  ],
+  [
+    'xrd',
+    'Definition',
+    'Defintion',
+    'error 2: kind: unknown kind (did you mean CompositeResourceDefinition?)',
+  ],
+  [
+    'composition',
+    'Secrets',
+    'Secret',
+    'error 6: spec.writeConnectionSecretToNamespace: unknown field (did you mean writeConnectionSecretsToNamespace?)',
+  ],
+  ['composition', '{ name: site }', '{}', 'error 3: metadata.name: is required'],
+  ['composition', 'Composition', 'COMPOSITION', 'error 2: kind: unknown kind (did you mean Composition?)'],
+  [
+    'composition',
+    'io/v1',
+    'io/v2',
+    'error 1: apiVersion: serves no Composition (did you mean apiextensions.crossplane.io/v1?)',
+  ],
+  [
+    'composition',
+    'on: data',
+    'on: dta',
+    `warning 14: ${WEB}.base.metadata.annotations[leafward.dev/depends-on]: no template is named "dta" (did you mean data?)`,
+  ],
+  [
+    'composition',
+    'depends-on',
+    'dependsOn',
+    `error 14: ${WEB}.base.metadata.annotations[leafward.dev/dependsOn]: unknown key (did you mean depends-on?)`,
+  ],
+  ['composition', '%v', '%d', `warning 16: ${WEB}.patches[0]: gives ${FLOAT}`],
+  [
+    'composition',
+    '%v',
+    '%s',
+    `warning 16: ${WEB}.patches[0]: gives %!s(float64=…), since the format does not fit its values`,
+  ],
+  [
+    'claim',
+    'name: shop',
+    'name: shop, label: {}',
+    'error 1: metadata.label: unknown field (did you mean labels?)',
+  ],
+])('validate: in the %s, %s mistyped as %s', ([file, from, to, ...findings]) => {
+  expect(filesWith(file, [from, to]).validate()).toEqual(findings);
+});
+
+test.for([
+  ['the files as they are', []],
+  [
+    '%d after a conversion',
+    [
+      ['%v', '%d'],
+      ['transforms: [', 'transforms: [{ type: convert, convert: { toType: int64 } }, '],
+    ],
+  ],
+  ['%d in Resources mode', [['%v', '%d'], RESOURCES_MODE]],
+  [
+    '%s of a source whose type is unknown',
+    [
+      ['%v', '%s'],
+      ['spec.size', 'metadata.name'],
+    ],
+  ],
+])('validate and render pass %s', async ([, edits]) => {
+  const files = filesWith('composition', ...edits);
+  expect([files.validate(), await files.render()]).toEqual([[], []]);
+});
+
+test('a function that is not built in may compose what depends-on names, unless that looks mistyped', () => {
+  const findingsFor = (name) => filesWith('composition', ['on: data', `on: ${name}`], OTHER_STEP).validate();
+  expect([findingsFor('bucket'), findingsFor('dta')]).toEqual([[], [expect.stringContaining('"dta"')]]);
+});
+
+test('validate warns of an unknown field in a template of Resources mode', () => {
+  expect(filesWith('composition', ['patches', 'patchs'], RESOURCES_MODE).validate()).toEqual([
+    expect.stringMatching(/^warning \d+: spec.resources\[1\].patchs: unknown field, which has no effect$/),
+  ]);
+});
+
+test.for([
+  ['on: data', 'on: dta', 'leafward.dev/depends-on names "dta", which is not composed, so it orders nothing'],
+  ['depends-on', 'colour', 'metadata.annotations[leafward.dev/colour]: unknown key'],
+  ['%v', '%d', `data.size: holds ${FLOAT}`],
+  ['%v', 'fixed', 'data.size: holds %!(EXTRA), since the format does not fit its values'],
+])('render warns of %s mistyped as %s', async ([from, to, warning]) => {
+  expect(await filesWith('composition', [from, to]).render()).toEqual([`13: resource "web": ${warning}`]);
+});
