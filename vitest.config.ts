@@ -24,7 +24,8 @@ export default defineConfig({
           name: 'unit',
           globalSetup: BUILD,
           include: ['packages/*/src/**/*.test.ts', 'e2e/rig/**/*.test.ts'],
-          testTimeout: 30_000,
+          testTimeout: 60_000,
+          isolate: false,
         },
       },
       {

@@ -30,6 +30,14 @@ test('the annotation holds on any kind from the create request on, and a bad val
   await rig.delete(await rig.apply(configMap('kept', protection('false'))));
 });
 
+test('a misspelt key protects too', async ({ rig }) => {
+  for (const key of ['protect', 'protectd', 'Protected', 'protection']) {
+    const annotations = { [`leafward.dev/${key}`]: 'true' };
+    await refused(rig, await rig.apply(configMap('kept', { annotations })), 'misspelling');
+  }
+  await rig.delete(await rig.apply(configMap('kept')));
+});
+
 test('K6: protection flows down through nested composites, and lifting it deletes nothing', async ({
   rig,
 }) => {

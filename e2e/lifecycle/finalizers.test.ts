@@ -160,6 +160,19 @@ test('an orphan delete of a composite lets its resources live on, unheld', async
   expect(cloud.destroyed).toEqual([]);
 });
 
+test("after an orphan delete of a claim's composite, the next one takes its resources back", async ({
+  rig,
+}) => {
+  const cloud = await rig.provider();
+  const api = await rig.api({ resources: { db: cloud.thing({}, { name: rig.id }) } });
+  const { claim, composite, composed } = await rig.provision(api.claim('shop'));
+  await rig.collectorKnows();
+  await rig.delete(composite, 'Orphan');
+  await rig.gone(composite);
+  const { db } = await rig.composedOf(await rig.ready(await rig.compositeOf(claim)));
+  expect(db.metadata.uid).toBe(composed.db.metadata.uid);
+});
+
 describe.each(['Background', 'Foreground'])('three levels of nesting, under %s', (policy) => {
   test('turn ready and go from the leaf up, and the top names the leaf', async ({ rig }) => {
     const cloud = await rig.provider();

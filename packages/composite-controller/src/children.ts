@@ -15,6 +15,7 @@ import {
   labelOf,
   type ObjectRef,
   refKey,
+  releaserId,
   sameKind,
 } from '@leafward/core/objects';
 import pMap from 'p-map';
@@ -52,7 +53,7 @@ export function standingOf(
     !controller || (sameKind(controller, composite) && controller.name === composite.metadata.name);
   if (!isFree || isTopOfTree(object) || labelOf(object, LABEL.composite) !== rootNameOf(composite))
     return 'foreign';
-  return annotationOf(object, ANNOTATION.releasedBy) === composite.metadata.uid ? 'released' : 'loose';
+  return annotationOf(object, ANNOTATION.releasedBy) === releaserId(composite) ? 'released' : 'loose';
 }
 
 /** What Leafward composed for this composite and its inventory does not list, because someone replaced that. */

@@ -6,6 +6,7 @@ import {
   type JsonObject,
   LABEL,
   type Manifest,
+  MISSPELT_PROTECTION,
   OWN_PROTECTION,
   PROTECTED_BENEATH,
 } from '@leafward/core/objects';
@@ -34,6 +35,10 @@ const isRecorded = (reason: HoldReason) =>
   `${entry('labels', LABEL.held)} == oldObject.metadata.uid && size(${causeKeys(reason)}) > 0`;
 
 const recordedCause = (reason: HoldReason) => `oldObject.metadata.annotations[${causeKeys(reason)}[0]]`;
+
+/** Kubernetes copies a workload's annotations to its history, which has to stay collectable. */
+const IS_WORKLOAD_HISTORY =
+  '(request.resource.group == "apps" && request.resource.resource in ["replicasets", "controllerrevisions"] && has(oldObject.metadata.ownerReferences))';
 
 type Refusal = Readonly<{
   name: string;
@@ -65,12 +70,16 @@ const REFUSALS: readonly Refusal[] = [
     message: 'This resource is protected',
     messageExpression: `"This resource is protected: " + ${recordedCause('Protected')}`,
   },
+  // These need no label, so they hold on any kind and from the create request on.
   {
-    // Needs no label, so it holds on any kind and from the create request on. Kubernetes copies a
-    // workload's annotations to its history, which has to stay collectable.
     name: 'leafward-protected-annotation',
-    when: `${entry('annotations', ANNOTATION.protected, 'false')} != "false" && !(request.resource.group == "apps" && request.resource.resource in ["replicasets", "controllerrevisions"] && has(oldObject.metadata.ownerReferences))`,
+    when: `${entry('annotations', ANNOTATION.protected, 'false')} != "false" && !${IS_WORKLOAD_HISTORY}`,
     message: `This resource is protected: ${OWN_PROTECTION}`,
+  },
+  {
+    name: 'leafward-protected-misspelt',
+    when: `oldObject.metadata.?annotations.orValue({}).exists(key, key.matches(${cel(MISSPELT_PROTECTION.like)}) && !key.matches(${cel(MISSPELT_PROTECTION.known)})) && !${IS_WORKLOAD_HISTORY}`,
+    message: `This resource is protected: ${MISSPELT_PROTECTION.cause}`,
   },
 ];
 

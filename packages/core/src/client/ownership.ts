@@ -1,4 +1,12 @@
-import { ANNOTATION, type KubeObject, LABEL, labelOf, type Manifest, ownersOf } from '../objects/index.ts';
+import {
+  ANNOTATION,
+  type KubeObject,
+  LABEL,
+  labelOf,
+  type Manifest,
+  ownersOf,
+  releaserId,
+} from '../objects/index.ts';
 import type { Client } from './client.ts';
 
 /** Lets an object outlive its owner: takes off the owner's reference and the "owned" hold. */
@@ -9,7 +17,7 @@ export async function disown(client: Client, object: KubeObject, owner: Manifest
     metadata: {
       ownerReferences: others.length > 0 ? others : null,
       labels: { [LABEL.owned]: null },
-      annotations: { [ANNOTATION.releasedBy]: owner.metadata.uid },
+      annotations: { [ANNOTATION.releasedBy]: releaserId(owner) },
     },
   });
 }

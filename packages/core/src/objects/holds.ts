@@ -19,6 +19,16 @@ export const PROTECTED_BENEATH = 'beneath';
 
 export const OWN_PROTECTION = `it has the annotation ${ANNOTATION.protected}. Set that to "false" to allow the delete`;
 
+/** An annotation that matches `like` and not `known` was meant to protect. JavaScript and CEL both read these. */
+export const MISSPELT_PROTECTION = {
+  like: '^leafward[.]dev/[Pp]r?ot',
+  known: '/(protected(-by-claim|-because.*)?|protect-by-default)$',
+  cause: `it has an annotation that looks like a misspelling of ${ANNOTATION.protected}. Correct or remove that`,
+} as const;
+
+const [LIKE, KNOWN] = [new RegExp(MISSPELT_PROTECTION.like), new RegExp(MISSPELT_PROTECTION.known)];
+const isMisspeltProtection = (key: string): boolean => LIKE.test(key) && !KNOWN.test(key);
+
 export const isCauseKey = (key: string, reason?: HoldReason): boolean =>
   (reason ? [CAUSE_ANNOTATION[reason]] : Object.values(CAUSE_ANNOTATION)).some((name) =>
     key.startsWith(name),
@@ -60,6 +70,8 @@ const recordedCause = (object: Manifest, reason: HoldReason): string | undefined
     : undefined;
 
 function protectionCause(object: Manifest): string | undefined {
+  if (Object.keys(object.metadata.annotations ?? {}).some(isMisspeltProtection))
+    return MISSPELT_PROTECTION.cause;
   const setting = protectionSetting(object);
   if (setting === false && labelOf(object, LABEL.protected) !== PROTECTED_BENEATH) return undefined;
   return recordedCause(object, 'Protected') ?? (setting ? OWN_PROTECTION : undefined);

@@ -40,7 +40,7 @@ const BOOKKEEPING = {
   restored: 'leafward.dev/restored',
   /** On a composite: JSON from a resource name to the names it depends on, as the pipeline declared. */
   order: 'leafward.dev/order',
-  /** The UID of the owner that let this object go. */
+  /** The UID of the owner that let this object go, or of that owner's claim. */
   releasedBy: 'leafward.dev/released-by',
   /** On a composite: the revision that last rendered, which shows that the Composition has changed. */
   rendered: 'leafward.dev/rendered',

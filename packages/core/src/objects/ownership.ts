@@ -1,4 +1,5 @@
-import type { Manifest, OwnerReference } from './object.ts';
+import { ANNOTATION } from './keys.ts';
+import { annotationOf, type Manifest, type OwnerReference } from './object.ts';
 
 export function controllerRefTo({ apiVersion, kind, metadata }: Manifest): OwnerReference {
   // An object that was read from a file, as in `render`, has no UID.
@@ -14,3 +15,7 @@ export const controllerOf = (object: Manifest): OwnerReference | undefined =>
 
 export const isOwnedBy = (object: Manifest, owner: Manifest): boolean =>
   ownersOf(object).some(({ uid }) => uid === owner.metadata.uid);
+
+/** Who may take back what this owner lets go: itself, or the next composite of the same claim. */
+export const releaserId = (owner: Manifest): string | undefined =>
+  annotationOf(owner, ANNOTATION.binding) ?? owner.metadata.uid;
