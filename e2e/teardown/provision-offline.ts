@@ -1,4 +1,4 @@
-import { type Composer, overlay, type Surroundings } from '@leafward/composition';
+import { asStored, type Composer, overlay, type Surroundings } from '@leafward/composition';
 import { COMPOSITION } from '@leafward/core/api';
 import {
   ANNOTATION,
@@ -16,7 +16,6 @@ import {
   sameKind,
   sha256,
 } from '@leafward/core/objects';
-import { asStored } from '../../packages/cli/src/files/structural.ts';
 import { Unresolved } from '../rig/selectors.ts';
 import { atProviderOf, readCase } from './corpus.ts';
 import { resolveReferences } from './references.ts';
