@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { createSecureContext } from 'node:tls';
 import { isDeepStrictEqual } from 'node:util';
 import { Subject } from 'rxjs';
 import { Agent, type Dispatcher, ProxyAgent } from 'undici';
@@ -87,6 +88,8 @@ export class Transport {
         },
         body: body === undefined ? undefined : JSON.stringify(body),
         signal,
+        // Left to itself, undici closes the connection after each DELETE that has a body.
+        reset: false,
         headersTimeout: silenceMs ?? REQUEST_TIMEOUT_MS,
         bodyTimeout: silenceMs ?? REQUEST_TIMEOUT_MS,
       });
@@ -116,10 +119,13 @@ export class Transport {
     // What is under way on the old certificate may finish.
     void Promise.allSettled([old?.requests.close(), old?.watches.close()]);
     const { proxyUrl } = this.endpoint;
+    // Parsing the keys takes longer than a handshake, so all connections share the result.
+    const { ca, cert, key, rejectUnauthorized, servername } = credentials.tls;
+    const tls = { secureContext: createSecureContext({ ca, cert, key }), rejectUnauthorized, servername };
     const pool = (connections?: number) =>
       proxyUrl
-        ? new ProxyAgent({ uri: proxyUrl, requestTls: credentials.tls, connections })
-        : new Agent({ connect: credentials.tls, connections, keepAliveTimeout: 60_000 });
+        ? new ProxyAgent({ uri: proxyUrl, requestTls: tls, connections })
+        : new Agent({ connect: tls, connections, keepAliveTimeout: 60_000 });
     return { ...credentials, requests: pool(MAX_REQUESTS_IN_FLIGHT), watches: pool() };
   }
 }
