@@ -24,7 +24,7 @@ const certsOf = (state: State) => state.path('pki', 'crossplane');
 
 /** One certificate serves the function, the webhook and core as a client. Gives the authority's. */
 async function writeCertificates(state: State): Promise<string> {
-  const authority = await createAuthority('crossplane');
+  const authority = await createAuthority('crossplane-root-ca');
   const { cert, key } = await issue(authority, { user: 'crossplane' }, true);
   await mkdir(certsOf(state), { recursive: true });
   for (const [name, text] of Object.entries({ 'ca.crt': authority.cert, 'tls.crt': cert, 'tls.key': key })) {
