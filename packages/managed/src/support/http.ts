@@ -129,6 +129,8 @@ export class HttpService {
     const authorization = await this.authorize();
     try {
       const reply = await this.#pool.request({
+        // Left to itself, undici closes the connection after each DELETE that has a body.
+        reset: false,
         method,
         origin: this.#base.origin,
         path: `${this.#base.pathname.replace(/\/$/, '')}${this.prefix}${path}`,
