@@ -89,10 +89,14 @@ function pretendedValue(field, kind) {
   return field === 'issuer' ? 'https://issuer.example.org' : `some-${field}`.toLowerCase();
 }
 
+/** Every field of the composite or of a base that the Composition's patches read or write. */
+export const fieldUsesOf = (spec) =>
+  outlineOf(spec).patches.flatMap(({ sources, target }) => [...sources, target].filter(({ of }) => of));
+
 /** Gives the status that a provider would: something at every field that the Compositions read from a kind. */
 export function statusPretender(compositions) {
   const reads = compositions
-    .flatMap(({ spec }) => outlineOf(spec).uses)
+    .flatMap(({ spec }) => fieldUsesOf(spec))
     .filter(({ of, path }) => of !== 'composite' && path[0] === 'status' && path.length > 1)
     .sort((a, b) => b.path.length - a.path.length);
   return (object) => {

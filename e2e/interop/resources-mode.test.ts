@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { createComposer, outlineOf } from '@leafward/composition';
+import { createComposer } from '@leafward/composition';
 import {
   conditionOf,
   digArray,
@@ -20,7 +20,7 @@ import {
   recordingOf,
   withoutNullFields,
 } from '../../packages/composition/test/run-case.js';
-import { corpusCases, statusPretender } from '../composition/corpus.ts';
+import { corpusCases, fieldUsesOf, statusPretender } from '../composition/corpus.ts';
 import { rigOnOwnPlane } from '../composition/own-plane.ts';
 import { crd, xrd } from '../rig/builders.ts';
 import { ROOT } from '../rig/paths.ts';
@@ -220,7 +220,7 @@ function standIn(versions) {
 /** Crossplane keeps unknown fields of a spec, but those of a status must be listed. */
 function openSchema(spec) {
   const anything = { 'x-kubernetes-preserve-unknown-fields': true };
-  const fields = outlineOf(spec).uses.filter(({ of, path }) => of === 'composite' && path[0] === 'status');
+  const fields = fieldUsesOf(spec).filter(({ of, path }) => of === 'composite' && path[0] === 'status');
   const properties = Object.fromEntries(fields.map(({ path }) => [path[1], anything]));
   return {
     type: 'object',
