@@ -163,7 +163,13 @@ export async function startCompositeController(
     return composite?.metadata.namespace ?? (composite && labelOf(composite, LABEL.claimNamespace)) ?? '';
   }
 
-  const queue = runtime.controller('composite', { reconcile, laneOf });
+  /** A long teardown takes a run for each step, and writes nothing that another could fight over. */
+  function isUnpaced(key: string): boolean {
+    const composite = resolve(key)?.composite();
+    return composite !== undefined && isDeleting(composite);
+  }
+
+  const queue = runtime.controller('composite', { reconcile, laneOf, isUnpaced });
   function wake({ object, initial }: Change): void {
     if (initial) return;
     const isRevision = object.kind === COMPOSITION_REVISION.kind;

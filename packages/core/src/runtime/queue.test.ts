@@ -111,3 +111,10 @@ test('a key that flaps is slowed, loses no wake-up, and is quick again after a r
   await vi.advanceTimersByTimeAsync(400);
   expect(runs.length).toBeGreaterThanOrEqual(100);
 });
+
+test('a key that is not to be paced keeps its speed', async () => {
+  const { queue, runs } = recording((key) => runs.length < 300 && queue.add(key), { isUnpaced: () => true });
+  queue.add('a');
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(runs).toHaveLength(300);
+});

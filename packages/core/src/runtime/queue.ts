@@ -22,6 +22,8 @@ export type QueueOptions = Readonly<{
   concurrency?: number;
   /** Lanes share the workers equally. By default the lane is the namespace in a `keyOf` key. */
   laneOf?(key: string): string;
+  /** True of a key whose many runs are work that will end, and no flapping. */
+  isUnpaced?(key: string): boolean;
 }>;
 
 const MAX_BACKOFF_MS = 30_000;
@@ -64,7 +66,7 @@ export class KeyQueue {
       return;
     }
     const pauseMs = this.#pace.pauseFor(key);
-    if (pauseMs > 0) {
+    if (pauseMs > 0 && !this.options.isUnpaced?.(key)) {
       this.#addAfter(key, pauseMs);
       return;
     }
