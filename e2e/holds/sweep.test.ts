@@ -1,4 +1,5 @@
-import { ANNOTATION, LABEL } from '@leafward/core/objects';
+import { randomUUID } from 'node:crypto';
+import { ANNOTATION, controllerOf, groupOf, LABEL } from '@leafward/core/objects';
 import { expect, test } from '../rig/index.ts';
 import { configMap, end, free, held, protection, quiet, setProtection, untouched, usage } from './support.ts';
 
@@ -15,6 +16,22 @@ const forceAway = (rig, object) =>
     await rig.delete(object);
     await rig.patch(object, { metadata: { finalizers: null } });
   });
+
+/** A copy that names an owner from another cluster. Velero also writes the old `managedFields` back. */
+async function restoreBeforeOwner(rig, model, withManagers) {
+  const dump = await rig.kubectl(
+    `get things.${groupOf(model)} ${model.metadata.name} -o json --show-managed-fields`,
+  );
+  const { apiVersion, kind, spec, metadata } = JSON.parse(
+    dump.replaceAll(controllerOf(model).uid, randomUUID()).replace(/"time": "\d{4}/g, '"time": "2020'),
+  );
+  const { labels, annotations, ownerReferences, managedFields } = metadata;
+  const name = `restored-${withManagers}`;
+  const copy = { apiVersion, kind, spec, metadata: { name, labels, annotations, ownerReferences } };
+  await rig.kubectl('create -f -', JSON.stringify(copy));
+  if (withManagers) await rig.patch(copy, { metadata: { managedFields } });
+  return rig.get(copy);
+}
 
 test('the resources of a composite that is forced away are torn down in order', async ({ rig }) => {
   const cloud = await rig.provider({ behaviour: () => ({ delete: 200 }) });
@@ -97,12 +114,15 @@ test('after a restart, holds without a reason are swept, and the others are not 
   for (const object of Object.values(backedUp.composed))
     await rig.patch(object, { metadata: { ownerReferences: null } });
   for (const object of [forced.composite, backedUp.composite, usages[0]]) await forceAway(rig, object);
+  const early = await Promise.all(
+    [false, true].map((withManagers) => restoreBeforeOwner(rig, forced.composed.db, withManagers)),
+  );
   await controller.start();
 
   await free(rig, loose);
   await rig.gone(forced.composed.db, forced.composed.network);
   await quiet(rig);
   expect(cloud.destroyed).toEqual(['db', 'network']);
-  await untouched(rig, ...Object.values(backedUp.composed));
+  await untouched(rig, ...Object.values(backedUp.composed), ...early);
   expect(await versions()).toEqual(before);
 });

@@ -1,4 +1,4 @@
-import { ANNOTATION, digArray, digString, type KubeObject, refOf } from '../objects/index.ts';
+import { ANNOTATION, dig, digArray, digString, type KubeObject, refOf } from '../objects/index.ts';
 import type { Client } from './client.ts';
 import { unlessMissing } from './errors.ts';
 
@@ -9,6 +9,16 @@ import { unlessMissing } from './errors.ts';
 const PREDECESSOR = /^(crossplane|leafward$)/;
 /** The API server's name for the owner of whatever a first apply finds on an object that has no managers. */
 const LEFTOVER = 'before-first-apply';
+const COMPOSER = /^(apiextensions\.)?crossplane|^leafward$/;
+/** A create stamps its entry a moment before the object, and both in whole seconds. */
+const STAMP_SKEW_MS = 1_000;
+
+/** A live read, since caches do not keep `managedFields`. */
+async function managersOf(client: Client, object: KubeObject): Promise<readonly unknown[]> {
+  const path = await client.pathOf(refOf(object));
+  const stored = await unlessMissing(client.transport.json({ method: 'GET', path }));
+  return digArray(stored, 'metadata', 'managedFields');
+}
 
 /** The entries that leave `manager` the sole owner of what it applies, or undefined if these do. */
 export function upgradedManagers(entries: readonly unknown[], manager: string, apiVersion: string) {
@@ -28,10 +38,20 @@ export function upgradedManagers(entries: readonly unknown[], manager: string, a
  * this ends that ownership and changes no value. Unlike it, it takes one write, and spares other managers.
  */
 export async function upgradeManagedFields(client: Client, live: KubeObject, manager: string) {
-  // Caches do not keep `managedFields`.
-  const path = await client.pathOf(refOf(live));
-  const stored = await unlessMissing(client.transport.json({ method: 'GET', path }));
-  const entries = digArray(stored, 'metadata', 'managedFields');
-  const managedFields = upgradedManagers(entries, manager, live.apiVersion);
+  const managedFields = upgradedManagers(await managersOf(client, live), manager, live.apiVersion);
   return managedFields ? client.mergePatch(live, { metadata: { managedFields } }) : live;
+}
+
+/**
+ * Whether a composing controller wrote this owner reference onto this very object. A backup tool writes it under
+ * its own name, or brings the old entries along, which are then older than the object.
+ */
+export async function wasComposedHere(client: Client, object: KubeObject, ownerUid: string) {
+  const createdAt = Date.parse(object.metadata.creationTimestamp ?? '');
+  return (await managersOf(client, object)).some(
+    (entry) =>
+      COMPOSER.test(digString(entry, 'manager') ?? '') &&
+      dig(entry, 'fieldsV1', 'f:metadata', 'f:ownerReferences', `k:{"uid":"${ownerUid}"}`) &&
+      Date.parse(digString(entry, 'time') ?? '') >= createdAt - STAMP_SKEW_MS,
+  );
 }

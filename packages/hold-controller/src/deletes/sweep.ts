@@ -13,13 +13,12 @@ import {
   type OwnerReference,
   refKey,
 } from '@leafward/core/objects';
-import type { Indexer, ServedApis, Turn } from '@leafward/core/runtime';
-import type { Tree } from '@leafward/teardown';
+import { type Indexer, type ServedApis, type Turn, wasComposedHere } from '@leafward/core/runtime';
+import { byUsed, type Tree } from '@leafward/teardown';
 import { removeInOrder } from '@leafward/teardown/remove';
 import QuickLru from 'quick-lru';
 import type { Context } from '../context.ts';
 import { LOOK_AGAIN_MS } from '../engine/holds.ts';
-import { byUsed } from '../reasons/usages.ts';
 
 const byController: Indexer = (object) => (isOwned(object) ? [controllerOf(object)?.uid ?? ''] : []);
 
@@ -56,10 +55,13 @@ export function sweepOrphans({ runtime, observer, lineage }: Context, { serving 
     return kinds;
   }
 
-  /** Time left for an object that appeared, while Leafward watched, naming an owner that it never saw. */
-  function graceLeft({ metadata }: KubeObject): number {
-    const createdAt = Date.parse(metadata.creationTimestamp ?? '');
-    return createdAt < startedAt ? 0 : createdAt + RESTORE_GRACE_MS - Date.now();
+  /** Time left for an owner that never existed in this cluster, and so may be yet to come. */
+  async function graceLeft(orphans: readonly KubeObject[], ownerUid: string): Promise<number> {
+    if (departed.has(ownerUid)) return 0;
+    for (const object of orphans) if (await wasComposedHere(client, object, ownerUid)) return 0;
+    const arrivals = orphans.map(({ metadata }) => Date.parse(metadata.creationTimestamp ?? ''));
+    // The owner's kind may not have been served before the start.
+    return Math.max(startedAt, ...arrivals) + RESTORE_GRACE_MS - Date.now();
   }
 
   async function reconcile(uid: string, turn: Turn): Promise<void> {
@@ -79,7 +81,7 @@ export function sweepOrphans({ runtime, observer, lineage }: Context, { serving 
     const orphans = observer.find(byController, uid).filter((object) => !listed.has(keyOf(object)));
     if (live) turn.requeueAfter(LOOK_AGAIN_MS);
     if (orphans.length === 0) return;
-    const grace = departed.has(uid) ? 0 : Math.max(...orphans.map(graceLeft));
+    const grace = await graceLeft(orphans, uid);
     if (grace > 0) return turn.requeueAfter(grace);
 
     const { apiVersion, kind, name } = ref;

@@ -16,7 +16,7 @@ import {
   refKey,
 } from '@leafward/core/objects';
 import { finalizersWith, type Indexer, removeFinalizer, type Turn } from '@leafward/core/runtime';
-import { endsOf } from '@leafward/teardown';
+import { byUsed, endsOf } from '@leafward/teardown';
 import type { Context } from '../context.ts';
 import { LOOK_AGAIN_MS } from '../engine/holds.ts';
 import { HELD, isBulky, isLifecycleChange } from '../observe/observer.ts';
@@ -31,11 +31,6 @@ import {
   userGone,
   userRemains,
 } from './usage-state.ts';
-
-export const byUsed: Indexer = (usage) => {
-  const { of } = endsOf(usage);
-  return of ? [refKey(of)] : [];
-};
 
 // The user of a namespaced Usage may be cluster-scoped.
 const byUser: Indexer = (usage) => {
