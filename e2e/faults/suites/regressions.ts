@@ -1,6 +1,7 @@
 import { conditionOf, FINALIZER, hasFinalizer } from '@leafward/core/objects';
 import { expect, test } from 'vitest';
 import { partsOf } from '../lab/apis.ts';
+import { refusal } from '../lab/proxy.ts';
 
 const BACKUP = 'example.org/backup';
 const WITH_SECRET = { writeConnectionSecretToRef: { name: 'connection' } };
@@ -27,6 +28,22 @@ export function regressions(lab) {
       await run.clear();
       run.check();
     });
+
+  regression('a status write that is lost does not lose the time of publishing', async (run) => {
+    const refused = new Set();
+    run.intercept = (request, forward) => {
+      const isFirst = request.body.includes('lastPublishedTime') && !refused.has(request.resource);
+      if (!isFirst) return forward(request);
+      refused.add(request.resource);
+      return refusal(500);
+    };
+    await run.provision(run.claim('secret', WITH_SECRET));
+    const owners = () => [...run.all('App'), ...run.all('XApp')];
+    await run.until('both times', () =>
+      owners().every((it) => it.status.connectionDetails?.lastPublishedTime),
+    );
+    expect(refused.size).toBe(2);
+  });
 
   regression(
     'a claim that turns to Foreground at the last moment still waits for its composite',

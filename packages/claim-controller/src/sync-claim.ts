@@ -8,7 +8,6 @@ import {
   keyOf,
   messageOf,
   notReady,
-  timestamp,
 } from '@leafward/core/objects';
 import {
   failedReport,
@@ -25,12 +24,13 @@ import { unrelease } from './release.ts';
 import { CLAIM_MANAGER, claimPatch, compositeManifest } from './sync-spec.ts';
 import { awaitingTeardownReport, boundReport } from './sync-status.ts';
 
-/** Returns whether it wrote. */
+/** Returns when it was last written. */
 async function propagateSecret({ runtime, secrets }: Context, claim: KubeObject, composite: KubeObject) {
   const [from, to] = [connectionSecretOf(composite), connectionSecretOf(claim)];
   const source = from && secrets.get(from.name, from.namespace);
   // The composite's reference could name anyone's Secret. Only its own may be copied to a tenant.
-  if (!to || !source || !isOwnedBy(source, composite) || !isConditionTrue(composite, 'Ready')) return false;
+  if (!to || !source || !isOwnedBy(source, composite) || !isConditionTrue(composite, 'Ready'))
+    return undefined;
   return publishConnectionSecret(runtime, secrets, claim, to, decodeSecret(source));
 }
 
@@ -76,8 +76,7 @@ export async function syncClaim(context: Context, observed: KubeObject): Promise
     };
   };
   try {
-    const published = await propagateSecret(context, claim, composite);
-    const report = boundReport(claim, composite, published ? timestamp() : undefined);
+    const report = boundReport(claim, composite, await propagateSecret(context, claim, composite));
     const problems = annotationProblems(claim);
     return { claim, report: problems.length > 0 ? withFailure(report, problems.join('; ')) : report };
   } catch (error) {

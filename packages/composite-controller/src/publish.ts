@@ -12,7 +12,7 @@ import { publishConnectionSecret } from '@leafward/core/runtime';
 import type { Context } from './context.ts';
 import { isEvicted } from './targets.ts';
 
-export type Published = Readonly<{ wrote: boolean; missingKeys: readonly string[] }>;
+export type Published = Readonly<{ at?: string; missingKeys: readonly string[] }>;
 
 /** Writes a legacy composite's connection details. Others compose their Secret as an ordinary resource. */
 export async function publishDetails(
@@ -23,7 +23,7 @@ export async function publishDetails(
 ): Promise<Published> {
   const { runtime, definition, secrets, lookup } = context;
   const target = definition.spec.scope === 'LegacyCluster' ? connectionSecretOf(composite) : undefined;
-  if (!target) return { wrote: false, missingKeys: [] };
+  if (!target) return { missingKeys: [] };
   const live = lookup.cached(secrets, target);
   const own = live && isOwnedBy(live, composite) ? live : undefined;
   if (own && isEvicted(context, root, own)) {
@@ -38,7 +38,7 @@ export async function publishDetails(
     (key) => keys.length === 0 || keys.includes(key),
   );
   return {
-    wrote: await publishConnectionSecret(runtime, secrets, composite, target, details),
+    at: await publishConnectionSecret(runtime, secrets, composite, target, details),
     missingKeys: keys.filter((key) => !(key in details)),
   };
 }

@@ -7,7 +7,6 @@ import {
   type KubeObject,
   keyOf,
   messageOf,
-  timestamp,
   type Wait,
 } from '@leafward/core/objects';
 import { isStale, type Report, StaleError } from '@leafward/core/runtime';
@@ -116,7 +115,7 @@ async function act(context: Context, pass: Pass): Promise<Synced> {
     pruneWaits: [...prune.withheld.map(withheldWait), ...pruneWaits],
     problems,
     definition,
-    publishedAt: published?.wrote ? timestamp() : undefined,
+    publishedAt: published?.at,
     missingKeys: published?.missingKeys ?? [],
   });
   return { composite, report };

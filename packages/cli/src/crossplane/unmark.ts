@@ -98,7 +98,7 @@ export async function unmark(client: Client, definition: Definition): Promise<bo
   const held = await listAll(client, [SECRET, ...instances.flatMap(inventoryOf)], LABEL.owned);
   const owned = held.filter((object) => uids.has(labelOf(object, LABEL.owned) ?? ''));
   await each(owned, (child) =>
-    strip(client, child, { labels: [LABEL.owned], annotations: [ANNOTATION.fields] }),
+    strip(client, child, { labels: [LABEL.owned], annotations: [ANNOTATION.fields, ANNOTATION.published] }),
   );
 
   const anchors = (await listAll(client, [CLAIM_ANCHOR])).filter((anchor) => {

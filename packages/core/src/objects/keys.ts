@@ -15,7 +15,12 @@ export const LABEL = {
   /** On a composite that has lost its claim and keeps running. */
   released: 'leafward.dev/released',
   shard: 'leafward.dev/shard',
+  managedBy: 'app.kubernetes.io/managed-by',
 } as const;
+
+/** On what Leafward installs for itself: CRDs, admission policies and Leases. */
+export const INSTALLED_LABELS = { [LABEL.managedBy]: 'leafward' } as const;
+export const INSTALLED_SELECTOR = `${LABEL.managedBy}=leafward`;
 
 /** What Leafward records about one object. A copy on another would be false. */
 const BOOKKEEPING = {
@@ -36,6 +41,8 @@ const BOOKKEEPING = {
   /** On a composite: the value of `protected` that it took from its claim. Any other is the platform's. */
   protectedByClaim: 'leafward.dev/protected-by-claim',
   protectedBecause: 'leafward.dev/protected-because',
+  /** On a connection Secret: when it was last written. The owner's status repeats it, also after a crash. */
+  published: 'leafward.dev/published',
   /** On a managed resource that `restore` made. It gives way when its claim is applied again. */
   restored: 'leafward.dev/restored',
   /** On a composite: JSON from a resource name to the names it depends on, as the pipeline declared. */

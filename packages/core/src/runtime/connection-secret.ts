@@ -3,6 +3,8 @@ import { byOwnerUid } from '../cache/indexes.ts';
 import { isStale } from '../client/errors.ts';
 import { disown } from '../client/ownership.ts';
 import {
+  ANNOTATION,
+  annotationOf,
   CONNECTION_SECRET_TYPE,
   type ConnectionDetails,
   controllerOf,
@@ -20,13 +22,14 @@ import {
   SECRET,
   sameJson,
   sameKind,
+  timestamp,
   UserError,
 } from '../objects/index.ts';
 import type { Runtime } from './runtime.ts';
 
 /**
  * Makes `target` hold exactly these details, owned by `owner` and held against the collector. `secrets` is
- * the cache of `CONNECTION_SECRETS`. Returns whether it wrote.
+ * the cache of `CONNECTION_SECRETS`. Returns when Leafward last wrote it, if it has.
  */
 export async function publishConnectionSecret(
   { client }: Runtime,
@@ -34,16 +37,17 @@ export async function publishConnectionSecret(
   owner: KubeObject,
   target: ObjectRef,
   details: ConnectionDetails,
-): Promise<boolean> {
+): Promise<string | undefined> {
   const { name, namespace } = target;
   const data = encodeSecret(details);
-  const labels = ownedLabel(owner);
+  const now = timestamp();
+  const marks = { labels: ownedLabel(owner), annotations: { [ANNOTATION.published]: now } };
   let live = secrets.get(name, namespace);
   if (!live) {
-    const metadata = { name, namespace, labels, ownerReferences: [controllerRefTo(owner)] };
+    const metadata = { name, namespace, ...marks, ownerReferences: [controllerRefTo(owner)] };
     try {
       await client.create({ ...SECRET, metadata, type: CONNECTION_SECRET_TYPE, data });
-      return true;
+      return now;
     } catch (error) {
       live = isStale(error) ? await client.get(target) : undefined;
       if (!live) throw error;
@@ -59,11 +63,12 @@ export async function publishConnectionSecret(
     throw new UserError(`spec.writeConnectionSecretToRef: ${describeRef(target)} exists and ${holder}`);
   }
   const old = digRecord(live, 'data') ?? {};
-  if (isOwnedBy(live, owner) && labelOf(live, LABEL.owned) && sameJson(old, data)) return false;
+  if (isOwnedBy(live, owner) && labelOf(live, LABEL.owned) && sameJson(old, data))
+    return annotationOf(live, ANNOTATION.published);
   const ownerReferences = [...ownersOf(live).filter((other) => other !== controller), controllerRefTo(owner)];
   const dropped = Object.fromEntries(Object.keys(old).map((key) => [key, null]));
-  await client.mergePatch(live, { metadata: { labels, ownerReferences }, data: { ...dropped, ...data } });
-  return true;
+  await client.mergePatch(live, { metadata: { ...marks, ownerReferences }, data: { ...dropped, ...data } });
+  return now;
 }
 
 /**
