@@ -22,23 +22,27 @@ async function finish(...runs) {
 }
 
 export function outages(lab) {
-  test('with the admission policies gone, protection and order still hold, and a restart puts them back', async () => {
+  test('with the admission policies gone, protection and order still hold, and they are put back', async () => {
     const { rig } = lab();
     const { run, claim } = await provisioned(lab(), 'pair');
     await run.annotate(claim, ANNOTATION.protected, 'true');
     await run.until('the protection', () => run.all('Thing').every((it) => labelOf(it, LABEL.held)));
     const names = async () => (await rig.list(BINDING)).map(({ metadata }) => metadata.name);
     const installed = await names();
-    for (const name of installed) await rig.delete({ ...BINDING, name });
+    const removeAll = () => Promise.all(installed.map((name) => rig.delete({ ...BINDING, name })));
+    const areBack = () => rig.eventually(async () => expect(await names()).toEqual(installed));
+    await removeAll();
+    await areBack();
 
-    await rig.eventually(() => run.delete(claim));
+    await lab().crash(async () => {
+      await removeAll();
+      await rig.eventually(() => run.delete(claim));
+    });
     await run.until('the wait to be named', () => /Protected/.test(JSON.stringify(run.live(claim).status)));
     expect(run.objects.filter(isDeleting).map(({ kind }) => kind)).toEqual(['App']);
     await run.annotate(claim, ANNOTATION.protected, 'false');
     await finish(run);
-
-    await lab().crash();
-    await rig.eventually(async () => expect(await names()).toEqual(installed));
+    await areBack();
   });
 
   test('a token that is no longer valid gives way to the new one in its file', async () => {

@@ -126,7 +126,3 @@ export const claimCrdOf = (xrd: Manifest, spec: XrdSpec): Manifest | undefined =
       { name: 'CONNECTION-SECRET', type: 'string', jsonPath: '.spec.writeConnectionSecretToRef.name' },
     ],
   });
-
-/** Claims first, which is the order in which they go. */
-export const crdNamesOf = ({ group, names, claimNames }: XrdSpec): string[] =>
-  [claimNames, names].flatMap((kind) => (kind ? [`${kind.plural}.${group}`] : []));

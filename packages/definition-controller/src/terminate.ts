@@ -1,4 +1,4 @@
-import type { Definition } from '@leafward/core/api';
+import { crdNamesOf, type Definition } from '@leafward/core/api';
 import {
   CRD,
   controllerOf,
@@ -11,7 +11,6 @@ import {
 import { disown, removeFinalizer } from '@leafward/core/runtime';
 import { companionRefsOf } from './companions.ts';
 import type { Context } from './context.ts';
-import { crdNamesOf } from './crds.ts';
 import { syncCompanions } from './sync-companions.ts';
 
 const count = (size: number, { kind }: Kind) => (size > 0 ? [`${size} ${kind}`] : []);

@@ -1,7 +1,7 @@
-import { admissionPolicy, type Definition, TWIN_XRD } from '@leafward/core/api';
+import { admissionPolicy, crdNamesOf, type Definition, TWIN_XRD } from '@leafward/core/api';
 import { groupOf, type Manifest, refOf } from '@leafward/core/objects';
 import { type Client, hasCode } from '@leafward/core/runtime';
-import { CLUSTER_ROLE, crdNamesOf } from '@leafward/definition-controller';
+import { CLUSTER_ROLE } from '@leafward/definition-controller';
 import { deleteAll, type Step } from './steps.ts';
 
 // Crossplane deletes every instance of a deleting XRD if its cache still shows the CRD as that XRD's. No

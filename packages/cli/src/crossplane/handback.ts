@@ -1,10 +1,18 @@
-import { type Definition, definitionOf, FUNCTION_REVISION, TWIN_XRD, XRD } from '@leafward/core/api';
+import {
+  crdNamesOf,
+  type Definition,
+  definitionOf,
+  FUNCTION_REVISION,
+  TWIN_XRD,
+  XRD,
+} from '@leafward/core/api';
 import {
   ANNOTATION,
   annotationOf,
   CRD,
   describe,
   FINALIZER,
+  INSTALLED_SELECTOR,
   isDeleting,
   type KubeObject,
   LABEL,
@@ -13,7 +21,7 @@ import {
   refOf,
 } from '@leafward/core/objects';
 import { type Client, removeFinalizer } from '@leafward/core/runtime';
-import { companionRefsOf, crdNamesOf } from '@leafward/definition-controller';
+import { companionRefsOf } from '@leafward/definition-controller';
 import { policies } from '@leafward/hold-controller';
 import { holderOf, isHeld, LEASE } from '../cluster/leases.ts';
 import { withCluster } from '../cluster/resolve.ts';
@@ -122,7 +130,7 @@ async function ofOneXrd(client: Client, name: string, options: HandbackOptions):
 }
 
 async function ofEverything(client: Client, options: HandbackOptions): Promise<Move> {
-  const leases = await client.list(LEASE, { labelSelector: 'app.kubernetes.io/managed-by=leafward' });
+  const leases = await client.list(LEASE, { labelSelector: INSTALLED_SELECTOR });
   const leaders = leases.objects.filter(isHeld);
   refuse(leaders.map((lease) => `Leafward is running, as ${holderOf(lease)}; stop it first`));
   const definitions = (await client.list(XRD)).objects.map(definitionOf);

@@ -1,4 +1,4 @@
-import { type Definition, definitionOf, TWIN_XRD, XRD } from '@leafward/core/api';
+import { crdNamesOf, type Definition, definitionOf, TWIN_XRD, XRD } from '@leafward/core/api';
 import {
   ANNOTATION,
   annotationOf,
@@ -22,7 +22,7 @@ import {
   withoutHolds,
 } from '@leafward/core/objects';
 import type { Client } from '@leafward/core/runtime';
-import { crdNamesOf, STANDBY_REASON } from '@leafward/definition-controller';
+import { STANDBY_REASON } from '@leafward/definition-controller';
 
 /** A GitOps tool would prune a copy that bears its mark, since Git does not have that copy yet. */
 const TRACKING =

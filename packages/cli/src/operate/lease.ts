@@ -1,7 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { dig, type JsonObject, type KubeObject, messageOf, sha256, UserError } from '@leafward/core/objects';
+import {
+  dig,
+  INSTALLED_LABELS,
+  type JsonObject,
+  type KubeObject,
+  messageOf,
+  sha256,
+  UserError,
+} from '@leafward/core/objects';
 import {
   Caches,
   Client,
@@ -13,8 +21,6 @@ import {
 } from '@leafward/core/runtime';
 import { firstValueFrom, fromEvent, merge, Subject, takeUntil, timer } from 'rxjs';
 import { durationMsOf, holderOf, LEASE } from '../cluster/leases.ts';
-
-const LEASE_LABELS = { 'app.kubernetes.io/managed-by': 'leafward' };
 
 export type ElectionOptions = Readonly<{ namespace: string; shard?: string; seconds: number }>;
 
@@ -114,7 +120,7 @@ export class Election {
       renewTime: now,
       leaseTransitions: Number(dig(lease, 'spec', 'leaseTransitions') ?? -1) + 1,
     };
-    const metadata = { name: this.name, namespace: this.options.namespace, labels: LEASE_LABELS };
+    const metadata = { name: this.name, namespace: this.options.namespace, labels: INSTALLED_LABELS };
     try {
       await this.#hold(() =>
         lease ? this.#client.mergePatch(lease, { spec }) : this.#client.create({ ...LEASE, metadata, spec }),

@@ -6,7 +6,7 @@ import { startRevisionController, startXrdController } from '@leafward/definitio
 import * as holds from '@leafward/hold-controller';
 import { managedKindOf, startManagedControllers, withDefaultPolicy } from '@leafward/managed';
 import { enterMode } from '../crossplane/mode.ts';
-import { install } from './install.ts';
+import { install, keepInstalled } from './install.ts';
 import { kinds } from './kinds.ts';
 import { managedHolds } from './managed-holds.ts';
 import type { Settings } from './settings.ts';
@@ -31,10 +31,12 @@ export async function startControllers(
     // With no shutdown, since that would let work under way go on.
     process.exit(1);
   });
-  await install(runtime, kindsToInstall(settings).filter(installs), holds.policies(settings));
+  const policies = holds.policies(settings);
+  await install(runtime, kindsToInstall(settings).filter(installs), policies);
 
   const apis = await ServedApis.start(runtime, { xrdKinds, shard });
   await Promise.all([
+    keepInstalled(runtime, policies),
     startXrdController(runtime, apis),
     holds.startHoldController(runtime, apis, {
       usages: servesCrossplaneKinds,

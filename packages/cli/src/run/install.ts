@@ -1,9 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CustomKind } from '@leafward/core/api';
-import { CRD, isConditionTrue, type Manifest, refOf, UserError } from '@leafward/core/objects';
-import { backoffMs, isStale, type Runtime, UnknownKindError } from '@leafward/core/runtime';
+import {
+  CRD,
+  describe,
+  hasLabels,
+  INSTALLED_LABELS,
+  isConditionTrue,
+  keyOf,
+  type Manifest,
+  refOf,
+  UserError,
+} from '@leafward/core/objects';
+import { backoffMs, isStale, matching, type Runtime, UnknownKindError } from '@leafward/core/runtime';
 
-const MANAGED_BY = 'app.kubernetes.io/managed-by';
 const ATTEMPTS = 40;
 
 /** Another replica may be installing the same things, and a new CRD takes a moment to be served. */
@@ -20,10 +29,10 @@ async function persistently(what: string, attempt: () => Promise<boolean>): Prom
 }
 
 async function installOne({ client, writer }: Runtime, manifest: Manifest): Promise<boolean> {
-  const labels = { ...manifest.metadata.labels, [MANAGED_BY]: 'leafward' };
+  const labels = { ...manifest.metadata.labels, ...INSTALLED_LABELS };
   const live = await client.get(refOf(manifest));
   // A CRD that Crossplane installed stays as it is, so that Crossplane can come back.
-  const isOthers = live && live.kind === CRD.kind && live.metadata.labels?.[MANAGED_BY] !== 'leafward';
+  const isOthers = live && live.kind === CRD.kind && !hasLabels(live, INSTALLED_LABELS);
   const installed = isOthers
     ? live
     : await writer.apply({ ...manifest, metadata: { ...manifest.metadata, labels } }, 'leafward', live);
@@ -56,4 +65,22 @@ export async function install(
       ),
     ),
   );
+}
+
+/** Puts a deleted policy back. An edit stays until the next start, or replicas of two versions would fight. */
+export async function keepInstalled(runtime: Runtime, policies: readonly Manifest[]): Promise<void> {
+  const byKey = new Map(policies.map((policy) => [keyOf(policy), policy]));
+  const watches = runtime.watches();
+  const cacheOf = (policy: Manifest) => watches.synced(policy, matching(INSTALLED_LABELS));
+  const queue = runtime.controller('policies', {
+    async reconcile(key) {
+      const policy = byKey.get(key);
+      if (!policy || (await cacheOf(policy)).get(policy.metadata.name)) return;
+      await installOne(runtime, policy);
+      runtime.log.warn(`${describe(policy)} was removed, and is back`);
+    },
+  });
+  watches.changes$.subscribe(({ object, deleted }) => deleted && queue.add(keyOf(object)));
+  await Promise.all(policies.map(cacheOf));
+  for (const key of byKey.keys()) queue.add(key);
 }

@@ -4,10 +4,12 @@ import {
   digString,
   groupKindOf,
   groupOf,
+  hasLabels,
+  INSTALLED_LABELS,
+  INSTALLED_SELECTOR,
   type Kind,
   type KubeObject,
   LABEL,
-  labelOf,
 } from '@leafward/core/objects';
 import { CLUSTER_ROLE, COMPANION_LABEL, xrdNameOf } from '@leafward/definition-controller';
 import pMap from 'p-map';
@@ -18,12 +20,10 @@ import { unmarking } from './marks.ts';
 export type Marked = Readonly<{ object: KubeObject; isServed: boolean }>;
 export type Survey = Readonly<{ policies: KubeObject[]; leases: KubeObject[]; marked: Marked[] }>;
 
-const MANAGED_BY = 'app.kubernetes.io/managed-by';
-
 /** Where Leafward took Crossplane's place, the CRDs are still Crossplane's, and only its roles tell. */
 async function wasStandalone({ client }: Cluster, xrds: KubeObject[], twins: KubeObject[]): Promise<boolean> {
   const crd = await client.get({ ...CRD, name: `compositeresourcedefinitions.${groupOf(XRD)}` });
-  if (crd && labelOf(crd, MANAGED_BY) === 'leafward') return true;
+  if (crd && hasLabels(crd, INSTALLED_LABELS)) return true;
   const { objects: roles } = await client.list(CLUSTER_ROLE, { labelSelector: COMPANION_LABEL });
   const served = new Set(roles.map(xrdNameOf));
   for (const twin of twins) served.delete(twin.metadata.name);
@@ -53,7 +53,7 @@ export async function survey(cluster: Cluster): Promise<Survey> {
   const { client, catalog } = cluster;
   const list = async (kind: Kind, labelSelector?: string) =>
     (await client.list(kind, { labelSelector })).objects;
-  const ours = (kind: Kind) => list(kind, `${MANAGED_BY}=leafward`);
+  const ours = (kind: Kind) => list(kind, INSTALLED_SELECTOR);
   const serves = await servedKinds(cluster);
   const kinds = catalog.resources.filter(
     (kind) => catalog.find(kind) === kind && kind.verbs?.includes('list') && kind.verbs.includes('patch'),

@@ -34,3 +34,7 @@ export function definitionOf<Xrd extends Manifest>(xrd: Xrd): Definition<Xrd> {
     onStandby: annotationOf(xrd, ANNOTATION.standby) !== undefined,
   };
 }
+
+/** Claims first, which is the order in which they go. */
+export const crdNamesOf = ({ group, names, claimNames }: XrdSpec): string[] =>
+  [claimNames, names].flatMap((kind) => (kind ? [`${kind.plural}.${group}`] : []));

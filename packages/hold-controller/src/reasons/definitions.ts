@@ -1,4 +1,4 @@
-import type { Definition } from '@leafward/core/api';
+import { crdNamesOf, type Definition } from '@leafward/core/api';
 import {
   ANNOTATION,
   annotationOf,
@@ -25,10 +25,7 @@ import type { Want } from '../engine/holds.ts';
 import type { Ledger } from '../observe/ledger.ts';
 import { firstOf, SetMap } from '../observe/set-map.ts';
 
-const crdsOf = ({ spec }: Definition): ObjectRef[] =>
-  [spec.names, spec.claimNames ?? []]
-    .flat()
-    .map(({ plural }) => ({ ...CRD, name: `${plural}.${spec.group}` }));
+const crdsOf = ({ spec }: Definition): ObjectRef[] => crdNamesOf(spec).map((name) => ({ ...CRD, name }));
 
 const cascades = ({ xrd }: Definition) => annotationOf(xrd, ANNOTATION.deleteStrategy) === 'Cascading';
 
@@ -37,8 +34,7 @@ const LIFECYCLE_FINALIZERS: readonly string[] = [FINALIZER.defined, FINALIZER.of
 /** The count changes the message only at powers of ten, so that a claim costs no write to its XRD. */
 function instancesCause(definition: Definition, count: number): string {
   const floor = 10 ** (String(count).length - 1);
-  const kinds = crdsOf(definition).map(({ name }) => name);
-  return `it has at least ${floor} ${floor === 1 ? 'instance' : 'instances'} (kubectl get -A ${kinds}). Delete them first, or annotate it with ${ANNOTATION.deleteStrategy}=Cascading`;
+  return `it has at least ${floor} ${floor === 1 ? 'instance' : 'instances'} (kubectl get -A ${crdNamesOf(definition.spec)}). Delete them first, or annotate it with ${ANNOTATION.deleteStrategy}=Cascading`;
 }
 
 /** Holds each XRD while it has instances and its CRDs while it needs them, and runs a Cascading delete. */
