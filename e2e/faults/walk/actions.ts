@@ -1,4 +1,13 @@
-import { ANNOTATION, annotationOf, FINALIZER, finalizersOf, hasFinalizer } from '@leafward/core/objects';
+import {
+  ANNOTATION,
+  annotationOf,
+  controllerOf,
+  FINALIZER,
+  finalizersOf,
+  hasFinalizer,
+  isProtected,
+} from '@leafward/core/objects';
+import { unlessMissing } from '@leafward/core/runtime';
 import fc from 'fast-check';
 
 const FOREIGN = 'example.org/backup';
@@ -11,6 +20,9 @@ const onto = (what, act) => (walker, args) => {
   const [object] = walker.run.all(args[what] ?? what);
   return object ? act(walker.run, object, args, walker) : walker.apply();
 };
+
+/** Orphaning a composite leaves its resources to the user, so nothing could be asked of them. */
+const inCascade = (asked) => (asked === 'Orphan' ? 'Background' : asked);
 
 const setFinalizers = (run, object, finalizers) =>
   run.patch(object, { metadata: { finalizers, resourceVersion: object.metadata.resourceVersion } });
@@ -45,10 +57,11 @@ export const ACTIONS = {
   delete: {
     weight: 4,
     args: { what: fc.constantFrom('App', 'App', 'App', 'XApp', 'server', 'ClaimAnchor'), policy },
-    act: onto('what', (run, object, args) =>
-      // Orphaning a composite leaves its resources to the user, so nothing could be asked of them.
-      run.delete(object, args.policy === 'Orphan' && object.kind !== 'App' ? 'Background' : args.policy),
-    ),
+    act: onto('what', (run, object, args) => {
+      // Without a precondition, the API server may drop a resource just as its provider adds a finalizer.
+      if (object.kind === 'Thing') return run.user.client.delete(object, inCascade(args.policy));
+      return run.delete(object, object.kind === 'App' ? args.policy : inCascade(args.policy));
+    }),
   },
   recreate: {
     weight: 2,
@@ -104,6 +117,11 @@ export async function clearTheWay(run) {
     await run.patch(object, {
       metadata: { resourceVersion, annotations, finalizers: withoutForeign(object) },
     });
+  }
+  // What was protected when its composite was forced away stays until someone lets it go.
+  const composites = new Set(run.all('XApp').map(({ metadata }) => metadata.uid));
+  for (const thing of run.all('Thing').filter((it) => !composites.has(controllerOf(it)?.uid))) {
+    if (isProtected(thing)) await unlessMissing(run.annotate(thing, ANNOTATION.protected, 'false'));
   }
 }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { conditionOf, describe, isDeleting, keyOf, sha256 } from '@leafward/core/objects';
-import { hasCode } from '@leafward/core/runtime';
+import { hasCode, isStale } from '@leafward/core/runtime';
 import { MAY_PRUNE, partsOf } from '../lab/apis.ts';
 import { isCurrent } from '../lab/run.ts';
 import { ACTIONS, clearTheWay } from './actions.ts';
@@ -10,7 +10,7 @@ const AWHILE_MS = 3_000;
 const QUIET_MS = 700;
 
 /** The API server may refuse a user's step, or find that its object has changed or gone. */
-const isRefusal = (error) => hasCode(error, 403, 404, 409, 422);
+const isRefusal = (error) => isStale(error) || hasCode(error, 403, 404, 409, 422);
 
 /** A user with one claim and a Composition of their own. */
 export class Walker {

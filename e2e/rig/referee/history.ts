@@ -12,6 +12,8 @@ export type Change = Readonly<{
   actor: Actor;
   /** What the request said about the object that it was meant for. */
   meantFor?: 'an existing object' | 'a new object' | 'any object';
+  /** The request was checked against an older version than the one that it removed. */
+  overtaken?: boolean;
 }>;
 
 function actorOf(event: AuditEvent | undefined): Actor {
@@ -34,6 +36,9 @@ function meantFor({ verb, requestObject: body }: AuditEvent): Change['meantFor']
   return version || digString(guard, 'uid') ? 'an existing object' : 'any object';
 }
 
+const testedVersion = ({ requestObject: body }: AuditEvent): string | undefined =>
+  Array.isArray(body) ? body.find(({ path }) => path === '/metadata/resourceVersion')?.value : undefined;
+
 /** The stored change that a request made, as `uid@revision` or `uid@removed`. */
 function outcomeOf({ verb, responseObject: reply }: AuditEvent): string {
   if (!reply) return '';
@@ -52,8 +57,13 @@ export function attribute(recorded: readonly Recorded[], audit: readonly AuditEv
     // A later request with the same outcome changed nothing.
     if (!requests.has(outcomeOf(event))) requests.set(outcomeOf(event), event);
   }
+  const versions = new Map<string, string>();
   return recorded.map(({ revision, ...change }) => {
     const request = requests.get(`${change.object.metadata.uid}@${change.removed ? 'removed' : revision}`);
-    return { ...change, actor: actorOf(request), meantFor: request && meantFor(request) };
+    // The API server removes an object in a second step after its last finalizer goes, and checks only the UID.
+    const tested = request && testedVersion(request);
+    const overtaken = change.removed && !!tested && tested !== versions.get(change.object.metadata.uid);
+    versions.set(change.object.metadata.uid, String(revision));
+    return { ...change, actor: actorOf(request), meantFor: request && meantFor(request), overtaken };
   });
 }

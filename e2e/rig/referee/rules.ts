@@ -52,6 +52,8 @@ function* parentsGoLast(change: Change, world: World) {
     for (const child of world.composedBy(object))
       yield `${describe(object)} was let go before ${describe(child)}`;
   }
+  // No client can keep out an edit that lands between those two steps.
+  if (change.overtaken) return;
   if (letsGo(change, world, FINALIZER.claim) && isDeleting(object) && world.isForeground(object)) {
     const composite = world.partnerOf(object);
     if (composite && !labelOf(composite, LABEL.released)) {
