@@ -10,6 +10,7 @@ import {
   FINALIZER,
   groupKindOf,
   hasFinalizer,
+  isConditionTrue,
   isDeleting,
   isPaused,
   type KubeObject,
@@ -68,7 +69,10 @@ async function reconcileComposite(
   const eventReason = isDeleting(observed) ? 'DeleteCompositeResource' : 'ComposeResources';
   const faults = await advance(context, observed)
     .then(async ({ composite, report }) => {
-      if (report) await writeReport(runtime, turn, composite, report);
+      // This run's own write brings another. In an edit of many composites, that comes after their resources.
+      const isFollowed = composite.metadata.generation !== observed.metadata.generation;
+      const behind = isFollowed && isConditionTrue(observed, 'Ready');
+      if (report) await writeReport(runtime, turn, composite, behind ? { ...report, behind } : report);
       return summarize(report?.waits.filter(needsRetry) ?? []);
     })
     .catch(async (error) => {

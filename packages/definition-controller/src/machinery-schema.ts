@@ -35,7 +35,20 @@ const legacyStatus = {
   claimConditionTypes: z.array(z.string()).meta({ 'x-kubernetes-list-type': 'set' }),
 };
 
-export const claimMachinery = (xrd: XrdSpec): Machinery => ({
+type Choices = Pick<XrdSpec, 'scope' | 'defaultCompositeDeletePolicy' | 'defaultCompositionUpdatePolicy'>;
+
+/** Turning a schema into OpenAPI is slow, and all XRDs share a few combinations of these choices. */
+function shared(build: (xrd: Choices) => Machinery) {
+  const built = new Map<string, Machinery>();
+  return (xrd: Choices): Machinery => {
+    const id = [xrd.scope, xrd.defaultCompositeDeletePolicy, xrd.defaultCompositionUpdatePolicy].join();
+    const machinery = built.get(id) ?? build(xrd);
+    built.set(id, machinery);
+    return machinery;
+  };
+}
+
+export const claimMachinery = shared((xrd) => ({
   spec: propertiesOf({
     ...selection,
     compositionUpdatePolicy: updatePolicy,
@@ -44,9 +57,9 @@ export const claimMachinery = (xrd: XrdSpec): Machinery => ({
     writeConnectionSecretToRef: nameRef,
   }),
   status: propertiesOf(legacyStatus),
-});
+}));
 
-export function compositeMachinery(xrd: XrdSpec): Machinery {
+export const compositeMachinery = shared((xrd) => {
   const entry = typeRef.extend({ name: z.string().optional() });
   const common = {
     ...selection,
@@ -70,4 +83,4 @@ export function compositeMachinery(xrd: XrdSpec): Machinery {
     }),
     status: propertiesOf(legacyStatus),
   };
-}
+});

@@ -176,8 +176,10 @@ export class Client {
   }
 
   async #write(kind: Kind, request: Request, staleCodes: readonly number[]): Promise<KubeObject> {
+    // By default the API server parses each body a second time, for warnings that nobody here reads.
+    const query = { ...request.query, fieldValidation: 'Ignore' };
     try {
-      return this.#publish(received(await this.transport.json(request), kind));
+      return this.#publish(received(await this.transport.json({ ...request, query }), kind));
     } catch (error) {
       throw hasCode(error, ...staleCodes) ? new StaleError(error.message, { cause: error }) : error;
     }

@@ -45,6 +45,16 @@ test('urgent keys overtake background ones without starving them', async () => {
   expect(runs.indexOf('idle')).toBeLessThan(11);
 });
 
+test('a background run that wakes itself goes behind those that still wait', async () => {
+  const { queue, runs } = recording(
+    (key, _turn, runs) => runs.filter((it) => it === key).length === 1 && queue.add(key),
+    { concurrency: 1 },
+  );
+  for (const key of 'abc') queue.add(key, 'background');
+  await vi.runAllTimersAsync();
+  expect(runs.join('')).toBe('abcabc');
+});
+
 test('a failing key is retried until it succeeds, and then left alone', async () => {
   const { queue, runs } = recording((_key, _turn, runs) => {
     if (runs.length < 4) throw new Error('not yet');

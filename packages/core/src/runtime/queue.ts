@@ -90,17 +90,16 @@ export class KeyQueue {
       this.#dispatching = false;
       const { urgent, background } = this.#waiting;
       while (!this.#stopped && this.#busyWorkers < (this.options.concurrency ?? 16)) {
-        const key =
-          ++this.#turns % BACKGROUND_SHARE === 0
-            ? (background.take() ?? urgent.take())
-            : (urgent.take() ?? background.take());
+        const isBackgroundsTurn = ++this.#turns % BACKGROUND_SHARE === 0 && background.size > 0;
+        const priority = isBackgroundsTurn || urgent.size === 0 ? 'background' : 'urgent';
+        const key = this.#waiting[priority].take();
         if (key === undefined) return;
-        this.#start(key);
+        this.#start(key, priority);
       }
     });
   }
 
-  #start(key: string): void {
+  #start(key: string, priority: Priority): void {
     clearTimeout(this.#timers.get(key));
     this.#timers.delete(key);
     this.#pace.count(key);
@@ -145,7 +144,8 @@ export class KeyQueue {
       }
       this.#running.delete(key);
       freeWorker();
-      if (this.#again.delete(key)) this.add(key);
+      // Mostly a run's own writes have woken it, and their echo must not overtake the keys that still wait.
+      if (this.#again.delete(key)) this.add(key, priority);
       else if (Number.isFinite(nextRunMs)) this.#addAfter(key, nextRunMs);
     };
     // Registered before the run begins, so that an add from inside it earns another run.
