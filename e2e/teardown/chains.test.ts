@@ -1,6 +1,7 @@
 import { ANNOTATION, annotationOf, groupKindOf, isDeleting, sameKind } from '@leafward/core/objects';
+import { corpusCase, hasCorpus } from '../composition/corpus.ts';
 import { describe, expect, test } from '../rig/index.ts';
-import { atProviderOf, hasCorpus, readCase } from './corpus.ts';
+import { atProviderOf } from './at-provider.ts';
 import { resolveReferences } from './references.ts';
 
 const templatesOf = ({ spec }) => [
@@ -17,7 +18,7 @@ async function install(rig, name, moreKinds = () => []) {
     text
       .replace(/(upbound\.io|(?<=aws\.|helm\.)crossplane\.io|(?<=database\.)example\.org)/g, rig.group)
       .replace(/(upbound|crossplane)-system/g, rig.namespace);
-  const { xrds, compositions, example } = JSON.parse(own(JSON.stringify(readCase(name))));
+  const { xrds, compositions, example } = JSON.parse(own(JSON.stringify(corpusCase(name))));
   const isProvided = (kind) =>
     kind.apiVersion.includes(rig.group) &&
     !compositions.some(({ spec }) => sameKind(spec.compositeTypeRef, kind));

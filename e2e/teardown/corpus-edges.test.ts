@@ -3,14 +3,14 @@ import { keyOf } from '@leafward/core/objects';
 import { isComposite, orderIn, Snapshot, shortNameOf } from '@leafward/teardown';
 import { expect, test } from 'vitest';
 import { inferEdges } from '../../packages/teardown/src/infer/infer.ts';
-import { caseNames, hasCorpus } from './corpus.ts';
+import { corpusCases, hasCorpus } from '../composition/corpus.ts';
 import { provisionOffline } from './provision-offline.ts';
 
 test.runIf(hasCorpus)('the edges inferred over the corpus', async () => {
   const composer = await createComposer();
   const totals = { cases: 0, objects: 0, edges: 0, 'from selectors': 0 };
   const report = [];
-  for (const name of caseNames()) {
+  for (const { name } of corpusCases()) {
     const { objects, uses, faults } = await provisionOffline(composer, name);
     const snapshot = new Snapshot({ objects, hidden: new Set(), unlisted: [], hasLeafward: true });
     const edges = inferEdges(objects);

@@ -16,8 +16,9 @@ import {
   sameKind,
   sha256,
 } from '@leafward/core/objects';
+import { corpusCase } from '../composition/corpus.ts';
 import { Unresolved } from '../rig/selectors.ts';
-import { atProviderOf, readCase } from './corpus.ts';
+import { atProviderOf } from './at-provider.ts';
 import { resolveReferences } from './references.ts';
 
 const PASSES = 10;
@@ -28,7 +29,7 @@ const READY = [{ type: 'Ready', status: 'True', reason: 'Available' }];
  * provider names things and resolves selectors. `uses` holds the dependencies that this provider knows of.
  */
 export async function provisionOffline(composer: Composer, name: string) {
-  const { xrds, compositions, extra, example } = readCase(name);
+  const { xrds, compositions, required: extra, example } = corpusCase(name);
   const objects = new Map<string, KubeObject>();
   const uses = new Set<string>();
   const faults = new Set<string>();
