@@ -11,9 +11,9 @@ export const emptyProgram = (): Command =>
     .exitOverride();
 
 /** Runs the command that the arguments name, and sets the exit code. */
-export async function execute(program: Command): Promise<void> {
+export async function execute(program: Command, argv: readonly string[]): Promise<void> {
   try {
-    await program.parseAsync();
+    await program.parseAsync(argv);
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;

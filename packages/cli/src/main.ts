@@ -1,4 +1,4 @@
 import { execute } from './execute.ts';
 import { createProgram } from './program.ts';
 
-await execute(createProgram());
+export const main = (argv: readonly string[]): Promise<void> => execute(createProgram(), argv);

@@ -1,6 +1,10 @@
 import { addRender } from './commands/render.ts';
 import { emptyProgram, execute } from './execute.ts';
+import { render } from './render/render.ts';
 
-const program = emptyProgram();
-addRender(program);
-await execute(program);
+export function main(argv: readonly string[]): Promise<void> {
+  const program = emptyProgram();
+  // Imported directly, so that the bundler can leave out what it does not use.
+  addRender(program, async () => ({ render }));
+  return execute(program, argv);
+}

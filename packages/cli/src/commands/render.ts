@@ -2,7 +2,10 @@ import { type CommandUnknownOpts, Option } from '@commander-js/extra-typings';
 import { durationArgument } from './duration.ts';
 import { collectPairs, functionOption } from './function-option.ts';
 
-export function addRender(program: CommandUnknownOpts): void {
+export function addRender(
+  program: CommandUnknownOpts,
+  load: () => Promise<Pick<typeof import('../render/render.ts'), 'render'>>,
+): void {
   program
     .command('render')
     .description('print what a Composition makes of a composite or a claim, without a cluster')
@@ -39,7 +42,7 @@ export function addRender(program: CommandUnknownOpts): void {
     .option('-r, --include-function-results', "print the functions' results")
     .option('-c, --include-context', "print the pipeline's context")
     .action(async (resource, composition, functions, options) => {
-      const { render } = await import('../render/render.ts');
+      const { render } = await load();
       const { output, warnings } = await render({ ...options, resource, composition, functions });
       for (const warning of warnings) console.error(`warning: ${warning}`);
       // Unlike a bare write, this is quiet when the reader has gone, as `head` does.

@@ -1,3 +1,4 @@
+import { put } from '@leafward/composition';
 import { isRecord, type JsonObject } from '@leafward/core/objects';
 import {
   binaryTag,
@@ -52,13 +53,7 @@ function addPair(object: JsonObject, key: unknown, value: unknown): string {
   } else if (typeof key === 'object') {
     return 'a key must be a string, a number or a boolean (is this a template that was not rendered?)';
   } else {
-    const stored = value === MERGE ? '<<' : value;
-    Object.defineProperty(object, String(key), {
-      value: stored,
-      enumerable: true,
-      writable: true,
-      configurable: true,
-    });
+    put(object, String(key), value === MERGE ? '<<' : value);
   }
   return '';
 }

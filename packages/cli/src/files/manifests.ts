@@ -29,20 +29,24 @@ function withFile<T>(file: string, work: () => T): T {
   }
 }
 
+const CHUNK_BYTES = 64 * 1024;
+
 /** `-` is standard input. A pipe has no size to ask for, so reading stops at the limit. */
 function readText(file: string): string {
   const descriptor = file === '-' ? 0 : openSync(file, 'r');
-  const buffer = Buffer.allocUnsafe(MAX_BYTES + 1);
+  const chunks: Buffer[] = [];
   let length = 0;
   try {
     for (let read = -1; read !== 0 && length <= MAX_BYTES; length += read) {
-      read = readSync(descriptor, buffer, length, buffer.length - length, null);
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+      read = readSync(descriptor, chunk);
+      chunks.push(chunk.subarray(0, read));
     }
   } finally {
     if (file !== '-') closeSync(descriptor);
   }
   if (length > MAX_BYTES) throw new UserError(`${file}: is larger than ${MAX_BYTES / 2 ** 20} MiB`);
-  return new TextDecoder('utf-8', { fatal: true }).decode(buffer.subarray(0, length));
+  return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
 }
 
 export const readYaml = (file: string): YamlDocument[] =>

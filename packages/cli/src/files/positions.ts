@@ -7,11 +7,19 @@ export function startOf(event: Event | undefined): number {
   return event && 'start' in event ? event.start : -1;
 }
 
-type Node = Readonly<{ line: number; children: Map<string, Node> }>;
+const isLeaf = (event: Event | undefined) =>
+  event?.type === EVENT_ID.SCALAR || event?.type === EVENT_ID.ALIAS;
 
-/** Where the fields of a YAML file are written. Nothing is worked out until a message needs a line. */
+/** The parent of all documents, which has no event. */
+const STREAM = -1;
+
+/** Indexes of events. A field is on the line of its key. */
+type Node = Readonly<{ label: number; value: number }>;
+
+/** Where the fields of a YAML file are written. Only what lies on the way to a message's field is worked out. */
 export class Positions {
-  #documents?: Node[];
+  readonly #children = new Map<number, ReadonlyMap<string, Node>>();
+  #lineEnds?: number[];
 
   constructor(
     private readonly events: readonly Event[],
@@ -19,42 +27,53 @@ export class Positions {
   ) {}
 
   lineOf(document: number, path: readonly (string | number)[]): number {
-    this.#documents ??= this.#index();
-    let node = this.#documents[document];
-    for (const segment of path) {
-      const child = node?.children.get(String(segment));
+    let node: Node = { label: 0, value: STREAM };
+    for (const segment of [document, 0, ...path]) {
+      const child = this.#childrenOf(node.value).get(String(segment));
       if (!child) break;
       node = child;
     }
-    return node?.line ?? 1;
+    let { label } = node;
+    while (label > 0 && startOf(this.events[label]) < 0) label--;
+    return this.#lineAt(startOf(this.events[label]));
   }
 
-  #index(): Node[] {
+  #childrenOf(parent: number): ReadonlyMap<string, Node> {
     const { events, source } = this;
-    let [next, offset, line] = [0, 0, 1];
-    const lineOfNext = () => {
-      for (const start = startOf(events[next]); offset < start; offset++) if (source[offset] === '\n') line++;
-      return line;
-    };
-    const read = (firstLine = lineOfNext()): Node => {
-      const type = events[next++]?.type;
-      const children = new Map<string, Node>();
-      if (type === EVENT_ID.SCALAR || type === EVENT_ID.ALIAS) return { line: firstLine, children };
-      while (events[next]?.type !== EVENT_ID.POP) {
-        const key = type === EVENT_ID.MAPPING ? events[next] : undefined;
-        // A field is on the line of its key.
-        if (key)
-          children.set(key.type === EVENT_ID.SCALAR ? getScalarValue(source, key) : '', read(read().line));
-        else children.set(String(children.size), read());
-      }
-      next++;
-      return { line: firstLine, children };
-    };
-    const documents = [];
-    while (next < events.length) {
-      const document = read();
-      documents.push(document.children.get('0') ?? document);
+    const known = this.#children.get(parent);
+    if (known) return known;
+    const children = new Map<string, Node>();
+    const isMapping = events[parent]?.type === EVENT_ID.MAPPING;
+    let label = isLeaf(events[parent]) ? events.length : parent + 1;
+    for (let event = events[label]; event && event.type !== EVENT_ID.POP; event = events[label]) {
+      const value = isMapping ? this.#after(label) : label;
+      const key = event.type === EVENT_ID.SCALAR && isMapping ? getScalarValue(source, event) : '';
+      children.set(isMapping ? key : String(children.size), { label, value });
+      label = this.#after(value);
     }
-    return documents;
+    this.#children.set(parent, children);
+    return children;
+  }
+
+  /** The index of the first event behind this node. */
+  #after(node: number): number {
+    let next = node;
+    let depth = 0;
+    do {
+      const event = this.events[next++];
+      if (!isLeaf(event)) depth += event?.type === EVENT_ID.POP ? -1 : 1;
+    } while (depth > 0);
+    return next;
+  }
+
+  #lineAt(offset: number): number {
+    this.#lineEnds ??= Array.from(this.source.matchAll(/\n/g), ({ index }) => index);
+    let [low, high] = [0, this.#lineEnds.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.#lineEnds[middle] ?? 0) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low + 1;
   }
 }

@@ -20,7 +20,7 @@ export type YamlDocument = Readonly<{
 export function parseYaml(source: string, filename: string): YamlDocument[] {
   try {
     const events = parseEvents(source, { filename, maxDepth: MAX_NESTING });
-    checkAliases(events, source);
+    if (events.length > MAX_VALUES || events.some(isAlias)) checkAliases(events, source);
     const positions = new Positions(events, source);
     return constructFromEvents(events, { source, filename, schema: KUBECTL_SCHEMA })
       .map((value, index) => ({
@@ -45,6 +45,8 @@ export const toYaml = (value: unknown): string =>
     lineWidth: -1,
     quoteStyle: 'double',
   });
+
+const isAlias = ({ type }: Event) => type === EVENT_ID.ALIAS;
 
 type Extent = { values: number; bytes: number; depth: number };
 

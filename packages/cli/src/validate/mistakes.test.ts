@@ -183,3 +183,9 @@ test.for([
 ])('render warns of %s mistyped as %s', async ([from, to, warning]) => {
   expect(await filesWith('composition', [from, to]).render()).toEqual([`13: resource "web": ${warning}`]);
 });
+
+test('render refuses a declared cycle, as the controller does', async () => {
+  await expect(filesWith('composition', ['on: data', 'on: web']).render()).rejects.toThrow(
+    /composition.yaml:\d+: resource web depends on itself/,
+  );
+});
