@@ -57,6 +57,9 @@ importers:
       '@leafward/teardown':
         specifier: workspace:*
         version: link:../packages/teardown
+      execa:
+        specifier: ^9.6.0
+        version: 9.6.1
       p-map:
         specifier: ^7.1.2
         version: 7.1.2

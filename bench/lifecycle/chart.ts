@@ -12,6 +12,7 @@ const SHOWN = [
   'restart',
   'cpu',
   'memory',
+  'crowd memory',
 ];
 const COLOURS = { Leafward: '#2e8b57', Crossplane: '#9aa0a6' };
 const [WIDTH, LABEL_WIDTH, BAR_WIDTH, ROW_HEIGHT, TOP] = [760, 330, 360, 38, 40];

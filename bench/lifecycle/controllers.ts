@@ -7,7 +7,7 @@ import type { Stage } from './stage.ts';
 import type { System } from './system.ts';
 
 /** What a user does, which is the same for both controllers. */
-const asUser = ({ cluster }: Stage): Pick<System, 'install' | 'create' | 'edit' | 'remove'> => ({
+const userOf = ({ cluster }: Stage): Pick<System, 'install' | 'create' | 'edit' | 'remove'> => ({
   async install() {
     await cluster.apply([appComposition(0), chainComposition]);
     for (const xrd of await cluster.apply(xrds)) await cluster.condition(xrd, 'Offered');
@@ -20,7 +20,7 @@ const asUser = ({ cluster }: Stage): Pick<System, 'install' | 'create' | 'edit' 
 export async function crossplane(stage: Stage): Promise<System> {
   const peer = await Crossplane.start(stage.plane.state, { webhooks: true });
   return {
-    ...asUser(stage),
+    ...userOf(stage),
     pids: () => peer.pids,
     async halt() {
       await peer.stopCore();
@@ -57,7 +57,7 @@ export async function leafward(stage: Stage, overGrpc = false): Promise<System> 
   }
   await start();
   return {
-    ...asUser(stage),
+    ...userOf(stage),
     pids: () => [daemon, remote?.daemon].flatMap((it) => it?.pid ?? []),
     async halt() {
       await daemon.stop();

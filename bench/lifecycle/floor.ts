@@ -1,10 +1,14 @@
 import { XRD } from '@leafward/core/api';
 import {
+  ANNOTATION,
   available,
   controllerRefTo,
+  FINALIZER,
   isConditionTrue,
   type KubeObject,
+  LABEL,
   refOf,
+  synced,
   timestamp,
   withConditions,
 } from '@leafward/core/objects';
@@ -12,13 +16,16 @@ import { byOwnerUid, Client } from '@leafward/core/runtime';
 import { claimCrdOf, compositeCrdOf } from '@leafward/definition-controller';
 import { CONTROLLER_USER } from '@leafward/e2e/rig/audit';
 import pMap from 'p-map';
-import { RESOURCES_PER_CLAIM, THING, XAPP, xrds } from './platform.ts';
+import { appComposition, NAMESPACE, RESOURCES_PER_CLAIM, THING, XAPP, xrds } from './platform.ts';
 import type { Stage } from './stage.ts';
 import type { System } from './system.ts';
 
-const FINALIZER = ['example.org/floor'];
+const COMPOSITION = appComposition(0).metadata.name;
 
-/** A bare client that knows the whole job beforehand, and makes only the writes that no controller can avoid. */
+/**
+ * A bare client that knows the whole job beforehand, and makes only the writes that no controller can avoid.
+ * Its objects have the fields that Crossplane's format requires, and no others.
+ */
 export async function floor({ plane, cluster, things }: Stage): Promise<System> {
   const identity = { user: CONTROLLER_USER, groups: ['system:masters'] };
   const client = Client.connect({
@@ -32,19 +39,31 @@ export async function floor({ plane, cluster, things }: Stage): Promise<System> 
   const set = (object: KubeObject, path: string, value: unknown, subresource?: 'status') =>
     client.jsonPatch(object, [{ op: 'add', path, value }], subresource);
   const markReady = (object: KubeObject) =>
-    set(object, '/status', { conditions: withConditions(object, [available()], timestamp()) }, 'status');
+    set(
+      object,
+      '/status',
+      { conditions: withConditions(object, [synced(), available()], timestamp()) },
+      'status',
+    );
 
   async function provision(claim: KubeObject) {
     const { name } = claim.metadata;
     const names = Array.from({ length: RESOURCES_PER_CLAIM }, (_, index) => `${name}-${index}`);
+    const selection = {
+      compositionRef: { name: COMPOSITION },
+      compositionRevisionRef: { name: `${COMPOSITION}-0000000` },
+    };
+    const labels = { [LABEL.composite]: name, [LABEL.claimName]: name, [LABEL.claimNamespace]: NAMESPACE };
+    const { size, region } = claim.spec;
     await client.mergePatch(claim, {
-      metadata: { finalizers: FINALIZER },
-      spec: { resourceRef: { ...XAPP, name } },
+      metadata: { finalizers: [FINALIZER.claim] },
+      spec: { ...selection, resourceRef: { ...XAPP, name } },
     });
+    const resourceRefs = names.map((child) => ({ ...THING, name: child }));
     const composite = await client.create({
       ...XAPP,
-      metadata: { name, finalizers: FINALIZER },
-      spec: { claimRef: refOf(claim), resourceRefs: names.map((child) => ({ ...THING, name: child })) },
+      metadata: { name, labels, finalizers: [FINALIZER.composite] },
+      spec: { size, region, ...selection, claimRef: refOf(claim), resourceRefs },
     });
     composites.set(name, composite);
     const ownerReferences = [controllerRefTo(composite)];
@@ -52,8 +71,13 @@ export async function floor({ plane, cluster, things }: Stage): Promise<System> 
       const ready = new Promise<void>((resolve) => waiting.set(child, resolve));
       await client.create({
         ...THING,
-        metadata: { name: child, ownerReferences },
-        spec: { forProvider: { index } },
+        metadata: {
+          name: child,
+          labels,
+          annotations: { [ANNOTATION.resourceName]: `thing-${index}` },
+          ownerReferences,
+        },
+        spec: { forProvider: { index, size, zone: `${region}a` } },
       });
       await ready;
     });

@@ -20,15 +20,17 @@ const { values } = parseArgs({
   options: {
     systems: text(process.env.CROSSPLANE_BIN ? Object.keys(SYSTEMS).join() : 'leafward,floor'),
     parts: text(PARTS.join()),
-    claims: text('200'),
-    singles: text('20'),
-    'idle-seconds': text('60'),
+    claims: text('1000'),
+    crowd: text('5000'),
+    singles: text('100'),
+    'idle-seconds': text('600'),
     rounds: text('3'),
     chart: { type: 'string' },
   },
 });
 const plan = {
   claims: Number(values.claims),
+  crowd: Number(values.crowd),
   singles: Number(values.singles),
   idleSeconds: Number(values['idle-seconds']),
   parts: values.parts.split(','),

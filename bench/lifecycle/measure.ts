@@ -1,25 +1,25 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isConditionTrue, type KubeObject, type Propagation } from '@leafward/core/objects';
 import { WRITE_VERBS } from '@leafward/e2e/rig/audit';
-import pMap from 'p-map';
 import { APP, CHAIN, claim, XAPP } from './platform.ts';
-import { ProcessMeter } from './processes.ts';
+import { cpuSince, ProcessMeter } from './processes.ts';
 import type { Stage } from './stage.ts';
 import type { System } from './system.ts';
-import { quantile, secondsOf, tally } from './tally.ts';
+import { asUser, quantile, secondsOf, tally } from './tally.ts';
 
-export const PARTS = ['latency', 'edit', 'idle', 'restart', 'background', 'foreground', 'chain'] as const;
+export const PARTS = ['latency', 'chain', 'idle', 'edit', 'background', 'foreground', 'crowd'] as const;
 
 export type Plan = Readonly<{
   claims: number;
+  /** How many idle claims there are for the last measures. */
+  crowd: number;
   singles: number;
   idleSeconds: number;
   parts: readonly string[];
 }>;
-export type Figures = Record<string, number>;
 
-/** How many requests a user's tool has under way at once. */
-const USER_CONCURRENCY = 8;
+/** One teardown of a chain is too short to tell much. */
+const CHAINS = 3;
 
 const isReady = (object: KubeObject) => isConditionTrue(object, 'Ready');
 
@@ -47,14 +47,13 @@ export async function measure(
     const { metadata } = await system.create(newClaim());
     await tally(claims, 1, (it) => it.metadata.uid === metadata.uid && isReady(it));
   }
-  async function createMany(policy: Propagation) {
-    const total = claims.size + plan.claims;
-    const manifests = Array.from({ length: plan.claims }, () => newClaim(policy));
-    await pMap(manifests, (manifest) => system.create(manifest), { concurrency: USER_CONCURRENCY });
-    await tally(claims, total, isReady);
+  async function createMany(count: number, policy: Propagation) {
+    const manifests = Array.from({ length: count - claims.size }, () => newClaim(policy));
+    await asUser(manifests, (manifest) => system.create(manifest));
+    await tally(claims, count, isReady);
   }
   async function removeAll(policy: Propagation) {
-    await pMap(claims.list(), (it) => system.remove(it, policy), { concurrency: USER_CONCURRENCY });
+    await asUser(claims.list(), (it) => system.remove(it, policy));
     for (const cache of [things, composites, claims]) await tally(cache, 0);
   }
   async function latency(name: string) {
@@ -66,29 +65,13 @@ export async function measure(
     report(`${name} median`, quantile(samples, 0.5));
     report(`${name} p99`, quantile(samples, 0.99));
   }
-
-  await createOne();
-  await stage.settle();
-  if (wants('latency')) await latency('alone');
-  await removeAll('Background');
-  await stage.settle();
-
-  if (plan.claims > 0) {
-    report('create', await secondsOf(() => createMany('Background')));
-    report('requests', stage.requests().length / plan.claims);
+  async function chain() {
+    const created = await system.create(newClaim('Background', CHAIN));
+    await tally(await watches.synced(CHAIN), 1, isReady);
     await stage.settle();
+    return secondsOf(() => system.remove(created, 'Background').then(() => tally(things, 0)));
   }
-  if (wants('idle')) {
-    await sleep(plan.idleSeconds * 1000);
-    report('idle', stage.requests().length);
-  }
-  if (wants('edit')) {
-    const edited = () => tally(things, claims.size, ({ spec }) => spec.forProvider.edition === 1);
-    report('edit', await secondsOf(() => system.edit(1).then(edited)));
-    await stage.settle();
-  }
-  if (wants('latency')) await latency('among');
-  if (wants('restart') && system.halt) {
+  async function restart() {
     await stage.settle();
     meter.sample(system.pids());
     const start = await system.halt();
@@ -97,31 +80,60 @@ export async function measure(
     const newest = `app-${serial - 1}`;
     const isAboutOld = ({ objectRef }) =>
       /^app-/.test(objectRef?.name) && !`${objectRef.name}-`.startsWith(`${newest}-`);
-    report(
-      'restart writes',
-      (await stage.settle()).filter((it) => WRITE_VERBS.includes(it.verb) && isAboutOld(it)).length,
-    );
+    const requests = await stage.settle();
+    report('restart writes', requests.filter((it) => WRITE_VERBS.includes(it.verb) && isAboutOld(it)).length);
+  }
+  const isController = system.halt !== undefined;
+
+  await createOne();
+  await stage.settle();
+  if (wants('latency')) await latency('alone');
+  await removeAll('Background');
+  if (wants('chain') && isController) {
+    const samples = [];
+    for (let i = 0; i < CHAINS; i++) samples.push(await chain());
+    report('chain', quantile(samples, 0.5));
+  }
+  await stage.settle();
+
+  if (plan.claims > 0) {
+    const serverCpu = cpuSince([stage.plane.pidOf('apiserver'), stage.plane.pidOf('etcd')]);
+    const ownCpu = cpuSince(system.pids());
+    report('create', await secondsOf(() => createMany(plan.claims, 'Background')));
+    report('create server cpu', serverCpu());
+    if (isController) report('create cpu', ownCpu());
+    report('requests', stage.requests().length / plan.claims);
+    await stage.settle();
+  }
+  if (wants('idle') && isController) {
+    await sleep(plan.idleSeconds * 1000);
+    report('idle', stage.requests().length);
+  }
+  if (wants('edit')) {
+    const edited = () => tally(things, claims.size, ({ spec }) => spec.forProvider.edition === 1);
+    report('edit', await secondsOf(() => system.edit(1).then(edited)));
+    await stage.settle();
   }
   if (wants('background') || wants('foreground')) {
-    const seconds = await secondsOf(() => removeAll('Background'));
-    if (wants('background')) report('background', seconds);
+    report('background', await secondsOf(() => removeAll('Background')));
   }
   if (wants('foreground')) {
-    await createMany('Foreground');
+    await createMany(plan.claims, 'Foreground');
     await stage.settle();
     report('foreground', await secondsOf(() => removeAll('Foreground')));
   }
-  meter.sample(system.pids());
-  if (system.halt) {
+  if (isController && plan.claims > 0) {
+    meter.sample(system.pids());
     report('cpu', meter.cpuSeconds);
     report('memory', meter.peakMegabytes);
   }
 
-  if (wants('chain') && system.halt) {
-    const chain = await system.create(newClaim('Background', CHAIN));
-    await tally(await watches.synced(CHAIN), 1, isReady);
-    await stage.settle();
-    const gone = () => tally(things, 0, ({ metadata }) => metadata.labels?.link);
-    report('chain', await secondsOf(() => system.remove(chain, 'Background').then(gone)));
-  }
+  if (!wants('crowd')) return;
+  await createMany(plan.crowd, 'Background');
+  await stage.settle();
+  await latency('among');
+  if (!isController) return;
+  await restart();
+  meter.sample(system.pids());
+  report('crowd memory', meter.peakMegabytes);
 }

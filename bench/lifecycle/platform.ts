@@ -14,7 +14,7 @@ export const XCHAIN = { apiVersion, kind: 'XChain' };
 
 const spec = { type: 'object', properties: { size: { type: 'integer' }, region: { type: 'string' } } };
 const schema = { type: 'object', properties: { spec } };
-const times = (count: number) => Array.from({ length: count }, (_, index) => index);
+export const times = (count: number) => Array.from({ length: count }, (_, index) => index);
 
 export const xrds = ['App', 'Chain'].map((kind) => build.xrd(GROUP, { kind, schema }));
 

@@ -2,25 +2,33 @@ import { readFileSync } from 'node:fs';
 
 const TICKS_PER_SECOND = 100;
 
+const sum = (values: Iterable<number>) => [...values].reduce((total, value) => total + value, 0);
+
+function cpuSecondsOf(pid: number): number {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
+  return (Number(user) + Number(system)) / TICKS_PER_SECOND;
+}
+
+const peakMegabytesOf = (pid: number) =>
+  Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+
+/** Gives a function that tells how much CPU time these processes have used since. */
+export function cpuSince(pids: readonly number[]): () => number {
+  const before = sum(pids.map(cpuSecondsOf));
+  return () => sum(pids.map(cpuSecondsOf)) - before;
+}
+
 /** CPU and memory of a system's processes, from /proc. Sample before one of them ends. */
 export class ProcessMeter {
   readonly #seconds = new Map<number, number>();
   peakMegabytes = 0;
 
   get cpuSeconds(): number {
-    return [...this.#seconds.values()].reduce((sum, seconds) => sum + seconds, 0);
+    return sum(this.#seconds.values());
   }
 
   sample(pids: readonly number[]): void {
-    let megabytes = 0;
-    for (const pid of pids) {
-      const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8')
-        .split(') ')[1]
-        .split(' ')
-        .slice(11, 13);
-      this.#seconds.set(pid, (Number(user) + Number(system)) / TICKS_PER_SECOND);
-      megabytes += Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
-    }
-    this.peakMegabytes = Math.max(this.peakMegabytes, megabytes);
+    for (const pid of pids) this.#seconds.set(pid, cpuSecondsOf(pid));
+    this.peakMegabytes = Math.max(this.peakMegabytes, sum(pids.map(peakMegabytesOf)));
   }
 }

@@ -5,22 +5,25 @@ import { quantile } from './tally.ts';
 /** Each round's value, by system and measure. */
 export type Results = Record<string, Record<string, number[]>>;
 
-export const titlesOf = ({ claims, idleSeconds }: Plan): Record<string, string> => ({
+export const titlesOf = ({ claims, crowd, idleSeconds }: Plan): Record<string, string> => ({
   create: `${claims} claims of ${RESOURCES_PER_CLAIM} resources, all Ready (s)`,
+  'create server cpu': 'CPU of the API server and etcd in that time (s)',
+  'create cpu': 'Controller CPU in that time (s)',
   requests: 'API requests per claim, to Ready',
   'alone median': 'One claim to Ready, median (ms)',
   'alone p99': 'One claim to Ready, p99 (ms)',
-  'among median': `One claim among ${claims} idle, median (ms)`,
-  'among p99': `One claim among ${claims} idle, p99 (ms)`,
+  'among median': `One claim among ${crowd} idle, median (ms)`,
+  'among p99': `One claim among ${crowd} idle, p99 (ms)`,
   edit: `A Composition edit reaching ${claims} composites (s)`,
   background: 'Teardown, Background (s)',
   foreground: 'Teardown, Foreground (s)',
   chain: `Teardown of a chain ${CHAIN_LENGTH} deep (s)`,
-  restart: 'Restart, until a new claim is Ready (s)',
+  restart: `Restart with ${crowd} claims, until a new one is Ready (s)`,
   'restart writes': 'Writes to unchanged objects after it',
   idle: `Requests in ${idleSeconds} idle seconds`,
   cpu: 'Controller CPU, whole lifecycle (s)',
-  memory: 'Peak memory (MB)',
+  memory: `Peak memory with ${claims} claims (MB)`,
+  'crowd memory': `Peak memory with ${crowd} idle claims (MB)`,
 });
 
 export const short = (value: number) =>
@@ -55,5 +58,8 @@ export function table(results: Results, plan: Plan): string {
       ...ratios.map((it) => ratio(it, measure)),
     ]);
   const head = ['Measure', ...systems, ...ratios.map((pair) => pair.join(' ÷ '))];
-  return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+  return markdown(head, rows);
 }
+
+export const markdown = (head: string[], rows: string[][]) =>
+  [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');

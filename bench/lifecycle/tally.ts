@@ -1,8 +1,13 @@
 import { type KubeObject, keyOf } from '@leafward/core/objects';
 import type { Cache } from '@leafward/core/runtime';
+import pMap from 'p-map';
 import { filter, firstValueFrom, map, timeout } from 'rxjs';
 
-const PATIENCE_MS = 20 * 60_000;
+const PATIENCE_MS = 90 * 60_000;
+
+/** With as many requests under way as a user's tool has. */
+export const asUser = <Item, Result>(items: readonly Item[], send: (item: Item) => Promise<Result>) =>
+  pMap(items, send, { concurrency: 8 });
 
 /** Resolves once exactly `count` objects pass the test. It costs the same per event however many there are. */
 export async function tally(cache: Cache, count: number, test: (object: KubeObject) => unknown = () => true) {

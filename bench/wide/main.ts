@@ -1,0 +1,46 @@
+// Each feature at a usual size and at ten times that, on a fresh control plane. See docs/performance.md.
+import { parseArgs } from 'node:util';
+import { markdown, short } from '../lifecycle/table.ts';
+import { manyClaims, manySecrets, manyUsages, manyXrds, oneComposite } from './cluster-cases.ts';
+import { firstStart, manyFiles } from './local-cases.ts';
+import type { Case } from './trial.ts';
+
+const GROWTH = 10;
+
+/** With the large size. */
+const CASES: Record<string, [Case, number]> = {
+  xrds: [manyXrds, 200],
+  resources: [oneComposite, 500],
+  claims: [manyClaims, 10_000],
+  usages: [manyUsages, 2_000],
+  secrets: [manySecrets, 20_000],
+  files: [manyFiles, 10],
+  up: [firstStart, 1],
+};
+
+const { values } = parseArgs({
+  options: {
+    cases: { type: 'string', default: Object.keys(CASES).join() },
+    scale: { type: 'string', default: '1' },
+  },
+});
+
+const rows = [];
+for (const name of values.cases.split(',')) {
+  const [run, fullSize] = CASES[name];
+  const large = Math.ceil(fullSize * Number(values.scale));
+  const sizes = large < GROWTH ? [large] : [Math.round(large / GROWTH), large];
+  const figures: Record<string, number[]> = {};
+  for (const size of sizes) {
+    await run(size, (step, value) => {
+      console.error(`${size} ${name}, ${step}: ${short(value)}`);
+      figures[step] = [...(figures[step] ?? []), value];
+    });
+  }
+  rows.push([`**${sizes.join(' and ')} ${name}**`, '', '', '']);
+  for (const [step, [small, big]] of Object.entries(figures)) {
+    const growth = small && big ? `${(big / small).toFixed(1)}x` : '';
+    rows.push([step, short(small), big === undefined ? '' : short(big), growth]);
+  }
+}
+console.log(markdown(['Step', 'Small', 'Large', 'Growth'], rows));

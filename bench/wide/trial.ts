@@ -1,0 +1,52 @@
+import { isConditionTrue, type KubeObject } from '@leafward/core/objects';
+import { leafward } from '../lifecycle/controllers.ts';
+import { ProcessMeter } from '../lifecycle/processes.ts';
+import { openStage, type Stage } from '../lifecycle/stage.ts';
+import { secondsOf } from '../lifecycle/tally.ts';
+
+export type Report = (step: string, value: number) => void;
+export type Case = (size: number, report: Report) => Promise<void>;
+
+export type Trial = Stage &
+  Readonly<{
+    /** Times a step, and then waits until the controller is quiet. Gives its requests. */
+    time(step: string, work: () => Promise<unknown>): Promise<unknown[]>;
+    /** Times the real command, which has to succeed. */
+    command(name: string, args: string, subject?: string): Promise<void>;
+    /** Times a start, until `work` is done. */
+    restart(step: string, work: () => Promise<unknown>): Promise<void>;
+  }>;
+
+export const isReady = (object: KubeObject) => isConditionTrue(object, 'Ready');
+
+/** A case that has `leafward run` on a control plane of its own. */
+export const onCluster =
+  (play: (trial: Trial, size: number, report: Report) => Promise<void>): Case =>
+  async (size, report) => {
+    const stage = await openStage();
+    const system = await leafward(stage);
+    const meter = new ProcessMeter();
+    async function time(step: string, work: () => Promise<unknown>) {
+      stage.requests();
+      report(`${step} (s)`, await secondsOf(work));
+      return stage.settle();
+    }
+    async function command(name: string, args: string, subject?: string) {
+      const run = () => stage.cluster.leafward(args, { reject: true });
+      report(`\`${name}\`${subject ? `, on ${subject}` : ''} (s)`, await secondsOf(run));
+    }
+    async function restart(step: string, work: () => Promise<unknown>) {
+      meter.sample(system.pids());
+      const start = await system.halt();
+      await time(step, () => Promise.all([start(), work()]));
+    }
+    try {
+      await play({ ...stage, time, command, restart }, size, report);
+      meter.sample(system.pids());
+      report('Controller CPU (s)', meter.cpuSeconds);
+      report('Peak memory (MB)', meter.peakMegabytes);
+    } finally {
+      await system.stop();
+      await stage.close();
+    }
+  };
