@@ -8,7 +8,7 @@ import { provisionOffline } from './provision-offline.ts';
 
 test.runIf(hasCorpus)('the edges inferred over the corpus', async () => {
   const composer = await createComposer();
-  const totals = { cases: 0, objects: 0, edges: 0, 'from selectors': 0 };
+  const totals = { cases: 0, objects: 0, edges: 0, 'from selectors': 0, 'dropped for a cycle': 0 };
   const report = [];
   for (const { name } of corpusCases()) {
     const { objects, uses, faults } = await provisionOffline(composer, name);
@@ -19,7 +19,9 @@ test.runIf(hasCorpus)('the edges inferred over the corpus', async () => {
       expect.arrayContaining([...uses]),
     );
     const dropped = objects.filter(isComposite).flatMap((composite) => orderIn(snapshot, composite).dropped);
-    expect(dropped, `${name}: no edge lies on a cycle`).toEqual([]);
+    const lost = dropped.filter(({ edge }) => edge.source !== 'attachment');
+    expect(lost, `${name}: a cycle costs no edge that an object itself shows`).toEqual([]);
+    totals['dropped for a cycle'] += dropped.length;
 
     const label = (key) => `${shortNameOf(snapshot.at(key))} (${snapshot.at(key).kind})`;
     const others = edges.filter((edge) => !uses.has(pairOf(edge)));

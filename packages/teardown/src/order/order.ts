@@ -20,7 +20,8 @@ export type Order = Readonly<{
 
 /** What gives way in a cycle, the least certain first. */
 const YIELDING: readonly ((link: Link) => boolean)[] = [
-  ({ edge }) => edge.source === 'external-id' || edge.source === 'attachment',
+  ({ edge }) => edge.source === 'attachment',
+  ({ edge }) => edge.source === 'external-id',
   ({ edge }) => isInferred(edge),
   // Two nested composites may each use a part of the other. The holds on those parts keep the order.
   ({ from, to, edge }) => from !== edge.from || to !== edge.to,
