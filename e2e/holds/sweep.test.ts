@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ANNOTATION, controllerOf, groupOf, LABEL } from '@leafward/core/objects';
 import { expect, test } from '../rig/index.ts';
 import { configMap, end, free, held, protection, quiet, setProtection, untouched, usage } from './support.ts';
@@ -40,6 +41,26 @@ test('the resources of a composite that is forced away are torn down in order', 
   await forceAway(rig, composite);
   await rig.gone(composed.db, composed.network);
   expect(cloud.destroyed).toEqual(['db', 'network']);
+});
+
+test('what is restored after its composite was seen to go waits for that to come back', async ({ rig }) => {
+  const cloud = await rig.provider();
+  const api = await rig.api({ resources: { db: cloud.thing() } });
+  const { composite, composed } = await rig.provision(api.composite(rig.id));
+  await rig.delete(composite);
+  await rig.gone(composite);
+  // Times of creation are whole seconds.
+  await sleep(2_000);
+  const { apiVersion, kind, spec, metadata } = composed.db;
+  const { name, labels, annotations, ownerReferences } = metadata;
+  const restored = await rig.apply({
+    apiVersion,
+    kind,
+    spec,
+    metadata: { name, labels, annotations, ownerReferences },
+  });
+  await quiet(rig);
+  await untouched(rig, restored);
 });
 
 test('forcing a protected composite away does not expose its resources', async ({ rig }) => {

@@ -1,9 +1,17 @@
-import { ANNOTATION } from '@leafward/core/objects';
+import { ANNOTATION, LABEL } from '@leafward/core/objects';
 
-/** An object as a backup tool keeps it: no UID, no owner references, no status. */
-export function backedUp({ status: _, metadata, ...object }) {
+/** A UID that this cluster never had. */
+const foreign = (uid) => `00000000${uid.slice(8)}`;
+
+/** An object as a backup tool keeps it: no UID and no status. Some tools keep the owner references. */
+export function backedUp({ status: _, metadata, ...object }, keepsOwners) {
   const { name, namespace, labels, annotations, finalizers } = metadata;
-  return { ...object, metadata: { name, namespace, labels, annotations, finalizers } };
+  const owners = keepsOwners &&
+    labels?.[LABEL.owned] && {
+      labels: { ...labels, [LABEL.owned]: foreign(labels[LABEL.owned]) },
+      ownerReferences: metadata.ownerReferences?.map((owner) => ({ ...owner, uid: foreign(owner.uid) })),
+    };
+  return { ...object, metadata: { name, namespace, labels, annotations, finalizers, ...owners } };
 }
 
 /** The same objects for another run, as if in another cluster with a cloud of its own. */

@@ -109,7 +109,7 @@ export class Walker {
     const run = await this.lab.newRun();
     this.runs.push(run);
     const copies = movedTo(
-      objects.filter(({ kind }) => kind !== 'CompositionRevision').map(backedUp),
+      objects.filter(({ kind }) => kind !== 'CompositionRevision').map((it) => backedUp(it, order % 2 === 1)),
       old.id,
       run.id,
     );

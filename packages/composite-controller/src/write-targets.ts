@@ -1,5 +1,6 @@
 import type { Composed } from '@leafward/composition';
 import {
+  COMPOSED_MANAGER,
   digRecord,
   encodeSecret,
   groupKindOf,
@@ -18,7 +19,7 @@ import type { Target } from './targets.ts';
 
 /** Crossplane's name for it. Under another, the fields that Crossplane applied would never be dropped. */
 export const composedManager = (composite: KubeObject): string =>
-  `apiextensions.crossplane.io/composed/${sha256(composite.metadata.name + groupKindOf(composite))}`;
+  COMPOSED_MANAGER + sha256(composite.metadata.name + groupKindOf(composite));
 
 /** The API server stores `stringData` as `data` and ignores `status`, so neither could be compared as given. */
 function comparable({ status, ...manifest }: Manifest, hasStatusSubresource: boolean): Manifest {

@@ -1,4 +1,4 @@
-import { ANNOTATION, dig, digArray, digString, type KubeObject, refOf } from '../objects/index.ts';
+import { ANNOTATION, digArray, digString, type KubeObject, refOf } from '../objects/index.ts';
 import type { Client } from './client.ts';
 import { unlessMissing } from './errors.ts';
 
@@ -9,12 +9,9 @@ import { unlessMissing } from './errors.ts';
 const PREDECESSOR = /^(crossplane|leafward$)/;
 /** The API server's name for the owner of whatever a first apply finds on an object that has no managers. */
 const LEFTOVER = 'before-first-apply';
-const COMPOSER = /^(apiextensions\.)?crossplane|^leafward$/;
-/** A create stamps its entry a moment before the object, and both in whole seconds. */
-const STAMP_SKEW_MS = 1_000;
 
 /** A live read, since caches do not keep `managedFields`. */
-async function managersOf(client: Client, object: KubeObject): Promise<readonly unknown[]> {
+export async function managersOf(client: Client, object: KubeObject): Promise<readonly unknown[]> {
   const path = await client.pathOf(refOf(object));
   const stored = await unlessMissing(client.transport.json({ method: 'GET', path }));
   return digArray(stored, 'metadata', 'managedFields');
@@ -40,18 +37,4 @@ export function upgradedManagers(entries: readonly unknown[], manager: string, a
 export async function upgradeManagedFields(client: Client, live: KubeObject, manager: string) {
   const managedFields = upgradedManagers(await managersOf(client, live), manager, live.apiVersion);
   return managedFields ? client.mergePatch(live, { metadata: { managedFields } }) : live;
-}
-
-/**
- * Whether a composing controller wrote this owner reference onto this very object. A backup tool writes it under
- * its own name, or brings the old entries along, which are then older than the object.
- */
-export async function wasComposedHere(client: Client, object: KubeObject, ownerUid: string) {
-  const createdAt = Date.parse(object.metadata.creationTimestamp ?? '');
-  return (await managersOf(client, object)).some(
-    (entry) =>
-      COMPOSER.test(digString(entry, 'manager') ?? '') &&
-      dig(entry, 'fieldsV1', 'f:metadata', 'f:ownerReferences', `k:{"uid":"${ownerUid}"}`) &&
-      Date.parse(digString(entry, 'time') ?? '') >= createdAt - STAMP_SKEW_MS,
-  );
 }

@@ -1,6 +1,9 @@
 import { digArray, digRecord, digString, type JsonObject } from './json.ts';
 import type { Manifest, ObjectRef } from './object.ts';
 
+/** How the name begins under which a pipeline's resources are applied. It is Crossplane's. */
+export const COMPOSED_MANAGER = 'apiextensions.crossplane.io/composed/';
+
 /** Where a composite keeps Crossplane's own fields: in `spec` for legacy ones, in `spec.crossplane` for v2. */
 export function machineryOf(composite: Manifest): JsonObject {
   const spec = digRecord(composite, 'spec') ?? {};

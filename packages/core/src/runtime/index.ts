@@ -9,7 +9,7 @@ export * from '../client/credentials.ts';
 export * from '../client/discovery.ts';
 export * from '../client/errors.ts';
 export * from '../client/finalizers.ts';
-export { wasComposedHere } from '../client/managed-fields.ts';
+export { managersOf } from '../client/managed-fields.ts';
 export * from '../client/ownership.ts';
 export * from '../client/transport.ts';
 export * from '../client/writer.ts';

@@ -13,17 +13,15 @@ import {
   type OwnerReference,
   refKey,
 } from '@leafward/core/objects';
-import { type Indexer, type ServedApis, type Turn, wasComposedHere } from '@leafward/core/runtime';
+import type { Indexer, ServedApis, Turn } from '@leafward/core/runtime';
 import { byUsed, type Tree } from '@leafward/teardown';
 import { removeInOrder } from '@leafward/teardown/remove';
 import QuickLru from 'quick-lru';
 import type { Context } from '../context.ts';
 import { LOOK_AGAIN_MS } from '../engine/holds.ts';
+import { RestoreGrace } from './restore-grace.ts';
 
 const byController: Indexer = (object) => (isOwned(object) ? [controllerOf(object)?.uid ?? ''] : []);
-
-/** How long a restore from backup may take to bring an owner back after its resources. */
-const RESTORE_GRACE_MS = 60 * 60_000;
 
 /**
  * Tears down, in order, what is still held against the collector although its owner is gone. That takes an
@@ -31,9 +29,9 @@ const RESTORE_GRACE_MS = 60 * 60_000;
  */
 export function sweepOrphans({ runtime, observer, lineage }: Context, { serving }: ServedApis): void {
   const { client, events } = runtime;
-  const startedAt = Date.now();
+  const grace = new RestoreGrace(client);
   /** Owners as they last were, with the order that they recorded. */
-  const departed = new QuickLru<string, KubeObject>({ maxSize: 1_000 });
+  const departed = new QuickLru<string, Readonly<{ owner: KubeObject; at: number }>>({ maxSize: 1_000 });
 
   // A generated CRD takes all its objects with it, so only a person deletes one that has lost its XRD.
   const isXrd = (owner: OwnerReference) =>
@@ -55,15 +53,6 @@ export function sweepOrphans({ runtime, observer, lineage }: Context, { serving 
     return kinds;
   }
 
-  /** Time left for an owner that never existed in this cluster, and so may be yet to come. */
-  async function graceLeft(orphans: readonly KubeObject[], ownerUid: string): Promise<number> {
-    if (departed.has(ownerUid)) return 0;
-    for (const object of orphans) if (await wasComposedHere(client, object, ownerUid)) return 0;
-    const arrivals = orphans.map(({ metadata }) => Date.parse(metadata.creationTimestamp ?? ''));
-    // The owner's kind may not have been served before the start.
-    return Math.max(startedAt, ...arrivals) + RESTORE_GRACE_MS - Date.now();
-  }
-
   async function reconcile(uid: string, turn: Turn): Promise<void> {
     await turn.aside(observer.settled());
     const [first] = observer.find(byController, uid);
@@ -80,17 +69,25 @@ export function sweepOrphans({ runtime, observer, lineage }: Context, { serving 
     const listed = new Set(live && [...inventoryOf(live), connectionSecretOf(live) ?? []].flat().map(refKey));
     const orphans = observer.find(byController, uid).filter((object) => !listed.has(keyOf(object)));
     if (live) turn.requeueAfter(LOOK_AGAIN_MS);
-    if (orphans.length === 0) return;
-    const grace = await graceLeft(orphans, uid);
-    if (grace > 0) return turn.requeueAfter(grace);
+    const doomed = new Set<string>();
+    for (const object of orphans) {
+      const msLeft = await grace.msLeft(object, departed.get(uid)?.at);
+      if (msLeft > 0) turn.requeueAfter(msLeft);
+      else doomed.add(object.metadata.uid);
+    }
+    if (doomed.size === 0) return;
 
     const { apiVersion, kind, name } = ref;
-    const owner: Manifest = departed.get(uid) ?? { apiVersion, kind, metadata: { name, namespace, uid } };
+    const owner: Manifest = departed.get(uid)?.owner ?? {
+      apiVersion,
+      kind,
+      metadata: { name, namespace, uid },
+    };
     const usageKinds = await servedUsageKinds();
     const { waits } = await removeInOrder(client, {
       owner,
       children: orphans.map((object) => treeOf(object)),
-      doomed: new Set(orphans.map(({ metadata }) => metadata.uid)),
+      doomed,
       usagesOf: (key) => usageKinds.flatMap((usageKind) => observer.find(byUsed, key, usageKind)),
       foreground: false,
     });
@@ -106,7 +103,7 @@ export function sweepOrphans({ runtime, observer, lineage }: Context, { serving 
 
   observer.changes$.subscribe(({ object, deleted }) => {
     if (deleted && lineage.isRunHere(object) && !observer.get(keyOf(object))) {
-      departed.set(object.metadata.uid, object);
+      departed.set(object.metadata.uid, { owner: object, at: Date.now() });
       queue.add(object.metadata.uid, 'background');
     }
     const owner = isOwned(object) ? controllerOf(object) : undefined;
