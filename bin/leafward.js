@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-const [command, ...args] = process.argv.slice(2);
+const [command, ...args] = process.argv.slice(2).filter((arg) => arg !== '--');
 // Only a module can import a user's function, and a server's stack traces should be readable.
 const needsModules =
   command === 'run' || command === 'up' || args.some((arg) => /^--function(=|$)/.test(arg));

@@ -15,4 +15,5 @@ const name = process.argv[2];
 const { script, main } = precompiled.load(name);
 for (const command of REHEARSALS[name]) await main(['node', 'leafward', ...command.split(' ')]);
 writeFileSync(precompiled.bytecodeOf(name), script.createCachedData());
-process.exitCode = 0;
+// The others fail by design, for want of a cluster.
+if (name !== 'render') process.exitCode = 0;

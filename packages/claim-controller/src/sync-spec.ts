@@ -16,7 +16,6 @@ import {
 } from '@leafward/core/objects';
 import { finalizersWith } from '@leafward/core/runtime';
 import { argoTreeAnnotations } from './argocd.ts';
-import { isCaughtUp } from './sync-status.ts';
 
 export const CLAIM_MANAGER = 'apiextensions.crossplane.io/claim';
 
@@ -61,7 +60,6 @@ export function claimPatch(pair: Pair): JsonObject {
   // A restored pair shares the old token until the composite has taken the new one.
   const handingOver = composite && annotationOf(composite, ANNOTATION.binding) !== claim.metadata.uid;
   const binding = (handingOver && annotationOf(claim, ANNOTATION.binding)) || claim.metadata.uid;
-  const isMoving = own.compositionRevisionRef && composite && !isCaughtUp(composite);
   return {
     metadata: {
       finalizers: finalizersWith(claim, FINALIZER.claim),
@@ -77,7 +75,7 @@ export function claimPatch(pair: Pair): JsonObject {
       compositionRevisionSelector: own.compositionRevisionSelector
         ? undefined
         : theirs.compositionRevisionSelector,
-      compositionRevisionRef: isManual(pair) || isMoving ? undefined : theirs.compositionRevisionRef,
+      compositionRevisionRef: isManual(pair) ? undefined : theirs.compositionRevisionRef,
     },
   };
 }

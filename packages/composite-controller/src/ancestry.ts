@@ -43,6 +43,6 @@ export function checkNesting(ancestors: readonly KubeObject[], compositionName: 
       `Composition ${compositionName} composes itself: ${repeat.kind} ${repeat.metadata.name} above this composite uses it too`,
     );
   }
-  if (ancestors.length > MAX_NESTING)
+  if (ancestors.length >= MAX_NESTING)
     throw new UserError(`composites are nested more than ${MAX_NESTING} deep`);
 }

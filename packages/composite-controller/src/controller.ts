@@ -27,9 +27,7 @@ import {
   byCompositionName,
   type Change,
   CONNECTION_SECRETS,
-  type Priority,
   pausedReport,
-  priorityOf,
   type Report,
   type Runtime,
   reportFailure,
@@ -45,6 +43,7 @@ import type { CompositeOptions, Context, SharedCaches } from './context.ts';
 import { deleteComposite } from './delete-composite.ts';
 import { Interests } from './interests.ts';
 import { type ApiWatches, Lookup } from './lookup.ts';
+import { priorityOfComposite, priorityOfInput } from './priorities.ts';
 import { needsRetry } from './removal.ts';
 import { syncComposite } from './sync-composite.ts';
 
@@ -174,7 +173,8 @@ export async function startCompositeController(
   }
 
   const queue = runtime.controller('composite', { reconcile, laneOf, isUnpaced });
-  function wake({ object, initial }: Change): void {
+  function wake(change: Change): void {
+    const { object, initial } = change;
     if (initial) return;
     const isRevision = object.kind === COMPOSITION_REVISION.kind;
     const topics = [
@@ -183,9 +183,8 @@ export async function startCompositeController(
       ...(isUsage(object) ? byUsed(object) : []),
       ...(isRevision ? byCompositionName(object).map(compositionTopic) : []),
     ];
-    // An edit that reaches every composite goes behind the changes that concern only one.
-    const priority: Priority = isRevision || object.kind === COMPOSITION.kind ? 'background' : 'urgent';
-    for (const topic of topics) for (const key of interests.keysFor(topic)) queue.add(key, priority);
+    for (const topic of topics)
+      for (const key of interests.keysFor(topic)) queue.add(key, priorityOfInput(change));
   }
 
   shared.changes$.subscribe(wake);
@@ -194,7 +193,7 @@ export async function startCompositeController(
     watchesByApi.set(api, { watches, composedCaches: new Set(), narrowWatches: new Map() });
     watches.changes$.subscribe(wake);
     const composites = watches.cache(api.definition.composite);
-    composites.changes$.subscribe((change) => queue.add(keyOf(change.object), priorityOf(change)));
+    composites.changes$.subscribe((change) => queue.add(keyOf(change.object), priorityOfComposite(change)));
     api.edited$.subscribe(() => {
       if (composites.isSynced)
         for (const composite of composites.list()) queue.add(keyOf(composite), 'background');

@@ -186,6 +186,6 @@ test.for([
 
 test('render refuses a declared cycle, as the controller does', async () => {
   await expect(filesWith('composition', ['on: data', 'on: web']).render()).rejects.toThrow(
-    /composition.yaml:\d+: resource web depends on itself/,
+    /composition:\d+: resource web depends on itself/,
   );
 });

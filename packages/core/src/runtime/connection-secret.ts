@@ -27,6 +27,12 @@ import {
 } from '../objects/index.ts';
 import type { Runtime } from './runtime.ts';
 
+/** Whoever may edit the Secret may write anything there, and a status takes only a time. */
+function publishedAt(secret: KubeObject): string | undefined {
+  const time = new Date(annotationOf(secret, ANNOTATION.published) ?? '');
+  return /^\d{4}-/.test(time.toJSON() ?? '') ? timestamp(time) : undefined;
+}
+
 /**
  * Makes `target` hold exactly these details, owned by `owner` and held against the collector. `secrets` is
  * the cache of `CONNECTION_SECRETS`. Returns when Leafward last wrote it, if it has.
@@ -63,8 +69,7 @@ export async function publishConnectionSecret(
     throw new UserError(`spec.writeConnectionSecretToRef: ${describeRef(target)} exists and ${holder}`);
   }
   const old = digRecord(live, 'data') ?? {};
-  if (isOwnedBy(live, owner) && labelOf(live, LABEL.owned) && sameJson(old, data))
-    return annotationOf(live, ANNOTATION.published);
+  if (isOwnedBy(live, owner) && labelOf(live, LABEL.owned) && sameJson(old, data)) return publishedAt(live);
   const ownerReferences = [...ownersOf(live).filter((other) => other !== controller), controllerRefTo(owner)];
   const dropped = Object.fromEntries(Object.keys(old).map((key) => [key, null]));
   await client.mergePatch(live, { metadata: { ...marks, ownerReferences }, data: { ...dropped, ...data } });

@@ -45,14 +45,16 @@ test('urgent keys overtake background ones without starving them', async () => {
   expect(runs.indexOf('idle')).toBeLessThan(11);
 });
 
-test('a background run that wakes itself goes behind those that still wait', async () => {
-  const { queue, runs } = recording(
-    (key, _turn, runs) => runs.filter((it) => it === key).length === 1 && queue.add(key),
-    { concurrency: 1 },
-  );
+test.for([
+  ['background', 'abca'],
+  ['urgent', 'aabc'],
+])('an add during a run keeps its priority: %s', async ([priority, order]) => {
+  const work = (key, _turn, runs) =>
+    runs.length === 1 && [priority, 'background'].map((it) => queue.add(key, it));
+  const { queue, runs } = recording(work, { concurrency: 1 });
   for (const key of 'abc') queue.add(key, 'background');
   await vi.runAllTimersAsync();
-  expect(runs.join('')).toBe('abcabc');
+  expect(runs.join('')).toBe(order);
 });
 
 test('a failing key is retried until it succeeds, and then left alone', async () => {

@@ -43,7 +43,7 @@ export type Priority = 'urgent' | 'background';
 export class KeyQueue {
   readonly #waiting = { urgent: new FairList(), background: new FairList() };
   readonly #running = new Map<string, Promise<void>>();
-  readonly #again = new Set<string>();
+  readonly #again = new Map<string, Priority>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
   readonly #failures = new Map<string, number>();
   readonly #progressSince = new Map<string, number>();
@@ -62,7 +62,7 @@ export class KeyQueue {
   add(key: string, priority: Priority = 'urgent'): void {
     if (this.#stopped || this.#waiting.urgent.has(key)) return;
     if (this.#running.has(key)) {
-      this.#again.add(key);
+      if (this.#again.get(key) !== 'urgent') this.#again.set(key, priority);
       return;
     }
     const pauseMs = this.#pace.pauseFor(key);
@@ -94,12 +94,12 @@ export class KeyQueue {
         const priority = isBackgroundsTurn || urgent.size === 0 ? 'background' : 'urgent';
         const key = this.#waiting[priority].take();
         if (key === undefined) return;
-        this.#start(key, priority);
+        this.#start(key);
       }
     });
   }
 
-  #start(key: string, priority: Priority): void {
+  #start(key: string): void {
     clearTimeout(this.#timers.get(key));
     this.#timers.delete(key);
     this.#pace.count(key);
@@ -144,8 +144,9 @@ export class KeyQueue {
       }
       this.#running.delete(key);
       freeWorker();
-      // Mostly a run's own writes have woken it, and their echo must not overtake the keys that still wait.
-      if (this.#again.delete(key)) this.add(key, priority);
+      const again = this.#again.get(key);
+      this.#again.delete(key);
+      if (again) this.add(key, again);
       else if (Number.isFinite(nextRunMs)) this.#addAfter(key, nextRunMs);
     };
     // Registered before the run begins, so that an add from inside it earns another run.

@@ -1,0 +1,20 @@
+import { COMPOSITION, COMPOSITION_REVISION } from '@leafward/core/api';
+import { ANNOTATION, annotationOf, isDeleting, isOwned } from '@leafward/core/objects';
+import { type Change, type Priority, priorityOf } from '@leafward/core/runtime';
+
+// An edit that reaches every composite goes behind the changes that concern only one. So do the echoes of its
+// writes, or each composite would have a second turn before the next had its first.
+
+export function priorityOfComposite(change: Change): Priority {
+  const { object, previous } = change;
+  const before = previous && annotationOf(previous, ANNOTATION.rendered);
+  const hasMovedOn = before && before !== annotationOf(object, ANNOTATION.rendered) && !isDeleting(object);
+  return hasMovedOn ? 'background' : priorityOf(change);
+}
+
+/** Of a change to something that a composite has looked at. */
+export function priorityOfInput({ object, previous, deleted }: Change): Priority {
+  if (object.kind === COMPOSITION.kind || object.kind === COMPOSITION_REVISION.kind) return 'background';
+  const hasNewSpec = previous && previous.metadata.generation !== object.metadata.generation;
+  return hasNewSpec && isOwned(object) && !deleted && !isDeleting(object) ? 'background' : 'urgent';
+}
