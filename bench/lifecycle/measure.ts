@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isConditionTrue, type KubeObject, type Propagation } from '@leafward/core/objects';
+import type { Propagation } from '@leafward/core/objects';
 import { WRITE_VERBS } from '@leafward/e2e/rig/audit';
 import { APP, CHAIN, claim, XAPP } from './platform.ts';
 import { cpuSince, ProcessMeter } from './processes.ts';
 import type { Stage } from './stage.ts';
 import type { System } from './system.ts';
-import { asUser, quantile, secondsOf, tally } from './tally.ts';
+import { asUser, isReady, quantile, secondsOf, tally } from './tally.ts';
 
 export const PARTS = ['latency', 'chain', 'idle', 'edit', 'background', 'foreground', 'crowd'] as const;
 
@@ -20,8 +20,6 @@ export type Plan = Readonly<{
 
 /** One teardown of a chain is too short to tell much. */
 const CHAINS = 3;
-
-const isReady = (object: KubeObject) => isConditionTrue(object, 'Ready');
 
 /** One system's whole lifecycle on its own stage. */
 export async function measure(
@@ -79,7 +77,9 @@ export async function measure(
     report('restart', await secondsOf(() => Promise.all([start(), createOne()])));
     const newest = `app-${serial - 1}`;
     const isAboutOld = ({ objectRef }) =>
-      /^app-/.test(objectRef?.name) && !`${objectRef.name}-`.startsWith(`${newest}-`);
+      objectRef?.resource !== 'events' &&
+      /^app-/.test(objectRef?.name) &&
+      !`${objectRef.name}-`.startsWith(`${newest}-`);
     const requests = await stage.settle();
     report('restart writes', requests.filter((it) => WRITE_VERBS.includes(it.verb) && isAboutOld(it)).length);
   }
@@ -110,8 +110,14 @@ export async function measure(
     report('idle', stage.requests().length);
   }
   if (wants('edit')) {
+    const revisionOf = ({ spec }) => spec.compositionRevisionRef?.name;
+    const old = revisionOf(claims.list()[0]);
+    const isCaughtUp = (it) => [undefined, it.metadata.generation].includes(it.status.observedGeneration);
     const edited = () => tally(things, claims.size, ({ spec }) => spec.forProvider.edition === 1);
-    report('edit', await secondsOf(() => system.edit(1).then(edited)));
+    const seconds = await secondsOf(() => system.edit(1).then(edited));
+    report('edit', seconds);
+    const confirmed = () => tally(claims, claims.size, (it) => revisionOf(it) !== old && isCaughtUp(it));
+    if (isController) report('edit confirmed', seconds + (await secondsOf(confirmed)));
     await stage.settle();
   }
   if (wants('background') || wants('foreground')) {

@@ -15,6 +15,7 @@ export const titlesOf = ({ claims, crowd, idleSeconds }: Plan): Record<string, s
   'among median': `One claim among ${crowd} idle, median (ms)`,
   'among p99': `One claim among ${crowd} idle, p99 (ms)`,
   edit: `A Composition edit reaching ${claims} composites (s)`,
+  'edit confirmed': 'The same, until every claim shows it (s)',
   background: 'Teardown, Background (s)',
   foreground: 'Teardown, Foreground (s)',
   chain: `Teardown of a chain ${CHAIN_LENGTH} deep (s)`,

@@ -1,9 +1,11 @@
-import { type KubeObject, keyOf } from '@leafward/core/objects';
+import { isConditionTrue, type KubeObject, keyOf } from '@leafward/core/objects';
 import type { Cache } from '@leafward/core/runtime';
 import pMap from 'p-map';
 import { filter, firstValueFrom, map, timeout } from 'rxjs';
 
 const PATIENCE_MS = 90 * 60_000;
+
+export const isReady = (object: KubeObject) => isConditionTrue(object, 'Ready');
 
 /** With as many requests under way as a user's tool has. */
 export const asUser = <Item, Result>(items: readonly Item[], send: (item: Item) => Promise<Result>) =>

@@ -3,8 +3,8 @@ import { ANNOTATION, isConditionTrue, type Kind, SECRET } from '@leafward/core/o
 import * as build from '@leafward/e2e/rig/builders';
 import pMap from 'p-map';
 import { APP, claim, GROUP, NAMESPACE, THING, times } from '../lifecycle/platform.ts';
-import { asUser, tally } from '../lifecycle/tally.ts';
-import { isReady, onCluster, type Trial } from './trial.ts';
+import { asUser, isReady, tally } from '../lifecycle/tally.ts';
+import { onCluster, type Trial } from './trial.ts';
 
 const thing = (forProvider = {}, metadata = {}) => ({ ...THING, metadata, spec: { forProvider } });
 

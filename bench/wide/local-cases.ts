@@ -9,7 +9,7 @@ import { times } from '../lifecycle/platform.ts';
 import { quantile, secondsOf } from '../lifecycle/tally.ts';
 import type { Case } from './trial.ts';
 
-const leafward = (...args: string[]) => execa(process.execPath, [LEAFWARD, ...args], { reject: false });
+const leafward = (...args: string[]) => execa(process.execPath, [LEAFWARD, ...args]);
 
 const inTempDir =
   (play: (dir: string, ...rest: Parameters<Case>) => Promise<void>): Case =>
@@ -30,11 +30,20 @@ export const manyFiles = inTempDir(async (dir, size, report) => {
       }
     }
   }
-  report('`validate` (s)', await secondsOf(() => leafward('validate', dir)));
+  // Some of the corpus has errors to find.
+  const ifFindings = (error) => error.stdout.includes('objects checked') || Promise.reject(error);
+  report('`validate` (s)', await secondsOf(() => leafward('validate', dir).catch(ifFindings)));
   if (size > 1) return;
   const renders = [];
-  for (const { file } of cases.filter(({ usesGoTemplates }) => !usesGoTemplates))
-    renders.push(await secondsOf(() => leafward('render', file('example'), file('composition'))));
+  for (const { file, example, required } of cases.filter(({ usesGoTemplates }) => !usesGoTemplates)) {
+    const [resource, extra] = ['example.json', 'extra.json'].map((name) => join(dir, name));
+    await writeFile(resource, JSON.stringify(example));
+    await writeFile(extra, JSON.stringify({ apiVersion: 'v1', kind: 'List', items: required }));
+    const xrd = file('xrd') ? ['--xrd', file('xrd')] : [];
+    renders.push(
+      await secondsOf(() => leafward('render', resource, file('composition'), '-e', extra, ...xrd)),
+    );
+  }
   report('`render` of a case, median (s)', quantile(renders, 0.5));
   report('`render` of a case, slowest (s)', Math.max(...renders));
   report('`--help` (s)', await secondsOf(() => leafward('--help')));

@@ -1,4 +1,3 @@
-import { isConditionTrue, type KubeObject } from '@leafward/core/objects';
 import { leafward } from '../lifecycle/controllers.ts';
 import { ProcessMeter } from '../lifecycle/processes.ts';
 import { openStage, type Stage } from '../lifecycle/stage.ts';
@@ -16,8 +15,6 @@ export type Trial = Stage &
     /** Times a start, until `work` is done. */
     restart(step: string, work: () => Promise<unknown>): Promise<void>;
   }>;
-
-export const isReady = (object: KubeObject) => isConditionTrue(object, 'Ready');
 
 /** A case that has `leafward run` on a control plane of its own. */
 export const onCluster =
