@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Client, createLogger, loadEndpoint, Runtime } from '@leafward/core/runtime';
 import { serveEndpoints } from '../operate/endpoints.ts';
 import { FencedTransport } from '../operate/fence.ts';
@@ -19,6 +20,8 @@ export async function run(
     shard,
     port,
   } = settings;
+  // Most of the heap is caches, which live on. Left alone, V8 lets it grow to four times that between collections.
+  setFlagsFromString('--heap-growing-percent=25');
   const log = createLogger({ level, format });
   const endpoint = loadEndpoint(settings);
   const namespace = settings.leaseNamespace ?? endpoint.namespace;
