@@ -5,7 +5,7 @@ settings:
   excludeLinksFromLockfile: false
 
 patchedDependencies:
-  js-yaml@5.6.2: ad87a51f2b9c6e22f4f5ab57a5afe06d3301565595ef879b7b9f5072bdd6d029
+  js-yaml@5.6.2: 9f027f7be83ee9f4f8107f68eeaa948e357df1aae693fa8efb8108f772f0d1cd
 
 importers:
 
@@ -173,7 +173,7 @@ importers:
         version: 7.2.0
       js-yaml:
         specifier: ^5.6.2
-        version: 5.6.2(patch_hash=ad87a51f2b9c6e22f4f5ab57a5afe06d3301565595ef879b7b9f5072bdd6d029)
+        version: 5.6.2(patch_hash=9f027f7be83ee9f4f8107f68eeaa948e357df1aae693fa8efb8108f772f0d1cd)
       log-update:
         specifier: ^6.1.0
         version: 6.1.0
@@ -3134,7 +3134,7 @@ snapshots:
     dependencies:
       argparse: 2.0.1
 
-  js-yaml@5.6.2(patch_hash=ad87a51f2b9c6e22f4f5ab57a5afe06d3301565595ef879b7b9f5072bdd6d029):
+  js-yaml@5.6.2(patch_hash=9f027f7be83ee9f4f8107f68eeaa948e357df1aae693fa8efb8108f772f0d1cd):
     dependencies:
       argparse: 3.0.5
 

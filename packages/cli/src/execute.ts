@@ -1,5 +1,6 @@
 import { Command, CommanderError } from '@commander-js/extra-typings';
 import { UserError } from '@leafward/core/objects';
+import manifest from '../../../package.json' with { type: 'json' };
 
 const EXIT_FAILED = 1;
 const EXIT_USAGE = 2;
@@ -7,6 +8,7 @@ const EXIT_USAGE = 2;
 export const emptyProgram = (): Command =>
   new Command('leafward')
     .description("A Kubernetes composition controller that reads Crossplane's YAML and deletes leaves first.")
+    .version(manifest.version)
     .showHelpAfterError('(add --help for usage)')
     .exitOverride();
 

@@ -13,6 +13,7 @@ import {
   labelOf,
   type Manifest,
   type Metadata,
+  nameProblem,
   type OwnerReference,
   sha256,
   withoutHolds,
@@ -21,9 +22,7 @@ import { Fault, fieldName } from './fault.ts';
 import { describeType } from './values.ts';
 
 const MAX_DERIVED_NAME = 63;
-const MAX_NAME = 253;
 const HASH_LENGTH = 12;
-const SUBDOMAIN = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
 
 /** Gives a rendered resource its name, and the marks that tie it to its composite. */
 export function stamp(
@@ -68,10 +67,8 @@ function newIdentity(
   const generateName = given ? prefix : (prefix ?? `${root}-`);
   const name = given ?? derivedName(generateName ?? '', (composite.metadata.uid ?? '') + resourceName);
   const isRbac = groupOf({ apiVersion: String(resource.apiVersion) }) === 'rbac.authorization.k8s.io';
-  if (name.length > MAX_NAME || !SUBDOMAIN.test(isRbac ? name.replaceAll(':', '') : name)) {
-    const rule = `at most ${MAX_NAME} lower-case letters, digits, "-" and ".", with a letter or digit at each end`;
-    throw new Fault(`is not a valid name: ${rule}`, 'metadata.name');
-  }
+  const problem = nameProblem(isRbac ? name.replaceAll(':', '') : name);
+  if (problem) throw new Fault(problem, 'metadata.name');
   return { name, generateName, namespace };
 }
 

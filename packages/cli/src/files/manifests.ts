@@ -68,8 +68,10 @@ export function filesAt(path: string): string[] {
     .sort();
 }
 
-export const isManifest = ({ value }: YamlDocument): boolean =>
-  !!(digString(value, 'apiVersion') || digString(value, 'kind'));
+/** Also one that lacks the space after its colons, and so reads as text. */
+export const isMeantAsManifest = ({ value }: YamlDocument): boolean =>
+  !!(digString(value, 'apiVersion') || digString(value, 'kind')) ||
+  /^(apiVersion|kind):/.test(digString(value) ?? '');
 
 /** The objects in a file, or in the files of a directory. */
 export const readManifests = (path: string): Located[] =>
@@ -94,8 +96,9 @@ export function manifestsOf(document: YamlDocument, file: string): Located[] {
     const name = digString(metadata, 'name') ?? '';
     return { object: { ...value, apiVersion, kind, metadata: { ...metadata, name } }, where };
   };
-  const { value } = document;
-  if (!digString(value, 'kind')?.endsWith('List') || !isRecord(value) || !('items' in value))
-    return [locate(value, [])];
-  return digArray(value, 'items').map((item, index) => locate(item, ['items', index]));
+  const within = (value: unknown, prefix: Path): Located[] =>
+    digString(value, 'kind')?.endsWith('List') && isRecord(value) && 'items' in value
+      ? digArray(value, 'items').flatMap((item, index) => within(item, [...prefix, 'items', index]))
+      : [locate(value, prefix)];
+  return within(document.value, []);
 }

@@ -67,7 +67,7 @@ export class Positions {
   }
 
   #lineAt(offset: number): number {
-    this.#lineEnds ??= Array.from(this.source.matchAll(/\n/g), ({ index }) => index);
+    this.#lineEnds ??= Array.from(this.source.matchAll(/\r(?!\n)|\n/g), ({ index }) => index);
     let [low, high] = [0, this.#lineEnds.length];
     while (low < high) {
       const middle = (low + high) >> 1;

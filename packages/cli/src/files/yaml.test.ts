@@ -31,10 +31,16 @@ test.each([
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
   ['a byte-order mark', `\ufeff${CLEAN}`],
   ['empty documents', `---\n# nothing\n---\n${CLEAN}---\n\n---\n`],
+  ['a byte-order mark in a later document', `# first\r\n---\r\n\ufeff${CLEAN}`],
+  ['a List in a List', JSON.stringify({ kind: 'List', items: [{ kind: 'List', items: [OBJECT] }] })],
   ['JSON with tabs', JSON.stringify(OBJECT, null, '\t')],
   ['a List', JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [OBJECT] })],
 ])('%s makes no difference', (_, content) => {
   expect(objectsOf(content)).toEqual([OBJECT]);
+});
+
+test.each([0, 2])('JSON objects in a row, indented by %i, are documents', (indent) => {
+  expect(objectsOf(`${JSON.stringify(OBJECT, null, indent)}\n`.repeat(2))).toEqual([OBJECT, OBJECT]);
 });
 
 test('a field knows its line, and a missing one that of its parent', () => {
@@ -58,7 +64,7 @@ test.each([
     'apiVersion: v1\nkind: K\nmetadata:\n  labels:\n    a: no\n',
     /:5: metadata.labels.a: must be a string/,
   ],
-  ['an unrendered template', 'a: {{ .Values.a }}\n', /:1: .*template/],
+  ['an unrendered template', `${CLEAN}---\na: {{ .Values.a }}\n`, /:10: .*template/],
   ['UTF-16', Buffer.from(`\ufeff${CLEAN}`, 'utf16le'), /is not UTF-8 text/],
   [
     'aliases that multiply',

@@ -16,8 +16,15 @@ export type YamlDocument = Readonly<{
   lineOf(path: Path): number;
 }>;
 
+/** kubectl also reads files that were joined: each with its byte-order mark, or JSON objects in a row. */
+function asOneStream(text: string): string {
+  const unmarked = text.replace(/(^---.*\r?\n)\ufeff/gm, '$1');
+  return unmarked.startsWith('{') ? unmarked.replace(/(\}\r?\n)\{/g, '$1--- {') : unmarked;
+}
+
 /** Reads YAML or JSON as kubectl does, without the empty documents. A fault is a `UserError` with its line. */
-export function parseYaml(source: string, filename: string): YamlDocument[] {
+export function parseYaml(text: string, filename: string): YamlDocument[] {
+  const source = asOneStream(text);
   try {
     const events = parseEvents(source, { filename, maxDepth: MAX_NESTING });
     if (events.length > MAX_VALUES || events.some(isAlias)) checkAliases(events, source);

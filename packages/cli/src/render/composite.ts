@@ -13,6 +13,7 @@ import {
   labelOf,
   type Manifest,
   machineryOf,
+  nameProblem,
   sameKind,
   UserError,
 } from '@leafward/core/objects';
@@ -52,8 +53,9 @@ export function readComposite(
       sameKind(object, type) ||
       (groupOf(object) === groupOf(type) && object.kind.toLowerCase() === claimKind?.toLowerCase()),
   );
-  if (!given.object.metadata.name)
-    throw new UserError(describeAt(given, ['metadata', 'name'], 'is required'));
+  const { name } = given.object.metadata;
+  const problem = name ? nameProblem(name) : 'is required';
+  if (problem) throw new UserError(describeAt(given, ['metadata', 'name'], problem));
   const isClaim = given.object.kind !== type.kind;
   const selector = digRecord(machineryOf(given.object), 'compositionSelector', 'matchLabels');
   const warnings = hasLabels(composition, selector as Labels | undefined)

@@ -18,6 +18,7 @@ import {
   type Manifest,
   machineryOf,
   messageOf,
+  nameProblem,
   sameKind,
   versionOf,
 } from '@leafward/core/objects';
@@ -107,7 +108,9 @@ function checkTypeRef(at: Located, type: Kind, { apis, isDoubtful }: Known): Fin
 export function checkInstance(at: Located, api: Api, known: Known): Finding[] {
   const schema = servedSchema(api.crd, at.object);
   if (!schema) return [error(at, ['apiVersion'], 'the XRD does not serve this version')];
+  const badName = at.object.metadata.name && nameProblem(at.object.metadata.name);
   return [
+    ...(badName ? [error(at, ['metadata', 'name'], badName)] : []),
     ...checkFields(at, schema),
     ...compileSchema(schema)(asApplied(at, schema).stored).map(([path, cause]) => error(at, path, cause)),
     ...checkSelection(at, api, known),

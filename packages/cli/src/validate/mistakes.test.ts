@@ -56,14 +56,15 @@ function filesWith(file, ...edits) {
   onTestFinished(() => rmSync(dir, { recursive: true }));
   const edited = edits.reduce((text, [from, to]) => text.replace(from, to), FILES[file]);
   for (const [name, text] of Object.entries({ ...FILES, [file]: edited }))
-    writeFileSync(join(dir, name), text);
-  const [xrd, composition, resource] = Object.keys(FILES).map((name) => join(dir, name));
-  const short = (text) => text.replace(`${join(dir, file)}:`, '');
+    writeFileSync(join(dir, `${name}.yaml`), text);
+  const [xrd, composition, resource] = Object.keys(FILES).map((name) => join(dir, `${name}.yaml`));
+  const short = (text) => text.replace(`${join(dir, file)}.yaml:`, '');
   return {
     validate: () =>
       validate([xrd, composition, resource]).findings.map(
         ({ severity, text }) => `${severity} ${short(text)}`,
       ),
+    validateDirectory: () => validate([dir]).findings.map(({ text }) => text),
     render: async () => (await render({ xrd, composition, resource })).warnings.map(short),
   };
 }
@@ -186,6 +187,21 @@ test.for([
 
 test('render refuses a declared cycle, as the controller does', async () => {
   await expect(filesWith('composition', ['on: data', 'on: web']).render()).rejects.toThrow(
-    /composition:\d+: resource web depends on itself/,
+    /composition.yaml:\d+: resource web depends on itself/,
   );
+});
+
+test('a bad name is found in the claim', async () => {
+  const files = filesWith('claim', [/name: \w+/, 'name: café']);
+  expect(files.validate()).toEqual([expect.stringMatching(/^error \d+: metadata.name: is not a valid name/)]);
+  await expect(files.render()).rejects.toThrow(/claim.yaml:\d+: metadata.name: is not a valid name/);
+});
+
+test.for([
+  [/^.*$/s, 'apiVersion:example.org/v1\nkind:App\n'],
+  [/$/, '\n---\nstray text\n'],
+])('in a directory, a document that is no object is an error where one was meant: %s', (edit) => {
+  expect(filesWith('claim', edit).validateDirectory()).toEqual([
+    expect.stringContaining('expected an object'),
+  ]);
 });

@@ -13,5 +13,7 @@ export function printReport({ findings, checked, passedOver }: Report, strict: b
   const tally = `${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}`;
   console.log(`${count(checked, 'object')} checked${others}: ${tally}`);
   // Finding nothing to check means a wrong path, which must not look like success.
+  if (checked + errors === 0)
+    console.error('leafward: found no XRD or Composition to check; are the paths right?');
   return checked > 0 && (strict ? findings.length : errors) === 0;
 }

@@ -1,6 +1,13 @@
 import { digString, groupKindOf, groupOf, type Manifest, sameJson, UserError } from '@leafward/core/objects';
 import { claimCrdOf, compositeCrdOf } from '@leafward/definition-controller';
-import { describeAt, filesAt, isManifest, type Located, manifestsOf, readYaml } from '../files/manifests.ts';
+import {
+  describeAt,
+  filesAt,
+  isMeantAsManifest,
+  type Located,
+  manifestsOf,
+  readYaml,
+} from '../files/manifests.ts';
 import { compositionSpecOf, FileError, isComposition, isXrd, xrdSpecOf } from '../files/typed.ts';
 import { type Api, checkAnnotations, checkComposition, checkInstance, checkXrd } from './checks.ts';
 import { checkDefinitionFields } from './fields.ts';
@@ -28,12 +35,12 @@ export function validate(paths: readonly string[]): Report {
   };
 
   const files = new Set(paths.flatMap((path) => attempt(() => filesAt(path))));
-  const objects = [...files].flatMap((file) =>
-    // A directory also holds YAML that is no Kubernetes object, such as a chart's values.
-    attempt(() => readYaml(file))
-      .filter((document) => paths.includes(file) || isManifest(document))
-      .flatMap((document) => attempt(() => manifestsOf(document, file))),
-  );
+  const objects = [...files].flatMap((file) => {
+    const documents = attempt(() => readYaml(file));
+    // A directory also holds files with no Kubernetes object, such as a chart's values.
+    if (!paths.includes(file) && !documents.some(isMeantAsManifest)) return [];
+    return documents.flatMap((document) => attempt(() => manifestsOf(document, file)));
+  });
   const allRead = findings.length === 0;
   const typed = <Spec>(fits: typeof isXrd, specOf: (at: Located) => Spec) =>
     objects

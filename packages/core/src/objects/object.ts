@@ -54,6 +54,15 @@ export function parseKey(key: string): { groupKind: string; namespace: string | 
   return { groupKind, namespace: namespace || undefined, name };
 }
 
+const MAX_NAME = 253;
+const SUBDOMAIN = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
+
+/** Why the API server would refuse this as the name of most kinds. */
+export const nameProblem = (name: string): string | undefined =>
+  name.length <= MAX_NAME && SUBDOMAIN.test(name)
+    ? undefined
+    : `is not a valid name: at most ${MAX_NAME} lower-case letters, digits, "-" and ".", with a letter or digit at each end`;
+
 /** For messages: `Database team-a/orders`. */
 export const describeRef = ({ kind, namespace, name }: ObjectRef): string =>
   `${kind} ${namespace ? `${namespace}/` : ''}${name}`;
