@@ -57,9 +57,10 @@ export const ACTIONS = {
   delete: {
     weight: 4,
     args: { what: fc.constantFrom('App', 'App', 'App', 'XApp', 'server', 'ClaimAnchor'), policy },
-    act: onto('what', (run, object, args) => {
+    act: onto('what', async (run, object, args) => {
       // Without a precondition, the API server may drop a resource just as its provider adds a finalizer.
-      if (object.kind === 'Thing') return run.user.client.delete(object, inCascade(args.policy));
+      const live = object.kind === 'Thing' && (await run.user.get(object));
+      if (live) return run.user.client.delete(live, inCascade(args.policy));
       return run.delete(object, object.kind === 'App' ? args.policy : inCascade(args.policy));
     }),
   },

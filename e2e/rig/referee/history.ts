@@ -12,7 +12,7 @@ export type Change = Readonly<{
   actor: Actor;
   /** What the request said about the object that it was meant for. */
   meantFor?: 'an existing object' | 'a new object' | 'any object';
-  /** The request was checked against an older version than the one that it removed. */
+  /** Another write landed inside the request that removed the object. No client can keep that out. */
   overtaken?: boolean;
 }>;
 
@@ -36,9 +36,6 @@ function meantFor({ verb, requestObject: body }: AuditEvent): Change['meantFor']
   return version || digString(guard, 'uid') ? 'an existing object' : 'any object';
 }
 
-const testedVersion = ({ requestObject: body }: AuditEvent): string | undefined =>
-  Array.isArray(body) ? body.find(({ path }) => path === '/metadata/resourceVersion')?.value : undefined;
-
 /** The stored change that a request made, as `uid@revision` or `uid@removed`. */
 function outcomeOf({ verb, responseObject: reply }: AuditEvent): string {
   if (!reply) return '';
@@ -61,7 +58,8 @@ export function attribute(recorded: readonly Recorded[], audit: readonly AuditEv
   return recorded.map(({ revision, ...change }) => {
     const request = requests.get(`${change.object.metadata.uid}@${change.removed ? 'removed' : revision}`);
     // The API server removes an object in a second step after its last finalizer goes, and checks only the UID.
-    const tested = request && testedVersion(request);
+    const tested =
+      request?.verb === 'patch' && digString(request.responseObject, 'metadata', 'resourceVersion');
     const overtaken = change.removed && !!tested && tested !== versions.get(change.object.metadata.uid);
     versions.set(change.object.metadata.uid, String(revision));
     return { ...change, actor: actorOf(request), meantFor: request && meantFor(request), overtaken };

@@ -52,7 +52,6 @@ function* parentsGoLast(change: Change, world: World) {
     for (const child of world.composedBy(object))
       yield `${describe(object)} was let go before ${describe(child)}`;
   }
-  // No client can keep out an edit that lands between those two steps.
   if (change.overtaken) return;
   if (letsGo(change, world, FINALIZER.claim) && isDeleting(object) && world.isForeground(object)) {
     const composite = world.partnerOf(object);
@@ -119,7 +118,7 @@ function* dependentsGoFirst(change: Change, world: World, edges: readonly Edge[]
 }
 
 function* onlyOurFinalizersGo(change: Change, world: World) {
-  if (change.actor !== 'leafward') return;
+  if (change.actor !== 'leafward' || change.overtaken) return;
   for (const finalizer of world.finalizersRemovedBy(change)) {
     const isOurs =
       finalizer === FINALIZER.managed
