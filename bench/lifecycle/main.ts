@@ -1,5 +1,5 @@
 // Leafward beside Crossplane and the API server's own limit. See docs/performance.md.
-import { writeFile } from 'node:fs/promises';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { chart } from './chart.ts';
 import { crossplane, leafward } from './controllers.ts';
@@ -26,6 +26,7 @@ const { values } = parseArgs({
     'idle-seconds': text('600'),
     rounds: text('3'),
     chart: { type: 'string' },
+    results: { type: 'string' },
   },
 });
 const plan = {
@@ -36,7 +37,9 @@ const plan = {
   parts: values.parts.split(','),
 };
 
-const results: Results = {};
+// A round at full size takes hours, so each figure is kept as it comes, and a later run adds to them.
+const file = values.results;
+const results: Results = file && existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {};
 for (let round = 1; round <= Number(values.rounds); round++) {
   for (const [name, start] of values.systems.split(',').map((key) => SYSTEMS[key])) {
     const stage = await openStage();
@@ -45,10 +48,11 @@ for (let round = 1; round <= Number(values.rounds); round++) {
     await measure(stage, system, plan, (what, value) => {
       console.error(`round ${round}, ${name}, ${what}: ${short(value)}`);
       results[name][what] = [...(results[name][what] ?? []), value];
+      if (file) writeFileSync(file, JSON.stringify(results));
     });
     await system.stop();
     await stage.close();
   }
 }
 console.log(table(results, plan));
-if (values.chart) await writeFile(values.chart, chart(results, plan));
+if (values.chart) writeFileSync(values.chart, chart(results, plan));
