@@ -46,6 +46,27 @@ export function regressions(lab) {
   });
 
   regression(
+    'a foreground delete that comes just as the anchor goes still waits for the composite',
+    async (run) => {
+      const claim = await run.provision(run.claim('single'));
+      const [thing] = run.all('network');
+      await run.user.addFinalizer(thing, BACKUP);
+      const askedAgain = justBefore(
+        run,
+        ({ resource, body }) => resource === 'apps' && body.includes('"remove"'),
+        async () => {
+          await run.delete(claim, 'Foreground');
+          await run.user.until(claim, (live) => !hasFinalizer(live, FINALIZER.foreground));
+        },
+      );
+      await run.delete(claim);
+      await askedAgain;
+      await run.user.blocked(claim, 'ExternalFinalizer');
+      await run.user.removeFinalizer(thing, BACKUP);
+    },
+  );
+
+  regression(
     'a claim that turns to Foreground at the last moment still waits for its composite',
     async (run) => {
       const claim = await run.provision(run.claim('single'));

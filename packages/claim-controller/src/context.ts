@@ -12,4 +12,6 @@ export type Context = Readonly<{
   anchors: Cache;
   secrets: Cache;
   namespaces: Cache;
+  /** UIDs of claims. Once the anchor has gone, the collector may erase a foreground request before a run sees it. */
+  seenForeground: ReadonlySet<string>;
 }>;

@@ -39,7 +39,8 @@ async function reconcileClaim(context: Context, observed: KubeObject): Promise<v
   if (isDeleting(observed) && !hasFinalizer(observed, FINALIZER.claim))
     return unblockCollector(context, observed);
   const claim =
-    isDeleting(observed) && hasUnrecordedForeground(observed)
+    isDeleting(observed) &&
+    hasUnrecordedForeground(observed, context.seenForeground.has(observed.metadata.uid))
       ? await runtime.client.mergePatch(observed, {
           metadata: { annotations: { [ANNOTATION.foreground]: 'true' } },
         })
@@ -62,6 +63,7 @@ export async function startClaimController(runtime: Runtime, apis: ServedApis): 
     shared.synced(SECRET, CONNECTION_SECRETS),
     shared.synced(NAMESPACE),
   ]);
+  const seenForeground = new Set<string>();
   const watchesByApi = new WeakMap<ServedApi, Watches>();
 
   async function reconcile(key: string, turn: Turn): Promise<void> {
@@ -82,6 +84,7 @@ export async function startClaimController(runtime: Runtime, apis: ServedApis): 
       anchors,
       secrets,
       namespaces,
+      seenForeground,
     };
     const claim = claims.get(name, namespace);
     try {
@@ -124,7 +127,13 @@ export async function startClaimController(runtime: Runtime, apis: ServedApis): 
     const watches = api.watches();
     watchesByApi.set(api, watches);
     const claims = watches.cache(kind);
-    claims.changes$.subscribe((change) => queue.add(keyOf(change.object), priorityOf(change)));
+    claims.changes$.subscribe((change) => {
+      const { object, deleted } = change;
+      if (deleted) seenForeground.delete(object.metadata.uid);
+      else if (isDeleting(object) && hasFinalizer(object, FINALIZER.foreground))
+        seenForeground.add(object.metadata.uid);
+      queue.add(keyOf(object), priorityOf(change));
+    });
     watches.cache(compositeKind).changes$.subscribe(({ object, previous, initial }) => {
       const keys = [...byClaimKey(object), ...(previous ? byClaimKey(previous) : [])];
       for (const key of keys) queue.add(key, initial ? 'background' : 'urgent');

@@ -14,8 +14,8 @@ import {
 import { teardownWaits } from './sync-status.ts';
 
 /** A foreground request that has to be written down: the next background delete would erase its only trace. */
-export const hasUnrecordedForeground = (claim: KubeObject): boolean =>
-  hasFinalizer(claim, FINALIZER.foreground) && askedPolicy(claim) !== 'Foreground';
+export const hasUnrecordedForeground = (claim: KubeObject, wasSeen: boolean): boolean =>
+  (wasSeen || hasFinalizer(claim, FINALIZER.foreground)) && askedPolicy(claim) !== 'Foreground';
 
 const askedPolicy = (claim: KubeObject): Propagation =>
   digString(claim, 'spec', 'compositeDeletePolicy') === 'Foreground' ||
