@@ -1,4 +1,5 @@
-import { conditionOf, FINALIZER, hasFinalizer } from '@leafward/core/objects';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ANNOTATION, conditionOf, FINALIZER, hasFinalizer } from '@leafward/core/objects';
 import { expect, test } from 'vitest';
 import { partsOf } from '../lab/apis.ts';
 import { refusal } from '../lab/proxy.ts';
@@ -65,6 +66,23 @@ export function regressions(lab) {
       await run.user.removeFinalizer(thing, BACKUP);
     },
   );
+
+  regression('a Secret that lands after its composite was forced away is swept at once', async (run) => {
+    const landed = justBefore(
+      run,
+      ({ resource, method }) => resource === 'secrets' && method === 'POST',
+      async () => {
+        const [composite] = run.all('XApp');
+        await run.annotate(composite, ANNOTATION.paused, 'true');
+        await run.patch(composite, { metadata: { finalizers: null } });
+        await run.delete(composite);
+        // Times of creation are whole seconds.
+        await sleep(2_000);
+      },
+    );
+    await run.apply(run.claim('secret', WITH_SECRET));
+    await landed;
+  });
 
   regression(
     'a claim that turns to Foreground at the last moment still waits for its composite',

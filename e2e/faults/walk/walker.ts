@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { conditionOf, describe, isDeleting, keyOf, sha256 } from '@leafward/core/objects';
+import { conditionOf, controllerOf, describe, isDeleting, keyOf, sha256 } from '@leafward/core/objects';
 import { hasCode, isStale } from '@leafward/core/runtime';
 import { MAY_PRUNE, partsOf } from '../lab/apis.ts';
 import { isCurrent } from '../lab/run.ts';
@@ -105,7 +105,13 @@ export class Walker {
   async restore(order) {
     await this.converge();
     const old = this.run;
-    const objects = old.objects.filter((it) => !/^(XApp|Thing)$/.test(it.kind) || this.#isInUse(it));
+    const leftOut = new Set(old.all('XApp').flatMap((it) => (this.#isInUse(it) ? [] : it.metadata.uid)));
+    const objects = old.objects.filter(
+      (it) =>
+        !leftOut.has(it.metadata.uid) &&
+        !leftOut.has(controllerOf(it)?.uid) &&
+        (it.kind !== 'Thing' || this.#isInUse(it)),
+    );
     const run = await this.lab.newRun();
     this.runs.push(run);
     const copies = movedTo(

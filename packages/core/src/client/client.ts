@@ -43,6 +43,8 @@ export class Client {
   readonly discovery: Discovery;
   /** The outcome of every write, so that caches can show it before the watch does. */
   readonly written$ = new Subject<Written>();
+  /** The objects that this client has made, each just before it shows as written. */
+  readonly created$ = new Subject<KubeObject>();
 
   constructor(readonly transport: Transport) {
     this.discovery = new Discovery(transport);
@@ -90,7 +92,7 @@ export class Client {
   /** Fails with `StaleError` if the name is taken. */
   async create(manifest: Manifest): Promise<KubeObject> {
     const path = await this.collectionPath(manifest, manifest.metadata.namespace);
-    return this.#write(manifest, { method: 'POST', path, body: manifest }, [409]);
+    return this.#write(manifest, { method: 'POST', path, body: manifest }, [409], true);
   }
 
   /**
@@ -110,7 +112,7 @@ export class Client {
       contentType: 'application/apply-patch+yaml',
       body: { ...manifest, metadata: { ...manifest.metadata, ...guard } },
     };
-    return this.#write(manifest, request, [409]);
+    return this.#write(manifest, request, [409], onto === 'nothing');
   }
 
   /** RFC 7386: null removes a field, and a list is replaced whole. */
@@ -175,11 +177,18 @@ export class Client {
     return this.#write(object, { method: 'PATCH', path, contentType, body }, [404, 409]);
   }
 
-  async #write(kind: Kind, request: Request, staleCodes: readonly number[]): Promise<KubeObject> {
+  async #write(
+    kind: Kind,
+    request: Request,
+    staleCodes: readonly number[],
+    creates = false,
+  ): Promise<KubeObject> {
     // By default the API server parses each body a second time, for warnings that nobody here reads.
     const query = { ...request.query, fieldValidation: 'Ignore' };
     try {
-      return this.#publish(received(await this.transport.json({ ...request, query }), kind));
+      const object = received(await this.transport.json({ ...request, query }), kind);
+      if (creates) this.created$.next(object);
+      return this.#publish(object);
     } catch (error) {
       throw hasCode(error, ...staleCodes) ? new StaleError(error.message, { cause: error }) : error;
     }

@@ -1,4 +1,4 @@
-import { COMPOSED_MANAGER, digString, type KubeObject } from '@leafward/core/objects';
+import { COMPOSED_MANAGER, digString, isOwned, type KubeObject } from '@leafward/core/objects';
 import { type Client, managersOf } from '@leafward/core/runtime';
 import QuickLru from 'quick-lru';
 
@@ -12,9 +12,14 @@ const createdAt = ({ metadata }: KubeObject) => Date.parse(metadata.creationTime
 /** Tells an object whose owner has gone from one whose owner is yet to come. In doubt, it is yet to come. */
 export class RestoreGrace {
   readonly #startedAt = Date.now();
-  readonly #composedHere = new QuickLru<string, boolean>({ maxSize: 10_000 });
+  readonly #composedHere = new QuickLru<string, boolean>({ maxSize: 2_000 });
 
-  constructor(private readonly client: Client) {}
+  constructor(private readonly client: Client) {
+    // A create that was under way can land after its owner has gone.
+    client.created$.subscribe(
+      (object) => isOwned(object) && this.#composedHere.set(object.metadata.uid, true),
+    );
+  }
 
   /** Above zero while the object has to be left alone. `ownerLeftAt` is for an owner that was seen to go. */
   async msLeft(object: KubeObject, ownerLeftAt: number | undefined): Promise<number> {
@@ -33,8 +38,10 @@ export class RestoreGrace {
       digString(entry, 'manager')?.startsWith(COMPOSED_MANAGER) &&
       Date.parse(digString(entry, 'time') ?? '') >= createdAt(object) - STAMP_SKEW_MS;
     const { uid } = object.metadata;
-    const verdict = this.#composedHere.get(uid) ?? (await managersOf(this.client, object)).some(isProof);
-    this.#composedHere.set(uid, verdict);
-    return verdict;
+    if (!this.#composedHere.has(uid)) {
+      const managers = await managersOf(this.client, object);
+      this.#composedHere.set(uid, this.#composedHere.get(uid) ?? managers.some(isProof));
+    }
+    return this.#composedHere.get(uid) === true;
   }
 }
