@@ -16,12 +16,12 @@ async function call(state, method, body) {
   return json(reply);
 }
 
-/** Each stored object whose key or value has this word, by its key. */
-export async function dump(state, word) {
+/** Each stored object whose key or value matches, by its key. */
+export async function dump(state, pattern) {
   const { kvs } = await call(state, 'range', { key: base64('/registry/'), range_end: base64('/registry0') });
   const entries = kvs.map(({ key, value }) => [text(key), text(value)]);
   return Object.fromEntries(
-    entries.filter((entry) => entry.join().includes(word)).map(([key, value]) => [key, JSON.parse(value)]),
+    entries.filter((entry) => pattern.test(entry.join())).map(([key, value]) => [key, JSON.parse(value)]),
   );
 }
 

@@ -10,6 +10,8 @@ import { BACKUP, claim, NAME, PLATFORM } from './platform.ts';
 
 // Records what this version stores, for every later one to open: `pnpm pin`.
 
+/** Without the policies, the collector would get at the half-done teardown before Leafward has started. */
+const WANTED = new RegExp(`${NAME}|^/registry/validatingadmissionpolic`);
 const NOT_LEAFWARDS =
   /^\/registry\/(events|serviceaccounts|apiregistration\.k8s\.io|clusterroles\/(?!leafward:))/;
 
@@ -30,7 +32,7 @@ try {
   await rig.delete(halfway.claim, 'Foreground');
   await rig.until(halfway.claim, ({ status }) => JSON.stringify(status).includes('server'));
 
-  const stored = Object.entries(await dump(plane.state, NAME)).filter(([key]) => !NOT_LEAFWARDS.test(key));
+  const stored = Object.entries(await dump(plane.state, WANTED)).filter(([key]) => !NOT_LEAFWARDS.test(key));
   // The test fills in keys of its own.
   const state = JSON.parse(await readFile(plane.state.path('state.json'), 'utf8'), (_, value) =>
     typeof value === 'string' && value.startsWith('-----BEGIN') ? 'PEM' : value,

@@ -72,7 +72,7 @@ test.for(pins)(
     );
     for (const object of stored.filter((it) => !/^(Cluster)?Role/.test(it.kind))) {
       const live = await cluster.get(object);
-      expect([live?.metadata.uid, isDeleting(live)], object.metadata.name).toEqual([
+      expect([live?.metadata.uid, live && isDeleting(live)], object.metadata.name).toEqual([
         object.metadata.uid,
         isDeleting(object),
       ]);
