@@ -183,8 +183,8 @@ export async function startCompositeController(
       ...(isUsage(object) ? byUsed(object) : []),
       ...(isRevision ? byCompositionName(object).map(compositionTopic) : []),
     ];
-    for (const topic of topics)
-      for (const key of interests.keysFor(topic)) queue.add(key, priorityOfInput(change));
+    const priority = priorityOfInput(change);
+    for (const topic of topics) for (const key of interests.keysFor(topic)) queue.add(key, priority);
   }
 
   shared.changes$.subscribe(wake);

@@ -1,4 +1,4 @@
-import type { Composed, Failed, Result } from '@leafward/composition';
+import { type Composed, type Failed, objectsByName, type Result } from '@leafward/composition';
 import type { CompositionSpec } from '@leafward/core/api';
 import { annotationProblems } from '@leafward/core/api';
 import { type ConnectionDetails, type KubeObject, redact } from '@leafward/core/objects';
@@ -10,17 +10,17 @@ import { surroundingsOf, withConnectionDetails } from './surroundings.ts';
 export type Rendered = Readonly<{ outcome: Composed | Failed; redact(message: string): string }>;
 
 /** Faults that make a render unsafe to act on, although every step succeeded. */
-function faultOf({ resources, order }: Composed): string | undefined {
-  const objects = new Map([...resources].map(([name, { object }]) => [name, object]));
+function faultOf(composed: Composed): string | undefined {
+  const objects = objectsByName(composed);
   const problems = [...objects].flatMap(([name, object]) =>
     annotationProblems(object).map((it) => `resource "${name}": ${it}`),
   );
-  return problems.join('; ') || declaredCycle(objects, order);
+  return problems.join('; ') || declaredCycle(objects, composed.order);
 }
 
-function warningsOf({ resources, skipped, order }: Composed): Result[] {
-  const objects = new Map([...resources].map(([name, { object }]) => [name, object]));
-  return unknownDependencies(objects, [...skipped.keys(), ...Object.keys(order)]).map((message) => ({
+function warningsOf(composed: Composed): Result[] {
+  const expected = [...composed.skipped.keys(), ...Object.keys(composed.order)];
+  return unknownDependencies(objectsByName(composed), expected).map((message) => ({
     severity: 'Warning',
     reason: 'UnknownDependency',
     message,

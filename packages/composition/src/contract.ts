@@ -79,3 +79,7 @@ export type Composed = Report &
 
 /** Nothing may be written or pruned after this. `message` names the step, the field and the cause. */
 export type Failed = Report & Readonly<{ ok: false; message: string }>;
+
+/** The wanted objects, by composition resource name. */
+export const objectsByName = ({ resources }: Composed): Map<string, Manifest> =>
+  new Map([...resources].map(([name, { object }]) => [name, object]));

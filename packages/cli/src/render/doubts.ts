@@ -1,12 +1,19 @@
-import { type Composed, complaintIn, describeComplaint, fieldName } from '@leafward/composition';
+import {
+  type Composed,
+  complaintIn,
+  describeComplaint,
+  fieldName,
+  objectsByName,
+} from '@leafward/composition';
 import { annotationProblems } from '@leafward/core/api';
 import { isRecord } from '@leafward/core/objects';
 import { unknownDependencies } from '@leafward/teardown';
 import type { Path } from '../files/yaml.ts';
 
 /** What was rendered without a fault, and yet can hardly be meant. */
-export function doubtsAbout({ resources, skipped, order, composite }: Composed): string[] {
-  const objects = new Map([...resources].map(([name, { object }]) => [name, object]));
+export function doubtsAbout(composed: Composed): string[] {
+  const { skipped, order, composite } = composed;
+  const objects = objectsByName(composed);
   return [
     ...unknownDependencies(objects, [...skipped.keys(), ...Object.keys(order)]),
     ...[...objects].flatMap(([name, object]) =>

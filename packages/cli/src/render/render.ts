@@ -1,4 +1,4 @@
-import { createComposer } from '@leafward/composition';
+import { createComposer, objectsByName } from '@leafward/composition';
 import { UserError } from '@leafward/core/objects';
 import { declaredCycle } from '@leafward/teardown';
 import { compositionSpecOf, isComposition } from '../files/typed.ts';
@@ -28,8 +28,7 @@ export async function render(options: RenderOptions): Promise<{ output: string; 
   const composed = await composer.compose(request, surroundings).finally(composer.close);
   const locate = (message: string, step?: string) => locateMessage(located, composition, message, step);
   if (!composed.ok) throw new UserError(locate(composed.message));
-  const objects = new Map([...composed.resources].map(([name, { object }]) => [name, object]));
-  const cycle = declaredCycle(objects, composed.order);
+  const cycle = declaredCycle(objectsByName(composed), composed.order);
   if (cycle) throw new UserError(locate(cycle));
 
   const cautions = composed.results.filter(({ severity }) => severity === 'Warning');

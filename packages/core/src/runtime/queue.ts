@@ -90,9 +90,10 @@ export class KeyQueue {
       this.#dispatching = false;
       const { urgent, background } = this.#waiting;
       while (!this.#stopped && this.#busyWorkers < (this.options.concurrency ?? 16)) {
-        const isBackgroundsTurn = ++this.#turns % BACKGROUND_SHARE === 0 && background.size > 0;
-        const priority = isBackgroundsTurn || urgent.size === 0 ? 'background' : 'urgent';
-        const key = this.#waiting[priority].take();
+        const key =
+          ++this.#turns % BACKGROUND_SHARE === 0
+            ? (background.take() ?? urgent.take())
+            : (urgent.take() ?? background.take());
         if (key === undefined) return;
         this.#start(key);
       }
