@@ -7,7 +7,16 @@ import type { Stage } from './stage.ts';
 import type { System } from './system.ts';
 import { asUser, isReady, quantile, secondsOf, tally } from './tally.ts';
 
-export const PARTS = ['latency', 'chain', 'idle', 'edit', 'background', 'foreground', 'crowd'] as const;
+export const PARTS = [
+  'latency',
+  'chain',
+  'create',
+  'idle',
+  'edit',
+  'background',
+  'foreground',
+  'crowd',
+] as const;
 
 export type Plan = Readonly<{
   claims: number;
@@ -96,7 +105,8 @@ export async function measure(
   }
   await stage.settle();
 
-  if (plan.claims > 0) {
+  const isPopulated = (['create', 'idle', 'edit', 'background'] as const).some(wants);
+  if (isPopulated) {
     const serverCpu = cpuSince([stage.plane.pidOf('apiserver'), stage.plane.pidOf('etcd')]);
     const ownCpu = cpuSince(system.pids());
     report('create', await secondsOf(() => createMany(plan.claims, 'Background')));
@@ -120,18 +130,17 @@ export async function measure(
     if (isController) report('edit confirmed', seconds + (await secondsOf(confirmed)));
     await stage.settle();
   }
-  if (wants('background') || wants('foreground')) {
+  if (wants('background')) {
     report('background', await secondsOf(() => removeAll('Background')));
+    meter.sample(system.pids());
+    if (isController) report('cpu', meter.cpuSeconds);
+    if (isController) report('memory', meter.peakMegabytes);
   }
   if (wants('foreground')) {
+    await removeAll('Background');
     await createMany(plan.claims, 'Foreground');
     await stage.settle();
     report('foreground', await secondsOf(() => removeAll('Foreground')));
-  }
-  if (isController && plan.claims > 0) {
-    meter.sample(system.pids());
-    report('cpu', meter.cpuSeconds);
-    report('memory', meter.peakMegabytes);
   }
 
   if (!wants('crowd')) return;
