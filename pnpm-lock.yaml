@@ -45,6 +45,9 @@ importers:
       '@leafward/cli':
         specifier: workspace:*
         version: link:../packages/cli
+      '@leafward/composite-controller':
+        specifier: workspace:*
+        version: link:../packages/composite-controller
       '@leafward/core':
         specifier: workspace:*
         version: link:../packages/core

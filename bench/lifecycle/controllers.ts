@@ -30,7 +30,7 @@ export async function crossplane(stage: Stage): Promise<System> {
   };
 }
 
-export async function leafward(stage: Stage, overGrpc = false): Promise<System> {
+export async function leafward(stage: Stage, { overGrpc = false, args = [] } = {}): Promise<System> {
   const { state } = stage.plane;
   // In the same group as Crossplane's user, so that the API server queues neither behind the other's limits.
   const identity = { user: CONTROLLER_USER, groups: ['system:masters'] };
@@ -50,6 +50,7 @@ export async function leafward(stage: Stage, overGrpc = false): Promise<System> 
         '--kubeconfig',
         kubeconfig,
         ...functionFlags,
+        ...args,
       ],
       logFile: state.path('logs', 'leafward.log'),
     });

@@ -11,7 +11,7 @@ import { type Results, short, table } from './table.ts';
 const SYSTEMS = {
   leafward: ['Leafward', leafward],
   crossplane: ['Crossplane', crossplane],
-  grpc: ['Leafward over gRPC', (stage) => leafward(stage, true)],
+  grpc: ['Leafward over gRPC', (stage) => leafward(stage, { overGrpc: true })],
   floor: ['Floor', floor],
 };
 

@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { COMPONENTS } from '@leafward/cli/local';
 import type { Propagation } from '@leafward/core/objects';
 import { WRITE_VERBS } from '@leafward/e2e/rig/audit';
-import { APP, CHAIN, claim, XAPP } from './platform.ts';
-import { cpuSince, ProcessMeter } from './processes.ts';
+import { multiply } from './crowd.ts';
+import { APP, CHAIN, claim, RESOURCES_PER_CLAIM, XAPP } from './platform.ts';
+import { cpuSince, ProcessMeter, untilIdle } from './processes.ts';
 import type { Stage } from './stage.ts';
 import type { System } from './system.ts';
 import { asUser, isReady, quantile, secondsOf, tally } from './tally.ts';
@@ -51,8 +53,9 @@ export async function measure(
     return { ...manifest, spec: { ...manifest.spec, compositeDeletePolicy: policy } };
   };
   async function createOne() {
-    const { metadata } = await system.create(newClaim());
-    await tally(claims, 1, (it) => it.metadata.uid === metadata.uid && isReady(it));
+    const created = await system.create(newClaim());
+    await tally(claims, 1, (it) => it.metadata.uid === created.metadata.uid && isReady(it));
+    return created;
   }
   async function createMany(count: number, policy: Propagation) {
     const manifests = Array.from({ length: count - claims.size }, () => newClaim(policy));
@@ -64,13 +67,16 @@ export async function measure(
     for (const cache of [things, composites, claims]) await tally(cache, 0);
   }
   async function latency(name: string) {
-    const samples = [];
+    const started = [];
     for (let i = 0; i < plan.singles; i++) {
-      samples.push(1000 * (await secondsOf(createOne)));
+      started.push(secondsOf(createOne));
+      // Users do not wait for each other, and a saturated controller would make this last for hours.
+      await Promise.race([started[i], sleep(1000)]);
       await sleep(100);
     }
-    report(`${name} median`, quantile(samples, 0.5));
-    report(`${name} p99`, quantile(samples, 0.99));
+    const samples = await Promise.all(started);
+    report(`${name} median`, 1000 * quantile(samples, 0.5));
+    report(`${name} p99`, 1000 * quantile(samples, 0.99));
   }
   async function chain() {
     const created = await system.create(newClaim('Background', CHAIN));
@@ -78,19 +84,23 @@ export async function measure(
     await stage.settle();
     return secondsOf(() => system.remove(created, 'Background').then(() => tally(things, 0)));
   }
-  async function restart() {
+  async function crowd() {
+    const original = await createOne();
     await stage.settle();
-    meter.sample(system.pids());
     const start = await system.halt();
+    const copies = await multiply(stage.plane.state, original, plan.crowd - claims.size);
+    await tally(claims, plan.crowd, isReady);
+    await tally(things, plan.crowd * RESOURCES_PER_CLAIM, isReady);
+    await untilIdle(COMPONENTS.map((component) => stage.plane.pidOf(component)));
     stage.requests();
     report('restart', await secondsOf(() => Promise.all([start(), createOne()])));
-    const newest = `app-${serial - 1}`;
-    const isAboutOld = ({ objectRef }) =>
-      objectRef?.resource !== 'events' &&
-      /^app-/.test(objectRef?.name) &&
-      !`${objectRef.name}-`.startsWith(`${newest}-`);
-    const requests = await stage.settle();
-    report('restart writes', requests.filter((it) => WRITE_VERBS.includes(it.verb) && isAboutOld(it)).length);
+    await untilIdle(system.pids());
+    const isRewrite = ({ verb, objectRef }) => WRITE_VERBS.includes(verb) && copies.has(objectRef?.name);
+    report('restart writes', stage.requests().filter(isRewrite).length);
+    await latency('among');
+    const restarted = new ProcessMeter();
+    restarted.sample(system.pids());
+    report('crowd memory', restarted.peakMegabytes);
   }
   const isController = system.halt !== undefined;
 
@@ -142,13 +152,5 @@ export async function measure(
     await stage.settle();
     report('foreground', await secondsOf(() => removeAll('Foreground')));
   }
-
-  if (!wants('crowd')) return;
-  await createMany(plan.crowd, 'Background');
-  await stage.settle();
-  await latency('among');
-  if (!isController) return;
-  await restart();
-  meter.sample(system.pids());
-  report('crowd memory', meter.peakMegabytes);
+  if (wants('crowd') && isController) await crowd();
 }

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 const TICKS_PER_SECOND = 100;
 
@@ -16,6 +17,15 @@ const peakMegabytesOf = (pid: number) =>
 export function cpuSince(pids: readonly number[]): () => number {
   const before = sum(pids.map(cpuSecondsOf));
   return () => sum(pids.map(cpuSecondsOf)) - before;
+}
+
+/** Waits for a second in which these processes use under a tenth of a core, but for at most `maxSeconds`. */
+export async function untilIdle(pids: readonly number[], maxSeconds = 30): Promise<void> {
+  for (let second = 0; second < maxSeconds; second++) {
+    const used = cpuSince(pids);
+    await sleep(1000);
+    if (used() < 0.1) return;
+  }
 }
 
 /** CPU and memory of a system's processes, from /proc. Sample before one of them ends. */

@@ -6,14 +6,14 @@ import { APP, claim, GROUP, NAMESPACE, THING, times } from '../lifecycle/platfor
 import { asUser, isReady, tally } from '../lifecycle/tally.ts';
 import { onCluster, type Trial } from './trial.ts';
 
-const thing = (forProvider = {}, metadata = {}) => ({ ...THING, metadata, spec: { forProvider } });
+export const thing = (forProvider = {}, metadata = {}) => ({ ...THING, metadata, spec: { forProvider } });
 
-async function installApp({ cluster }: Trial, resources: build.Resources) {
+export async function installApp({ cluster }: Trial, resources: build.Resources) {
   await cluster.apply(build.composition(GROUP, { resources }));
   await cluster.condition(await cluster.apply(build.xrd(GROUP)), 'Offered');
 }
 
-async function provision({ cluster, watches }: Trial, name: string, kind: Kind = APP) {
+export async function provision({ cluster, watches }: Trial, name: string, kind: Kind = APP) {
   await cluster.apply(claim(name, kind));
   await tally(await watches.synced(kind), 1, (it) => it.metadata.name === name && isReady(it));
 }
@@ -115,7 +115,7 @@ export const manyUsages = onCluster(async (trial, size, report) => {
       await asUser(times(size), (index) => cluster.client.create(usage(`usage-${index}`, specOf(index))));
       await tally(usages, size, isReady);
     });
-    await trial.command('why', `why things.cloud.${GROUP}/used-${used}-0`, shape);
+    await trial.command('why', `why things.cloud.${GROUP}/used-${used}-0`, { subject: shape });
     const freeing = await time(`Free ${shape}`, async () => {
       await asUser(users, (user) => cluster.delete(user));
       await tally(usages, 0);

@@ -4,6 +4,7 @@ import { markdown, short } from '../lifecycle/table.ts';
 import { manyClaims, manySecrets, manyUsages, manyXrds, oneComposite } from './cluster-cases.ts';
 import { firstStart, manyFiles } from './local-cases.ts';
 import type { Case } from './trial.ts';
+import { moves, stuckDelete } from './undo-cases.ts';
 
 const GROWTH = 10;
 
@@ -14,13 +15,18 @@ const CASES: Record<string, [Case, number]> = {
   claims: [manyClaims, 10_000],
   usages: [manyUsages, 2_000],
   secrets: [manySecrets, 20_000],
+  stuck: [stuckDelete, 500],
+  moves: [moves, 200],
   files: [manyFiles, 10],
   up: [firstStart, 1],
 };
 
+/** `moves` needs Crossplane, and a network namespace: see `bench:moves`. */
+const WITHOUT_PEER = Object.keys(CASES).filter((name) => name !== 'moves');
+
 const { values } = parseArgs({
   options: {
-    cases: { type: 'string', default: Object.keys(CASES).join() },
+    cases: { type: 'string', default: WITHOUT_PEER.join() },
     scale: { type: 'string', default: '1' },
   },
 });

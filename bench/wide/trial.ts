@@ -1,5 +1,5 @@
 import { leafward } from '../lifecycle/controllers.ts';
-import { ProcessMeter } from '../lifecycle/processes.ts';
+import { cpuSince, ProcessMeter } from '../lifecycle/processes.ts';
 import { openStage, type Stage } from '../lifecycle/stage.ts';
 import { secondsOf } from '../lifecycle/tally.ts';
 
@@ -10,26 +10,27 @@ export type Trial = Stage &
   Readonly<{
     /** Times a step, and then waits until the controller is quiet. Gives its requests. */
     time(step: string, work: () => Promise<unknown>): Promise<unknown[]>;
-    /** Times the real command, which has to succeed. */
-    command(name: string, args: string, subject?: string): Promise<void>;
+    /** Times the real command, which has to succeed, or else to fail with `complaint`. */
+    command(name: string, args: string, options?: { subject?: string; complaint?: string }): Promise<void>;
     /** Times a start, until `work` is done. */
     restart(step: string, work: () => Promise<unknown>): Promise<void>;
   }>;
 
 /** A case that has `leafward run` on a control plane of its own. */
 export const onCluster =
-  (play: (trial: Trial, size: number, report: Report) => Promise<void>): Case =>
+  (play: (trial: Trial, size: number, report: Report) => Promise<void>, startSystem = leafward): Case =>
   async (size, report) => {
     const stage = await openStage();
-    const system = await leafward(stage);
+    const system = await startSystem(stage);
     const meter = new ProcessMeter();
     async function time(step: string, work: () => Promise<unknown>) {
       stage.requests();
       report(`${step} (s)`, await secondsOf(work));
       return stage.settle();
     }
-    async function command(name: string, args: string, subject?: string) {
-      const run = () => stage.cluster.leafward(args, { reject: true });
+    async function command(name: string, args: string, { subject, complaint } = {}) {
+      const ifExpected = (error) => (complaint && error.stderr.includes(complaint)) || Promise.reject(error);
+      const run = () => stage.cluster.leafward(args, { reject: true }).catch(ifExpected);
       report(`\`${name}\`${subject ? `, on ${subject}` : ''} (s)`, await secondsOf(run));
     }
     async function restart(step: string, work: () => Promise<unknown>) {
@@ -37,10 +38,12 @@ export const onCluster =
       const start = await system.halt();
       await time(step, () => Promise.all([start(), work()]));
     }
+    const serverCpu = cpuSince([stage.plane.pidOf('apiserver'), stage.plane.pidOf('etcd')]);
     try {
       await play({ ...stage, time, command, restart }, size, report);
       meter.sample(system.pids());
       report('Controller CPU (s)', meter.cpuSeconds);
+      report('API server and etcd CPU (s)', serverCpu());
       report('Peak memory (MB)', meter.peakMegabytes);
     } finally {
       await system.stop();

@@ -172,7 +172,8 @@ test("K6: when a hold ends, Leafward sends the collector's delete and does not w
   expect(deleted.length).toBeGreaterThan(0);
 });
 
-test('K6: a composed Usage with selectors orders its siblings', async ({ rig }) => {
+/** A release that uses a cluster, as a composed Usage with selectors says. */
+async function releaseOnCluster(rig) {
   const cloud = await rig.provider();
   const select = (role) => ({
     apiVersion: cloud.apiVersion,
@@ -191,6 +192,11 @@ test('K6: a composed Usage with selectors orders its siblings', async ({ rig }) 
       ),
     },
   });
+  return { cloud, api };
+}
+
+test('K6: a composed Usage with selectors orders its siblings', async ({ rig }) => {
+  const { cloud, api } = await releaseOnCluster(rig);
   const [one, two] = await Promise.all(['one', 'two'].map((name) => rig.provision(api.claim(name))));
   expect(two.composed.uses.spec.of.resourceRef.name).toBe(two.composed.cluster.metadata.name);
   cloud.behave('release', { delete: 300 });
@@ -198,6 +204,42 @@ test('K6: a composed Usage with selectors orders its siblings', async ({ rig }) 
   await rig.gone(one.composite, one.composed.uses);
   expect(cloud.destroyed).toEqual(['release', 'cluster']);
   await refused(rig, two.composed.cluster, 'in-use');
+});
+
+test('a hold that has ended with its user does not come back when the Usage is deleted', async ({ rig }) => {
+  const { api } = await releaseOnCluster(rig);
+  const { claim, composite, composed } = await rig.provision(api.claim('shop'));
+  const pause = (value) =>
+    rig.patch(composite, { metadata: { annotations: { 'crossplane.io/paused': value } } });
+  await pause('true');
+  await rig.blocked(composite, 'Paused');
+  await rig.delete(composed.release);
+  await free(rig, composed.cluster);
+  await rig.until(composed.uses, (live) => conditionOf(live, 'Ready').reason === 'UserGone');
+  await quiet(rig);
+  const writes = () =>
+    rig.audit.writesBy().filter((it) => it.objectRef.name === composed.cluster.metadata.name);
+  const before = writes().length;
+
+  await rig.delete(composed.uses);
+  await rig.gone(composed.uses);
+  await quiet(rig);
+  expect(writes().slice(before)).toEqual([]);
+
+  await pause(null);
+  await held(rig, composed.cluster);
+  await rig.delete(claim);
+  await rig.gone(composite);
+});
+
+test('a composed Usage holds again when its user is made again', async ({ rig }) => {
+  const { api } = await releaseOnCluster(rig);
+  const { composed } = await rig.provision(api.claim('shop'));
+  await rig.delete(composed.release);
+  const { uid, ...name } = composed.release.metadata;
+  await rig.until({ ...composed.release, metadata: name }, ({ metadata }) => metadata.uid !== uid);
+  await quiet(rig);
+  await refused(rig, composed.cluster, 'in-use');
 });
 
 test('a namespace with a chain of one kind empties in order, and waits for a user elsewhere', async ({

@@ -1,2 +1,3 @@
 export type { CompositeOptions } from './context.ts';
 export { startCompositeController } from './controller.ts';
+export { composedManager } from './write-targets.ts';

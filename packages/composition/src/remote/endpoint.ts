@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ChannelOptions, Client, credentials, type ServiceError, status } from '@grpc/grpc-js';
 import { Fault } from '../fault.ts';
@@ -33,7 +33,7 @@ export class Endpoint {
   ) {}
 
   async call(request: FunctionRequest, timeoutMs: number): Promise<FunctionResponse> {
-    const client = await this.#client();
+    const client = this.#client();
     const bytes = encodeRequest(request);
     const deadline = Date.now() + timeoutMs;
     const send = (version: string) =>
@@ -53,10 +53,11 @@ export class Endpoint {
   }
 
   /** Certificates rotate, so a change in the files opens a new connection. */
-  async #client(): Promise<Client> {
+  #client(): Client {
     const { tlsDir } = this;
+    // Three small files take less time to read than one trip through the thread pool.
     const pems = tlsDir
-      ? await Promise.all(['ca.crt', 'tls.key', 'tls.crt'].map((name) => readFile(join(tlsDir, name))))
+      ? ['ca.crt', 'tls.key', 'tls.crt'].map((name) => readFileSync(join(tlsDir, name)))
       : [];
     const files = Buffer.concat(pems);
     if (!this.#connection?.files.equals(files)) {

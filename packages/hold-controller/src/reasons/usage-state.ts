@@ -10,6 +10,7 @@ import {
   type KubeObject,
   notReady,
   type ObjectRef,
+  refKey,
 } from '@leafward/core/objects';
 import { endsOf } from '@leafward/teardown';
 import type { Want } from '../engine/holds.ts';
@@ -38,12 +39,13 @@ export function detailsOf(usage: KubeObject): string | undefined {
   return reason ?? (by?.name && of.name ? `${name(by)} uses ${name(of)}` : undefined);
 }
 
-/** Follows from the Usage alone, so that after a restart no hold waits for a reconcile. */
-export function usageWants(usage: KubeObject): Want[] {
+/** Every hold follows from the Usage alone, so that after a restart none waits for a reconcile. */
+export function usageWants(usage: KubeObject, goneUser: string | undefined): Want[] {
   const { of, by } = endsOf(usage);
   if (isDeleting(usage) && !hasFinalizer(usage, FINALIZER.usage)) return [];
   const tracked: Want[] = by && isBulky(by) ? [{ target: by, mark: 'tracked' }] : [];
-  if (!of || currentReason(usage) === 'UserGone') return tracked;
+  const isUserGone = (by && refKey(by) === goneUser) || currentReason(usage) === 'UserGone';
+  if (!of || isUserGone) return tracked;
   const cause = by
     ? `${describeRef(by)} uses it, says ${describe(usage)}. Delete that user first`
     : `${describe(usage)} holds it with reason ${JSON.stringify(usageOf(usage).reason ?? '')}. Delete that ${usage.kind} first`;

@@ -45,12 +45,21 @@ export function runUsages(context: Context): void {
   const selections = new Selections(observer);
   /** UIDs of Usages that have let go, and still have their finalizer. */
   const ended = new Set<string>();
+  /** By a composed Usage's UID, the key of a user that is gone, which its status may not say yet. */
+  const goneUsers = new Map<string, string>();
   const usagesWith = (indexer: Indexer, key: string) =>
     USAGE_KINDS.flatMap((kind) => observer.find(indexer, key, kind));
 
   function hold(key: string): void {
     const usage = observer.get(key);
-    holds.want(`usage ${key}`, usage && !ended.has(usage.metadata.uid) ? usageWants(usage) : []);
+    const isOver = !usage || ended.has(usage.metadata.uid);
+    holds.want(`usage ${key}`, isOver ? [] : usageWants(usage, goneUsers.get(usage.metadata.uid)));
+  }
+
+  function noteGoneUser(usage: KubeObject, user: ObjectRef | undefined): void {
+    if (user) goneUsers.set(usage.metadata.uid, refKey(user));
+    else goneUsers.delete(usage.metadata.uid);
+    hold(keyOf(usage));
   }
 
   /** Reads an end, and sees to it that the Usage is woken when that comes or goes. */
@@ -89,6 +98,7 @@ export function runUsages(context: Context): void {
       (!served.namespaced || userRef.namespace) &&
       (await unlessForbidden(follow(usage, userRef, turn)));
     if (user && !ended.has(usage.metadata.uid)) {
+      noteGoneUser(usage, undefined);
       if (isDeletedWithUser(usage, user)) return report(runtime, usage, { ready: userRemains(userRef) });
       if (msUntilAlone(usage) > 0) return turn.requeueAfter(msUntilAlone(usage));
     }
@@ -125,9 +135,12 @@ export function runUsages(context: Context): void {
     ];
     if (userRef && !user && hasSeenUser(usage)) {
       // A composite would make its Usage again.
-      if (isOwned(usage)) return userGone(userRef);
-      return void (await client.delete(usage));
+      if (!isOwned(usage)) return void (await client.delete(usage));
+      noteGoneUser(usage, endsOf(usage).by);
+      // In a teardown its delete is on the way, and a status write would make that fail.
+      return lineage.isLeaving(usage) && !turn.progressIsDue() ? undefined : userGone(userRef);
     }
+    noteGoneUser(usage, undefined);
     if (used) await holds.settle(usedRef);
     const missing = used ? !user && userRef : usedRef;
     return missing ? notReady('Waiting', `${describeRef(missing)} does not exist`) : available();
@@ -160,7 +173,7 @@ export function runUsages(context: Context): void {
   observer.changes$.subscribe((change) => {
     const key = keyOf(change.object);
     if (isUsage(change.object)) {
-      if (change.deleted) ended.delete(change.object.metadata.uid);
+      if (change.deleted) for (const uids of [ended, goneUsers]) uids.delete(change.object.metadata.uid);
       hold(key);
       queue.add(key, change.initial ? 'background' : 'urgent');
     }
