@@ -42,7 +42,7 @@ export async function multiply(state: State, claim: KubeObject, count: number): 
   const objects = family.map(([, value]) => JSON.parse(value));
   const composite = objects.find(({ kind }) => kind === XAPP.kind);
 
-  const copies = times(count).flatMap((index) => {
+  const copies = times(count).map((index) => {
     const renamed = (text: string) => text.replaceAll(name, `idle-${index}`);
     const changes = [
       ...objects.map(({ metadata }) => [metadata.uid, randomUUID()]),
@@ -54,7 +54,10 @@ export async function multiply(state: State, claim: KubeObject, count: number): 
       changes.reduce((it, [from, to]) => it.replaceAll(from, to), renamed(text));
     return family.map((entry) => entry.map(changed));
   });
-  await pMap(copies, ([key, value]) => etcd.put(key, value), { concurrency: 32 });
+  // Owners come first, or the garbage collector would take what they own.
+  const putInTurn = (copy: string[][]) =>
+    pMap(copy, ([key, value]) => etcd.put(key, value), { concurrency: 1 });
+  await pMap(copies, putInTurn, { concurrency: 32 });
   await etcd.close();
-  return new Set(copies.map(([key]) => key.split('/').at(-1)));
+  return new Set(copies.flat().map(([key]) => key.split('/').at(-1)));
 }

@@ -118,3 +118,24 @@ test('restore of a stuck composite gives it back to its living claim', async ({ 
   const { second } = await rig.composedOf(await rig.compositeOf(claim));
   expect([second.metadata.uid, await values()]).toEqual([composed.second.metadata.uid, before]);
 });
+
+test('retry and restore report on each of more resources than get a watch of their own', async ({ rig }) => {
+  const { resource, gate } = await use(rig, vault);
+  const names = Array.from({ length: 18 }, (_, index) => `s${index}`);
+  const secret = (name) => resource('KVSecret', name, { path: `${rig.id}/${name}`, generate: ['k'] });
+  const api = await rig.api({ resources: Object.fromEntries(names.map((name) => [name, secret(name)])) });
+  const { claim, composite, composed } = await rig.provision(api.claim('shop'));
+  const values = () => Promise.all(names.map((name) => vault.read(`${rig.id}/${name}`)));
+  const before = await values();
+  gate.down();
+  await rig.delete(claim);
+  for (const name of names) await failure(rig, composed[name], /cannot reach/);
+  const { stderr } = await rig.leafward(`retry xapp.${rig.group}/${composite.metadata.name}`);
+  for (const name of names) expect(stderr).toContain(`${rig.id}-${name}: cannot reach Vault`);
+
+  gate.up();
+  await rig.gone(composite);
+  const printed = await leafward(rig, `restore app.${rig.group}/shop -n ${rig.namespace}`);
+  for (const name of names) expect(printed).toContain(`${rig.id}-${name}: restored`);
+  expect(await values()).toEqual(before);
+});

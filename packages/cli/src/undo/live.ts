@@ -6,13 +6,14 @@ import {
   type JsonObject,
   type KubeObject,
   keyOf,
-  type ObjectRef,
   refKey,
   refOf,
 } from '@leafward/core/objects';
-import { type Client, isStale, listWatch, named } from '@leafward/core/runtime';
+import { type Client, isStale } from '@leafward/core/runtime';
 import { isClaim } from '@leafward/teardown';
-import { concatMap, lastValueFrom, takeUntil, takeWhile, timer } from 'rxjs';
+
+/** How many objects a command works on at once. */
+export const CONCURRENCY = 16;
 
 /** Runs a write on the object as it is now, again if a controller got in between. Never on a namesake. */
 export async function onLive<T>(
@@ -33,26 +34,6 @@ export async function onLive<T>(
 
 export const annotate = (client: Client, object: KubeObject, annotations: JsonObject) =>
   onLive(client, object, (live) => client.mergePatch(live, { metadata: { annotations } }));
-
-/** What has the name when the check first passes, or else when the time is up. */
-export async function watchUntil(
-  client: Client,
-  ref: ObjectRef,
-  check: (live: KubeObject | undefined) => boolean,
-  timeoutMs: number,
-): Promise<KubeObject | undefined> {
-  const states$ = listWatch(client, ref, named(ref.name, ref.namespace).selector).pipe(
-    concatMap((event) => {
-      if (event.type === 'LIST_FAILED') throw event.error;
-      if (event.type === 'LISTED') return [event.objects[0]];
-      if (event.type === 'ADDED' || event.type === 'MODIFIED') return [event.object];
-      return event.type === 'DELETED' ? [undefined] : [];
-    }),
-    takeWhile((live) => !check(live), true),
-    takeUntil(timer(timeoutMs)),
-  );
-  return lastValueFrom(states$, { defaultValue: undefined });
-}
 
 async function childrenOf(client: Client, composite: KubeObject): Promise<KubeObject[]> {
   const found = await Promise.all(inventoryOf(composite).map((ref) => client.get(ref)));

@@ -18,10 +18,12 @@ import {
 } from '@leafward/core/objects';
 import type { Client } from '@leafward/core/runtime';
 import { managedKindOf, readableExternalOf, TOMBSTONE } from '@leafward/managed';
+import pMap from 'p-map';
 import { confirm } from '../cluster/confirm.ts';
 import { type Cluster, type ObjectOptions, resolveRef, withCluster } from '../cluster/resolve.ts';
 import type { ObjectName } from '../commands/object-command.ts';
-import { onLive, watchUntil } from './live.ts';
+import { CONCURRENCY, onLive } from './live.ts';
+import { type Awaited, awaitOutcomes } from './outcomes.ts';
 import { assertOpenNamespace, compositeLeftBy, definitionFor, reclaim } from './reclaim.ts';
 import { assertRevivable, revive } from './revive.ts';
 import { copyFrom, isTombstoneOf, latestTombstones, tombstonesBeneath, withNeeded } from './tombstones.ts';
@@ -45,9 +47,7 @@ export const restore = (name: ObjectName, options: Options) =>
     const restored = await (object
       ? restoreLive(client, object, options)
       : restoreGone(cluster, ref, options));
-    const outcomes = await Promise.all(restored.map((item) => awaitReady(client, item, options.timeout)));
-    const failures = outcomes.filter((failure) => failure !== undefined);
-    if (failures.length > 0) throw new UserError(failures.join('\n'));
+    await awaitOutcomes(client, restored.map(readinessOf), options.timeout);
   });
 
 async function restoreLive(client: Client, object: KubeObject, options: Options): Promise<Restored[]> {
@@ -115,27 +115,29 @@ async function restoreGone(cluster: Cluster, ref: ObjectRef, options: Options): 
 async function recreate(client: Client, wanted: readonly KubeObject[], all: readonly KubeObject[]) {
   const tombstones = await withNeeded(client, wanted, all);
   const copies = tombstones.map((tombstone) => ({ tombstone, copy: copyFrom(tombstone, { alone: true }) }));
-  for (const { copy } of copies) {
+  const each = (act: (item: (typeof copies)[number]) => Promise<void>) =>
+    pMap(copies, act, { concurrency: CONCURRENCY });
+  await each(async ({ copy }) => {
     if (await client.get(refOf(copy))) throw new UserError(`nothing was changed: ${describe(copy)} exists`);
-  }
-  for (const { tombstone, copy } of copies) {
+  });
+  await each(async ({ tombstone, copy }) => {
     await client.create(copy);
     // A managed resource clears its own, once it has taken the thing up.
     if (!managedKindOf(copy)) await onLive(client, tombstone, (live) => client.delete(live));
-  }
+  });
   return copies.map(({ copy }) => restoredFrom(copy));
 }
 
-/** Resolves to why it is not ready, if it is not. */
-async function awaitReady(client: Client, { ref, id }: Restored, timeoutMs: number) {
-  const live = await watchUntil(client, ref, (object) => isConditionTrue(object, 'Ready'), timeoutMs);
-  if (!live || !isConditionTrue(live, 'Ready')) {
-    const cause = conditionOf(live, 'Synced')?.message ?? conditionOf(live, 'Ready')?.message;
-    return `${describeRef(ref)} is back, but not ready yet: ${cause ?? 'is Leafward running?'}`;
+function readinessOf({ ref, id }: Restored): Awaited {
+  const isOver = (live?: KubeObject) => isConditionTrue(live, 'Ready');
+  function conclude(live?: KubeObject) {
+    if (!live || !isOver(live)) {
+      const cause = conditionOf(live, 'Synced')?.message ?? conditionOf(live, 'Ready')?.message;
+      return `${describeRef(ref)} is back, but not ready yet: ${cause ?? 'is Leafward running?'}`;
+    }
+    const isNew = id !== undefined && readableExternalOf(live)?.id !== id;
+    const outcome = isNew ? 'its external thing no longer existed; a new, empty one was made' : 'restored';
+    return void console.log(`${describeRef(ref)}: ${outcome}`);
   }
-  const isNew = id !== undefined && readableExternalOf(live)?.id !== id;
-  console.log(
-    `${describeRef(ref)}: ${isNew ? 'its external thing no longer existed; a new, empty one was made' : 'restored'}`,
-  );
-  return undefined;
+  return { ref, isOver, conclude };
 }

@@ -11,9 +11,11 @@ import {
 import type { Client } from '@leafward/core/runtime';
 import { managedKindOf } from '@leafward/managed';
 import { isManaged } from '@leafward/teardown';
+import pMap from 'p-map';
 import { type ObjectOptions, withObject } from '../cluster/resolve.ts';
 import type { ObjectName } from '../commands/object-command.ts';
-import { annotate, beneath, watchUntil } from './live.ts';
+import { annotate, beneath, CONCURRENCY } from './live.ts';
+import { type Awaited, awaitOutcomes } from './outcomes.ts';
 
 const isStuck = (object: KubeObject) =>
   isDeleting(object) || conditionOf(object, 'Synced')?.status === 'False';
@@ -26,22 +28,17 @@ async function stuckBeneath(client: Client, object: KubeObject): Promise<KubeObj
   return (await Promise.all(found)).flat();
 }
 
-/** Resolves to why it is still stuck, if it is. */
-async function retryOne(client: Client, object: KubeObject, timeoutMs: number): Promise<string | undefined> {
-  const request = new Date().toISOString();
-  // Any provider reconciles when an annotation changes. Only Leafward's own say when they have.
-  await annotate(client, object, { [ANNOTATION.retry]: request });
-  if (!managedKindOf(object))
-    return void console.log(`${describe(object)}: its provider was asked to try again`);
-
+function answerOf(object: KubeObject, request: string): Awaited {
   const isGone = (live?: KubeObject) => live?.metadata.uid !== object.metadata.uid;
-  const isServed = (live?: KubeObject) => isGone(live) || digString(live, 'status', 'lastRetry') === request;
-  const live = await watchUntil(client, refOf(object), isServed, timeoutMs);
-  if (!isServed(live)) return `${describe(object)}: no answer in time; is Leafward running?`;
-  if (!live || isGone(live)) return void console.log(`${describe(object)}: deleted`);
-  if (!isStuck(live)) return void console.log(`${describe(object)}: synced`);
-  const cause = conditionOf(live, 'Synced')?.message ?? conditionOf(live, 'Ready')?.message;
-  return `${describe(object)}: ${cause ?? "waiting for someone else's finalizer"}`;
+  const isOver = (live?: KubeObject) => isGone(live) || digString(live, 'status', 'lastRetry') === request;
+  function conclude(live?: KubeObject) {
+    if (!isOver(live)) return `${describe(object)}: no answer in time; is Leafward running?`;
+    if (!live || isGone(live)) return void console.log(`${describe(object)}: deleted`);
+    if (!isStuck(live)) return void console.log(`${describe(object)}: synced`);
+    const cause = conditionOf(live, 'Synced')?.message ?? conditionOf(live, 'Ready')?.message;
+    return `${describe(object)}: ${cause ?? "waiting for someone else's finalizer"}`;
+  }
+  return { ref: refOf(object), isOver, conclude };
 }
 
 export const retry = (name: ObjectName, options: ObjectOptions & Readonly<{ timeout: number }>) =>
@@ -50,7 +47,12 @@ export const retry = (name: ObjectName, options: ObjectOptions & Readonly<{ time
     if (targets.length === 0) {
       throw new UserError(`no managed resource beneath ${describe(object)} is failing; try: leafward why`);
     }
-    const outcomes = await Promise.all(targets.map((target) => retryOne(client, target, options.timeout)));
-    const failures = outcomes.filter((failure) => failure !== undefined);
-    if (failures.length > 0) throw new UserError(failures.join('\n'));
+    const request = new Date().toISOString();
+    // Any provider reconciles when an annotation changes. Only Leafward's own say when they have.
+    const ask = (target: KubeObject) => annotate(client, target, { [ANNOTATION.retry]: request });
+    await pMap(targets, ask, { concurrency: CONCURRENCY });
+    for (const target of targets.filter((it) => !managedKindOf(it)))
+      console.log(`${describe(target)}: its provider was asked to try again`);
+    const answers = targets.filter((it) => managedKindOf(it)).map((it) => answerOf(it, request));
+    await awaitOutcomes(client, answers, options.timeout);
   });
