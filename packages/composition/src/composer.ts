@@ -1,9 +1,9 @@
 import type { CompositionSpec } from '@leafward/core/api';
+import { once } from '@leafward/core/objects';
 import { compose, failure } from './compose.ts';
 import type { Composed, ComposeRequest, Failed, Surroundings } from './contract.ts';
 import { Fault } from './fault.ts';
 import { type FunctionOptions, FunctionRegistry } from './functions/registry.ts';
-import { once } from './once.ts';
 import { groupByName } from './pairing.ts';
 import { toolsFor } from './pipeline/tools.ts';
 import { compileResourcesMode, isPipeline, type Program } from './resources-mode.ts';

@@ -11,7 +11,7 @@ import {
   updatePolicy,
   type XrdSpec,
 } from '@leafward/core/api';
-import { digRecord, type JsonObject } from '@leafward/core/objects';
+import { digRecord, type JsonObject, once } from '@leafward/core/objects';
 import * as z from 'zod';
 
 /** The fields that every claim and composite has beside those of its XRD. */
@@ -42,9 +42,7 @@ function shared(build: (xrd: Choices) => Machinery) {
   const built = new Map<string, Machinery>();
   return (xrd: Choices): Machinery => {
     const id = [xrd.scope, xrd.defaultCompositeDeletePolicy, xrd.defaultCompositionUpdatePolicy].join();
-    const machinery = built.get(id) ?? build(xrd);
-    built.set(id, machinery);
-    return machinery;
+    return once(built, id, () => build(xrd));
   };
 }
 

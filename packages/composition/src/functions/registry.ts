@@ -1,8 +1,7 @@
 import type { PipelineStep } from '@leafward/core/api';
-import { messageOf } from '@leafward/core/objects';
+import { messageOf, once } from '@leafward/core/objects';
 import type { Surroundings } from '../contract.ts';
 import { Fault } from '../fault.ts';
-import { once } from '../once.ts';
 import type { Runner } from '../pipeline/step.ts';
 import { toolsFor } from '../pipeline/tools.ts';
 import type { Endpoint } from '../remote/endpoint.ts';

@@ -1,7 +1,6 @@
-import { isRecord, type JsonObject } from '@leafward/core/objects';
+import { isRecord, type JsonObject, once } from '@leafward/core/objects';
 import * as z from 'zod';
 import { LIMITS } from '../limits.ts';
-import { once } from '../once.ts';
 import type { Dialect } from './dialect.ts';
 
 // Go reads a null as an absent field, and YAML makes one of every key that has nothing after it.

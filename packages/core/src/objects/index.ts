@@ -7,5 +7,6 @@ export * from './holds.ts';
 export * from './json.ts';
 export * from './keys.ts';
 export * from './object.ts';
+export * from './once.ts';
 export * from './ownership.ts';
 export * from './secrets.ts';
