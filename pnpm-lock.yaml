@@ -60,6 +60,9 @@ importers:
       '@leafward/teardown':
         specifier: workspace:*
         version: link:../packages/teardown
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
       execa:
         specifier: ^9.6.0
         version: 9.6.1

@@ -1,17 +1,19 @@
+import { UserError } from '@leafward/core/objects';
 import type { Plan } from './measure.ts';
-import { medianOf, type Results, short, titlesOf } from './table.ts';
+import type { Results } from './results.ts';
+import { medianOf, short, titlesOf } from './table.ts';
 
 const SHOWN = [
   'create',
   'requests',
   'alone median',
   'edit',
+  'edit confirmed',
   'background',
   'foreground',
   'chain',
   'restart',
   'cpu',
-  'memory',
   'crowd memory',
 ];
 const COLOURS = { Leafward: '#2e8b57', Crossplane: '#9aa0a6' };
@@ -21,6 +23,7 @@ const [WIDTH, LABEL_WIDTH, BAR_WIDTH, ROW_HEIGHT, TOP] = [760, 330, 360, 38, 40]
 export function chart(results: Results, plan: Plan): string {
   const systems = Object.entries(COLOURS);
   const measures = SHOWN.filter((measure) => systems.every(([system]) => results[system]?.[measure]));
+  if (measures.length === 0) throw new UserError('a chart needs figures of both Leafward and Crossplane');
   const bar = (x: number, y: number, width: number, colour: string, label: string) =>
     `<rect x="${x}" y="${y}" width="${width.toFixed(1)}" height="13" fill="${colour}"/><text x="${(x + width + 6).toFixed(1)}" y="${y + 11}">${label}</text>`;
   const rows = measures.flatMap((measure, row) => {

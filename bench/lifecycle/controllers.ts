@@ -59,7 +59,7 @@ export async function leafward(stage: Stage, { overGrpc = false, args = [] } = {
   await start();
   return {
     ...userOf(stage),
-    pids: () => [daemon, remote?.daemon].flatMap((it) => it?.pid ?? []),
+    pids: () => [daemon, remote?.daemon].flatMap((it) => (it?.isRunning ? it.pid : [])),
     async halt() {
       await daemon.stop();
       return start;

@@ -32,9 +32,9 @@ function connectToEtcd(state: State) {
 /**
  * Copies a Ready claim, with all that its controller made for it, straight into etcd. That keeps what the API
  * server would rewrite, such as field managers, and takes seconds where Crossplane would take half an hour.
- * Gives the names of the copied objects.
+ * Gives the number of the copy that each new object belongs to, by its name.
  */
-export async function multiply(state: State, claim: KubeObject, count: number): Promise<Set<string>> {
+export async function multiply(state: State, claim: KubeObject, count: number): Promise<Map<string, number>> {
   const etcd = connectToEtcd(state);
   const { name } = claim.metadata;
   const stored = await pMap([APP, THING, CLAIM_ANCHOR].map(groupOf), etcd.entriesOf);
@@ -59,5 +59,5 @@ export async function multiply(state: State, claim: KubeObject, count: number): 
     pMap(copy, ([key, value]) => etcd.put(key, value), { concurrency: 1 });
   await pMap(copies, putInTurn, { concurrency: 32 });
   await etcd.close();
-  return new Set(copies.flat().map(([key]) => key.split('/').at(-1)));
+  return new Map(copies.flatMap((copy, index) => copy.map(([key]) => [key.split('/').at(-1), index])));
 }

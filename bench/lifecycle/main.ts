@@ -1,58 +1,81 @@
 // Leafward beside Crossplane and the API server's own limit. See docs/performance.md.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { parseArgs } from 'node:util';
+import { writeFileSync } from 'node:fs';
+import { UserError } from '@leafward/core/objects';
+import { peer } from '@leafward/e2e/interop/peers';
+import { program } from 'commander';
+import { countOption, listOption } from '../options.ts';
 import { chart } from './chart.ts';
 import { crossplane, leafward } from './controllers.ts';
 import { floor } from './floor.ts';
 import { measure, PARTS } from './measure.ts';
+import { openResults } from './results.ts';
 import { openStage } from './stage.ts';
-import { type Results, short, table } from './table.ts';
+import type { System } from './system.ts';
+import { short, table, titlesOf } from './table.ts';
 
+const FUNCTION = 'FUNCTION_PATCH_AND_TRANSFORM_BIN';
 const SYSTEMS = {
-  leafward: ['Leafward', leafward],
-  crossplane: ['Crossplane', crossplane],
-  grpc: ['Leafward over gRPC', (stage) => leafward(stage, { overGrpc: true })],
-  floor: ['Floor', floor],
-};
-
-const text = (value: string) => ({ type: 'string', default: value }) as const;
-const { values } = parseArgs({
-  options: {
-    systems: text(process.env.CROSSPLANE_BIN ? Object.keys(SYSTEMS).join() : 'leafward,floor'),
-    parts: text(PARTS.join()),
-    claims: text('1000'),
-    crowd: text('5000'),
-    singles: text('100'),
-    'idle-seconds': text('600'),
-    rounds: text('3'),
-    chart: { type: 'string' },
-    results: { type: 'string' },
+  leafward: { name: 'Leafward', start: leafward, needs: [] },
+  crossplane: {
+    name: 'Crossplane',
+    start: crossplane,
+    needs: ['CROSSPLANE_BIN', 'CROSSPLANE_CRDS', FUNCTION],
   },
-});
-const plan = {
-  claims: Number(values.claims),
-  crowd: Number(values.crowd),
-  singles: Number(values.singles),
-  idleSeconds: Number(values['idle-seconds']),
-  parts: values.parts.split(','),
+  grpc: {
+    name: 'Leafward over gRPC',
+    start: (stage) => leafward(stage, { overGrpc: true }),
+    needs: [FUNCTION],
+  },
+  floor: { name: 'Floor', start: floor, needs: [] },
 };
 
-// A round at full size takes hours, so each figure is kept as it comes, and a later run adds to them.
-const file = values.results;
-const results: Results = file && existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : {};
-for (let round = 1; round <= Number(values.rounds); round++) {
-  for (const [name, start] of values.systems.split(',').map((key) => SYSTEMS[key])) {
-    const stage = await openStage();
-    const system = await start(stage);
-    results[name] ??= {};
-    await measure(stage, system, plan, (what, value) => {
-      console.error(`round ${round}, ${name}, ${what}: ${short(value)}`);
-      results[name][what] = [...(results[name][what] ?? []), value];
-      if (file) writeFileSync(file, JSON.stringify(results));
-    });
-    await system.stop();
-    await stage.close();
+async function compare({ systems, rounds, results: resultsFile, chart: chartFile, ...plan }) {
+  const chosen = systems.map((key) => SYSTEMS[key]);
+  for (const variable of chosen.flatMap(({ needs }) => needs)) peer(variable);
+  const { results, add } = openResults(resultsFile, plan);
+  for (let round = 1; round <= rounds; round++) {
+    for (const { name, start } of chosen) {
+      console.error(`Round ${round} of ${rounds}: ${name}`);
+      const stage = await openStage();
+      let system: System | undefined;
+      try {
+        system = await start(stage);
+        await measure(stage, system, plan, (what, value) => {
+          console.error(`  ${titlesOf(plan)[what]}: ${short(value)}`);
+          add(name, what, value);
+        });
+      } finally {
+        await system?.stop();
+        await stage.close();
+      }
+    }
   }
+  console.log(table(results, plan));
+  if (chartFile) writeFileSync(chartFile, chart(results, plan));
 }
-console.log(table(results, plan));
-if (values.chart) writeFileSync(values.chart, chart(results, plan));
+
+await program
+  .name('bench')
+  .addOption(
+    listOption(
+      'systems',
+      Object.keys(SYSTEMS),
+      process.env.CROSSPLANE_BIN ? undefined : ['leafward', 'floor'],
+    ),
+  )
+  .addOption(listOption('parts', PARTS))
+  .addOption(countOption('claims', 'how many are created, edited and torn down', 1000))
+  .addOption(countOption('crowd', 'how many idle claims the part crowd has', 5000))
+  .addOption(countOption('singles', 'how many claims are timed one by one', 100))
+  .addOption(countOption('idle-seconds', 'how long the part idle lasts', 600))
+  .addOption(
+    countOption('rounds', 'how often each system has its turn; 0 only prints the results file', 3, 0),
+  )
+  .option('--results <file>', 'keeps each figure as it comes; a later run adds to them')
+  .option('--chart <file>', 'an SVG of the measures that both Leafward and Crossplane have')
+  .action((options) =>
+    compare(options).catch((error) =>
+      error instanceof UserError ? program.error(`error: ${error.message}`) : Promise.reject(error),
+    ),
+  )
+  .parseAsync();

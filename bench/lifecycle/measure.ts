@@ -1,10 +1,10 @@
+import assert from 'node:assert';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { COMPONENTS } from '@leafward/cli/local';
 import type { Propagation } from '@leafward/core/objects';
 import { WRITE_VERBS } from '@leafward/e2e/rig/audit';
 import { multiply } from './crowd.ts';
 import { APP, CHAIN, claim, RESOURCES_PER_CLAIM, XAPP } from './platform.ts';
-import { cpuSince, ProcessMeter, untilIdle } from './processes.ts';
+import { areIdle, cpuSince, forgetPeaks, peakMegabytes, sum } from './processes.ts';
 import type { Stage } from './stage.ts';
 import type { System } from './system.ts';
 import { asUser, isReady, quantile, secondsOf, tally } from './tally.ts';
@@ -45,7 +45,7 @@ export async function measure(
   // A collector that has just started knows the new kinds, as one in a long-lived cluster does.
   await stage.plane.restart('collector');
   const [claims, composites] = await Promise.all([watches.synced(APP), watches.synced(XAPP)]);
-  const meter = new ProcessMeter();
+  const lifecycleCpu: number[] = [];
   let serial = 0;
 
   const newClaim = (policy: Propagation = 'Background', kind = APP) => {
@@ -84,23 +84,65 @@ export async function measure(
     await stage.settle();
     return secondsOf(() => system.remove(created, 'Background').then(() => tally(things, 0)));
   }
+  /** Until the controller is idle or, as one that is never idle shows it, has written to the resources of every copy. */
+  async function writesAfterRestart(copies: ReadonlyMap<string, number>) {
+    const visited = new Set<number>();
+    let writes = 0;
+    for (let isOver = false; !isOver; ) {
+      const isIdle = await areIdle([...system.pids(), ...stage.serverPids]);
+      for (const { verb, objectRef } of stage.requests()) {
+        if (!WRITE_VERBS.includes(verb) || !copies.has(objectRef?.name)) continue;
+        writes++;
+        if (objectRef.resource === 'things') visited.add(copies.get(objectRef.name));
+      }
+      isOver = isIdle || visited.size === new Set(copies.values()).size;
+    }
+    return writes;
+  }
   async function crowd() {
     const original = await createOne();
     await stage.settle();
     const start = await system.halt();
+    forgetPeaks(system.pids());
     const copies = await multiply(stage.plane.state, original, plan.crowd - claims.size);
     await tally(claims, plan.crowd, isReady);
     await tally(things, plan.crowd * RESOURCES_PER_CLAIM, isReady);
-    await untilIdle(COMPONENTS.map((component) => stage.plane.pidOf(component)));
+    while (!(await areIdle([...stage.serverPids, stage.plane.pidOf('collector')])));
+    const stateOfCopies = () =>
+      [claims, composites, things]
+        .flatMap((cache) => cache.list())
+        .filter(({ metadata }) => copies.has(metadata.name))
+        .map((it) => [it.metadata.uid, it.metadata.generation, isReady(it)].join());
+    const before = stateOfCopies();
     stage.requests();
     report('restart', await secondsOf(() => Promise.all([start(), createOne()])));
-    await untilIdle(system.pids());
-    const isRewrite = ({ verb, objectRef }) => WRITE_VERBS.includes(verb) && copies.has(objectRef?.name);
-    report('restart writes', stage.requests().filter(isRewrite).length);
+    report('restart writes', await writesAfterRestart(copies));
     await latency('among');
-    const restarted = new ProcessMeter();
-    restarted.sample(system.pids());
-    report('crowd memory', restarted.peakMegabytes);
+    report('crowd memory', peakMegabytes(system.pids()));
+    assert.equal(stateOfCopies().join(), before.join(), 'the controller changed the copies');
+    assert.equal(things.size, claims.size * RESOURCES_PER_CLAIM, 'the controller composed the copies again');
+  }
+  /** One of the steps whose CPU time adds up to that of a lifecycle. */
+  async function step(work: () => Promise<unknown>) {
+    const used = cpuSince(system.pids());
+    await work();
+    lifecycleCpu.push(used());
+  }
+  async function edit() {
+    const revisionOf = ({ spec }) => spec.compositionRevisionRef?.name;
+    const old = revisionOf(claims.list()[0]);
+    const isCaughtUp = (it) => [undefined, it.metadata.generation].includes(it.status.observedGeneration);
+    const edited = () => tally(things, claims.size, ({ spec }) => spec.forProvider.edition === 1);
+    const seconds = await secondsOf(() => system.edit(1).then(edited));
+    report('edit', seconds);
+    const confirmed = () => tally(claims, claims.size, (it) => revisionOf(it) !== old && isCaughtUp(it));
+    if (isController) report('edit confirmed', seconds + (await secondsOf(confirmed)));
+  }
+  async function teardown(policy: Propagation) {
+    const name = policy.toLowerCase();
+    stage.collectorRequests();
+    report(name, await secondsOf(() => removeAll(policy)));
+    report(`${name} collector`, stage.collectorRequests() / plan.claims);
   }
   const isController = system.halt !== undefined;
 
@@ -117,11 +159,10 @@ export async function measure(
 
   const isPopulated = (['create', 'idle', 'edit', 'background'] as const).some(wants);
   if (isPopulated) {
-    const serverCpu = cpuSince([stage.plane.pidOf('apiserver'), stage.plane.pidOf('etcd')]);
-    const ownCpu = cpuSince(system.pids());
-    report('create', await secondsOf(() => createMany(plan.claims, 'Background')));
+    const serverCpu = cpuSince(stage.serverPids);
+    await step(async () => report('create', await secondsOf(() => createMany(plan.claims, 'Background'))));
     report('create server cpu', serverCpu());
-    if (isController) report('create cpu', ownCpu());
+    if (isController) report('create cpu', lifecycleCpu[0]);
     report('requests', stage.requests().length / plan.claims);
     await stage.settle();
   }
@@ -130,27 +171,19 @@ export async function measure(
     report('idle', stage.requests().length);
   }
   if (wants('edit')) {
-    const revisionOf = ({ spec }) => spec.compositionRevisionRef?.name;
-    const old = revisionOf(claims.list()[0]);
-    const isCaughtUp = (it) => [undefined, it.metadata.generation].includes(it.status.observedGeneration);
-    const edited = () => tally(things, claims.size, ({ spec }) => spec.forProvider.edition === 1);
-    const seconds = await secondsOf(() => system.edit(1).then(edited));
-    report('edit', seconds);
-    const confirmed = () => tally(claims, claims.size, (it) => revisionOf(it) !== old && isCaughtUp(it));
-    if (isController) report('edit confirmed', seconds + (await secondsOf(confirmed)));
+    await step(edit);
     await stage.settle();
   }
-  if (wants('background')) {
-    report('background', await secondsOf(() => removeAll('Background')));
-    meter.sample(system.pids());
-    if (isController) report('cpu', meter.cpuSeconds);
-    if (isController) report('memory', meter.peakMegabytes);
+  if (wants('background')) await step(() => teardown('Background'));
+  if (wants('edit') && wants('background') && isController) {
+    report('cpu', sum(lifecycleCpu));
+    report('memory', peakMegabytes(system.pids()));
   }
   if (wants('foreground')) {
     await removeAll('Background');
     await createMany(plan.claims, 'Foreground');
     await stage.settle();
-    report('foreground', await secondsOf(() => removeAll('Foreground')));
+    await teardown('Foreground');
   }
   if (wants('crowd') && isController) await crowd();
 }

@@ -14,18 +14,19 @@ import {
 } from '@leafward/core/objects';
 import { Client, createLogger, Runtime } from '@leafward/core/runtime';
 import { CROSSPLANE_USER } from '@leafward/e2e/interop/crossplane';
-import { CONTROLLER_USER, Tail } from '@leafward/e2e/rig/audit';
+import { COLLECTOR_USER, CONTROLLER_USER, Tail } from '@leafward/e2e/rig/audit';
 import { crd } from '@leafward/e2e/rig/builders';
 import { Cluster } from '@leafward/e2e/rig/cluster';
 import { NAMESPACE, THING } from './platform.ts';
 
 const QUIET_MS = 2_000;
 
-/** The requests of the system under test, but for its watches and leases. */
+/** The requests of the system under test and of the garbage collector, but for watches and leases. */
 const AUDIT = [
   { level: 'None', verbs: ['watch'] },
   { level: 'None', resources: [{ group: 'coordination.k8s.io' }] },
-  { level: 'Metadata', users: [CONTROLLER_USER, CROSSPLANE_USER] },
+  { level: 'None', users: [COLLECTOR_USER], nonResourceURLs: ['*'] },
+  { level: 'Metadata', users: [CONTROLLER_USER, CROSSPLANE_USER, COLLECTOR_USER] },
 ];
 
 const connect = (kubeconfig: string) =>
@@ -53,15 +54,19 @@ export async function openStage() {
   const cluster = new Cluster(plane.kubeconfig, NAMESPACE);
   await cluster.condition(await cluster.apply(crd(THING)), 'Established');
   const [provider, observer] = [connect(plane.kubeconfig), connect(plane.kubeconfig)];
-  const audit = new Tail(plane.state.path('audit.log'), new Set(['"verb"']));
+  const auditOf = (...users: string[]) => new Tail(plane.state.path('audit.log'), new Set(users));
+  const [audit, collectors] = [auditOf(CONTROLLER_USER, CROSSPLANE_USER), auditOf(COLLECTOR_USER)];
   const requests = () => audit.read().map((line) => JSON.parse(line));
   return {
     plane,
     cluster,
+    serverPids: [plane.pidOf('apiserver'), plane.pidOf('etcd')],
     things: await provide(provider),
     watches: observer.watches(),
     /** Those since the last call of this or of `settle`. */
     requests,
+    /** How many the garbage collector has made since the last call. */
+    collectorRequests: () => collectors.read().length,
     /** Waits until the system under test falls quiet, or for `maxMs`. Gives its requests since the last call. */
     async settle(maxMs = 30_000) {
       const seen = requests();

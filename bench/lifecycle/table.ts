@@ -1,9 +1,7 @@
 import type { Plan } from './measure.ts';
 import { CHAIN_LENGTH, RESOURCES_PER_CLAIM } from './platform.ts';
+import type { Results } from './results.ts';
 import { quantile } from './tally.ts';
-
-/** Each round's value, by system and measure. */
-export type Results = Record<string, Record<string, number[]>>;
 
 export const titlesOf = ({ claims, crowd, idleSeconds }: Plan): Record<string, string> => ({
   create: `${claims} claims of ${RESOURCES_PER_CLAIM} resources, all Ready (s)`,
@@ -17,12 +15,14 @@ export const titlesOf = ({ claims, crowd, idleSeconds }: Plan): Record<string, s
   edit: `A Composition edit reaching ${claims} composites (s)`,
   'edit confirmed': 'The same, until every claim shows it (s)',
   background: 'Teardown, Background (s)',
+  'background collector': "The garbage collector's requests in it, per claim",
   foreground: 'Teardown, Foreground (s)',
+  'foreground collector': "The garbage collector's requests in it, per claim",
   chain: `Teardown of a chain ${CHAIN_LENGTH} deep (s)`,
   restart: `Restart with ${crowd} claims, until a new one is Ready (s)`,
   'restart writes': 'Writes to unchanged objects after it',
   idle: `Requests in ${idleSeconds} idle seconds`,
-  cpu: 'Controller CPU, whole lifecycle (s)',
+  cpu: 'Controller CPU: create, edit, teardown (s)',
   memory: `Peak memory with ${claims} claims (MB)`,
   'crowd memory': `Peak memory with ${crowd} idle claims (MB)`,
 });
@@ -57,8 +57,9 @@ export function table(results: Results, plan: Plan): string {
       title,
       ...systems.map((it) => cell(it, measure)),
       ...ratios.map((it) => ratio(it, measure)),
+      String(Math.min(...systems.flatMap((it) => results[it][measure]?.length ?? []))),
     ]);
-  const head = ['Measure', ...systems, ...ratios.map((pair) => pair.join(' ÷ '))];
+  const head = ['Measure', ...systems, ...ratios.map((pair) => pair.join(' ÷ ')), 'Rounds'];
   return markdown(head, rows);
 }
 

@@ -1,6 +1,7 @@
 // Each feature at a usual size and at ten times that, on a fresh control plane. See docs/performance.md.
-import { parseArgs } from 'node:util';
+import { program } from 'commander';
 import { markdown, short } from '../lifecycle/table.ts';
+import { listOption } from '../options.ts';
 import { manyClaims, manySecrets, manyUsages, manyXrds, oneComposite } from './cluster-cases.ts';
 import { firstStart, manyFiles } from './local-cases.ts';
 import type { Case } from './trial.ts';
@@ -24,17 +25,17 @@ const CASES: Record<string, [Case, number]> = {
 /** `moves` needs Crossplane, and a network namespace: see `bench:moves`. */
 const WITHOUT_PEER = Object.keys(CASES).filter((name) => name !== 'moves');
 
-const { values } = parseArgs({
-  options: {
-    cases: { type: 'string', default: WITHOUT_PEER.join() },
-    scale: { type: 'string', default: '1' },
-  },
-});
+const { cases, scale } = program
+  .name('bench:wide')
+  .addOption(listOption('cases', Object.keys(CASES), WITHOUT_PEER))
+  .option('--scale <factor>', 'multiplies every size', Number, 1)
+  .parse()
+  .opts();
 
 const rows = [];
-for (const name of values.cases.split(',')) {
+for (const name of cases) {
   const [run, fullSize] = CASES[name];
-  const large = Math.ceil(fullSize * Number(values.scale));
+  const large = Math.ceil(fullSize * scale);
   const sizes = large < GROWTH ? [large] : [Math.round(large / GROWTH), large];
   const figures: Record<string, number[]> = {};
   for (const size of sizes) {

@@ -1,5 +1,5 @@
 import { leafward } from '../lifecycle/controllers.ts';
-import { cpuSince, ProcessMeter } from '../lifecycle/processes.ts';
+import { cpuSeconds, cpuSince, peakMegabytes } from '../lifecycle/processes.ts';
 import { openStage, type Stage } from '../lifecycle/stage.ts';
 import { secondsOf } from '../lifecycle/tally.ts';
 
@@ -22,7 +22,11 @@ export const onCluster =
   async (size, report) => {
     const stage = await openStage();
     const system = await startSystem(stage);
-    const meter = new ProcessMeter();
+    let [cpu, peak] = [0, 0];
+    function meterBeforeStop() {
+      cpu += cpuSeconds(system.pids());
+      peak = Math.max(peak, peakMegabytes(system.pids()));
+    }
     async function time(step: string, work: () => Promise<unknown>) {
       stage.requests();
       report(`${step} (s)`, await secondsOf(work));
@@ -34,17 +38,17 @@ export const onCluster =
       report(`\`${name}\`${subject ? `, on ${subject}` : ''} (s)`, await secondsOf(run));
     }
     async function restart(step: string, work: () => Promise<unknown>) {
-      meter.sample(system.pids());
+      meterBeforeStop();
       const start = await system.halt();
       await time(step, () => Promise.all([start(), work()]));
     }
-    const serverCpu = cpuSince([stage.plane.pidOf('apiserver'), stage.plane.pidOf('etcd')]);
+    const serverCpu = cpuSince(stage.serverPids);
     try {
       await play({ ...stage, time, command, restart }, size, report);
-      meter.sample(system.pids());
-      report('Controller CPU (s)', meter.cpuSeconds);
+      meterBeforeStop();
+      report('Controller CPU (s)', cpu);
       report('API server and etcd CPU (s)', serverCpu());
-      report('Peak memory (MB)', meter.peakMegabytes);
+      report('Peak memory (MB)', peak);
     } finally {
       await system.stop();
       await stage.close();

@@ -172,6 +172,9 @@ test("K6: when a hold ends, Leafward sends the collector's delete and does not w
   expect(deleted.length).toBeGreaterThan(0);
 });
 
+const pause = (rig, object, value) =>
+  rig.patch(object, { metadata: { annotations: { 'crossplane.io/paused': value } } });
+
 /** A release that uses a cluster, as a composed Usage with selectors says. */
 async function releaseOnCluster(rig) {
   const cloud = await rig.provider();
@@ -209,9 +212,7 @@ test('K6: a composed Usage with selectors orders its siblings', async ({ rig }) 
 test('a hold that has ended with its user does not come back when the Usage is deleted', async ({ rig }) => {
   const { api } = await releaseOnCluster(rig);
   const { claim, composite, composed } = await rig.provision(api.claim('shop'));
-  const pause = (value) =>
-    rig.patch(composite, { metadata: { annotations: { 'crossplane.io/paused': value } } });
-  await pause('true');
+  await pause(rig, composite, 'true');
   await rig.blocked(composite, 'Paused');
   await rig.delete(composed.release);
   await free(rig, composed.cluster);
@@ -226,9 +227,26 @@ test('a hold that has ended with its user does not come back when the Usage is d
   await quiet(rig);
   expect(writes().slice(before)).toEqual([]);
 
-  await pause(null);
+  await pause(rig, composite, null);
   await held(rig, composed.cluster);
   await rig.delete(claim);
+  await rig.gone(composite);
+});
+
+test('in a teardown that stands still, a composed Usage lets go with its user, and says so', async ({
+  rig,
+}) => {
+  const { api } = await releaseOnCluster(rig);
+  const { claim, composite, composed } = await rig.provision(api.claim('shop'));
+  await pause(rig, composite, 'true');
+  await rig.blocked(composite, 'Paused');
+  await rig.delete(claim);
+  await rig.deleting(composite);
+  await rig.delete(composed.release);
+  await free(rig, composed.cluster);
+  await rig.until(composed.uses, (live) => conditionOf(live, 'Ready').reason === 'UserGone');
+  await untouched(rig, composed.cluster);
+  await pause(rig, composite, null);
   await rig.gone(composite);
 });
 

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import type { Program } from '@leafward/cli/local';
+import { UserError } from '@leafward/core/objects';
 
 const PEERS = {
   CROSSPLANE_BIN: 'the `crossplane` server binary, v2',
@@ -23,7 +25,10 @@ export const REDIS: Program = { name: 'redis-server', conda: 'redis-server' };
 /** The path of something that a peer's makers ship. */
 export function peer(variable: keyof typeof PEERS): string {
   const path = process.env[variable];
-  if (!path) throw new Error(`set ${variable} to the path of ${PEERS[variable]}`);
+  if (!path || !existsSync(path))
+    throw new UserError(
+      `set ${variable} to the path of ${PEERS[variable]}${path ? `; ${path} does not exist` : ''}`,
+    );
   return path;
 }
 

@@ -19,9 +19,7 @@ import {
   WAIT_CONDITIONS,
 } from '@leafward/core/objects';
 import { type Client, removeFinalizer } from '@leafward/core/runtime';
-import pMap from 'p-map';
-
-const CONCURRENCY = 16;
+import { each } from '../cluster/each.ts';
 
 /** What would be stale or misleading if Leafward served the API again. Users' own settings stay. */
 const BOOKKEEPING: readonly string[] = [
@@ -50,7 +48,7 @@ async function listAll(
     const served = await client.discovery.resolveAnyVersion(kind);
     return served ? (await client.list(served, { labelSelector })).objects : [];
   };
-  return (await pMap(distinct, listOne, { concurrency: CONCURRENCY })).flat();
+  return (await each(distinct, listOne)).flat();
 }
 
 type Keys = Readonly<{ labels?: readonly string[]; annotations?: readonly string[] }>;
@@ -87,8 +85,6 @@ async function clearWaits(client: Client, object: KubeObject): Promise<void> {
 export async function unmark(client: Client, definition: Definition): Promise<boolean> {
   const instances = await instancesOf(client, definition);
   const uids = new Set(instances.map(({ metadata }) => metadata.uid));
-  const each = (objects: readonly KubeObject[], act: (object: KubeObject) => Promise<unknown>) =>
-    pMap(objects, act, { concurrency: CONCURRENCY });
 
   // An instance's own "owned" hold is its parent's business, and the parent may stay with Leafward.
   await each(instances, async (instance) =>

@@ -1,5 +1,5 @@
 export * from './binaries.ts';
-export { COMPONENTS, type Component, type Flags } from './components.ts';
+export type { Component, Flags } from './components.ts';
 export * from './control-plane.ts';
 export * from './daemon.ts';
 export { isLocked } from './lock.ts';

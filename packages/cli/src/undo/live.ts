@@ -12,9 +12,6 @@ import {
 import { type Client, isStale } from '@leafward/core/runtime';
 import { isClaim } from '@leafward/teardown';
 
-/** How many objects a command works on at once. */
-export const CONCURRENCY = 16;
-
 /** Runs a write on the object as it is now, again if a controller got in between. Never on a namesake. */
 export async function onLive<T>(
   client: Client,

@@ -1,4 +1,11 @@
-import { type KubeObject, keyOf, type ObjectRef, refKey, UserError } from '@leafward/core/objects';
+import {
+  conditionOf,
+  type KubeObject,
+  keyOf,
+  type ObjectRef,
+  refKey,
+  UserError,
+} from '@leafward/core/objects';
 import { type Client, listWatch, named } from '@leafward/core/runtime';
 import { indexBy } from '@leafward/teardown';
 import { lastValueFrom, map, takeUntil, takeWhile, timer } from 'rxjs';
@@ -10,6 +17,9 @@ export type Awaited = Readonly<{
   /** Called once it is over, or the time is up. Prints a success, or gives the failure. */
   conclude(live: KubeObject | undefined): string | undefined;
 }>;
+
+export const troubleOf = (live: KubeObject | undefined): string | undefined =>
+  conditionOf(live, 'Synced')?.message ?? conditionOf(live, 'Ready')?.message;
 
 /** A watch takes a connection. With more objects than this, listing their whole kind is the lesser cost. */
 const MAX_WATCHES_PER_KIND = 16;
@@ -47,6 +57,7 @@ async function follow(client: Client, group: readonly Awaited[], timeoutMs: numb
     takeUntil(timer(timeoutMs)),
   );
   await lastValueFrom(events$, { defaultValue: undefined });
+  if (latest.size === 0) return [`the cluster did not list ${ref.kind} in time`];
   for (const [key, awaited] of pending) failures.set(awaited, awaited.conclude(latest.get(key)));
   return group.flatMap((awaited) => failures.get(awaited) ?? []);
 }

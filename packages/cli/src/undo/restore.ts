@@ -1,7 +1,6 @@
 import {
   claimRefOf,
   compositeRefOf,
-  conditionOf,
   describe,
   describeRef,
   isConditionTrue,
@@ -10,6 +9,7 @@ import {
   LABEL,
   labelOf,
   type Manifest,
+  messageOf,
   type ObjectRef,
   refKey,
   refOf,
@@ -18,12 +18,12 @@ import {
 } from '@leafward/core/objects';
 import type { Client } from '@leafward/core/runtime';
 import { managedKindOf, readableExternalOf, TOMBSTONE } from '@leafward/managed';
-import pMap from 'p-map';
 import { confirm } from '../cluster/confirm.ts';
+import { each } from '../cluster/each.ts';
 import { type Cluster, type ObjectOptions, resolveRef, withCluster } from '../cluster/resolve.ts';
 import type { ObjectName } from '../commands/object-command.ts';
-import { CONCURRENCY, onLive } from './live.ts';
-import { type Awaited, awaitOutcomes } from './outcomes.ts';
+import { onLive } from './live.ts';
+import { type Awaited, awaitOutcomes, troubleOf } from './outcomes.ts';
 import { assertOpenNamespace, compositeLeftBy, definitionFor, reclaim } from './reclaim.ts';
 import { assertRevivable, revive } from './revive.ts';
 import { copyFrom, isTombstoneOf, latestTombstones, tombstonesBeneath, withNeeded } from './tombstones.ts';
@@ -115,16 +115,23 @@ async function restoreGone(cluster: Cluster, ref: ObjectRef, options: Options): 
 async function recreate(client: Client, wanted: readonly KubeObject[], all: readonly KubeObject[]) {
   const tombstones = await withNeeded(client, wanted, all);
   const copies = tombstones.map((tombstone) => ({ tombstone, copy: copyFrom(tombstone, { alone: true }) }));
-  const each = (act: (item: (typeof copies)[number]) => Promise<void>) =>
-    pMap(copies, act, { concurrency: CONCURRENCY });
-  await each(async ({ copy }) => {
+  await each(copies, async ({ copy }) => {
     if (await client.get(refOf(copy))) throw new UserError(`nothing was changed: ${describe(copy)} exists`);
   });
-  await each(async ({ tombstone, copy }) => {
-    await client.create(copy);
-    // A managed resource clears its own, once it has taken the thing up.
-    if (!managedKindOf(copy)) await onLive(client, tombstone, (live) => client.delete(live));
+  const failures: string[] = [];
+  await each(copies, async ({ tombstone, copy }) => {
+    try {
+      await client.create(copy);
+      // A managed resource clears its own, once it has taken the thing up.
+      if (!managedKindOf(copy)) await onLive(client, tombstone, (live) => client.delete(live));
+    } catch (error) {
+      failures.push(`${describe(copy)}: ${messageOf(error)}`);
+    }
   });
+  if (failures.length > 0) {
+    const count = `${copies.length - failures.length} of ${copies.length} were made again`;
+    throw new UserError(`${count}; mend these, and run restore again:\n${failures.join('\n')}`);
+  }
   return copies.map(({ copy }) => restoredFrom(copy));
 }
 
@@ -132,8 +139,7 @@ function readinessOf({ ref, id }: Restored): Awaited {
   const isOver = (live?: KubeObject) => isConditionTrue(live, 'Ready');
   function conclude(live?: KubeObject) {
     if (!live || !isOver(live)) {
-      const cause = conditionOf(live, 'Synced')?.message ?? conditionOf(live, 'Ready')?.message;
-      return `${describeRef(ref)} is back, but not ready yet: ${cause ?? 'is Leafward running?'}`;
+      return `${describeRef(ref)} is back, but not ready yet: ${troubleOf(live) ?? 'is Leafward running?'}`;
     }
     const isNew = id !== undefined && readableExternalOf(live)?.id !== id;
     const outcome = isNew ? 'its external thing no longer existed; a new, empty one was made' : 'restored';

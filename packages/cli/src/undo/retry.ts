@@ -11,11 +11,11 @@ import {
 import type { Client } from '@leafward/core/runtime';
 import { managedKindOf } from '@leafward/managed';
 import { isManaged } from '@leafward/teardown';
-import pMap from 'p-map';
+import { each } from '../cluster/each.ts';
 import { type ObjectOptions, withObject } from '../cluster/resolve.ts';
 import type { ObjectName } from '../commands/object-command.ts';
-import { annotate, beneath, CONCURRENCY } from './live.ts';
-import { type Awaited, awaitOutcomes } from './outcomes.ts';
+import { annotate, beneath } from './live.ts';
+import { type Awaited, awaitOutcomes, troubleOf } from './outcomes.ts';
 
 const isStuck = (object: KubeObject) =>
   isDeleting(object) || conditionOf(object, 'Synced')?.status === 'False';
@@ -35,8 +35,7 @@ function answerOf(object: KubeObject, request: string): Awaited {
     if (!isOver(live)) return `${describe(object)}: no answer in time; is Leafward running?`;
     if (!live || isGone(live)) return void console.log(`${describe(object)}: deleted`);
     if (!isStuck(live)) return void console.log(`${describe(object)}: synced`);
-    const cause = conditionOf(live, 'Synced')?.message ?? conditionOf(live, 'Ready')?.message;
-    return `${describe(object)}: ${cause ?? "waiting for someone else's finalizer"}`;
+    return `${describe(object)}: ${troubleOf(live) ?? "waiting for someone else's finalizer"}`;
   }
   return { ref: refOf(object), isOver, conclude };
 }
@@ -49,8 +48,7 @@ export const retry = (name: ObjectName, options: ObjectOptions & Readonly<{ time
     }
     const request = new Date().toISOString();
     // Any provider reconciles when an annotation changes. Only Leafward's own say when they have.
-    const ask = (target: KubeObject) => annotate(client, target, { [ANNOTATION.retry]: request });
-    await pMap(targets, ask, { concurrency: CONCURRENCY });
+    await each(targets, (target) => annotate(client, target, { [ANNOTATION.retry]: request }));
     for (const target of targets.filter((it) => !managedKindOf(it)))
       console.log(`${describe(target)}: its provider was asked to try again`);
     const answers = targets.filter((it) => managedKindOf(it)).map((it) => answerOf(it, request));

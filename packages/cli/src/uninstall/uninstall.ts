@@ -9,8 +9,8 @@ import {
   UserError,
 } from '@leafward/core/objects';
 import { type Client, type ClusterOptions, isStale } from '@leafward/core/runtime';
-import pMap from 'p-map';
 import { confirm } from '../cluster/confirm.ts';
+import { each } from '../cluster/each.ts';
 import { holderOf, isHeld } from '../cluster/leases.ts';
 import { withCluster } from '../cluster/resolve.ts';
 import { ownFinalizers, unmarking } from './marks.ts';
@@ -71,18 +71,14 @@ Deletes are then neither ordered nor refused, and leave external things of Leafw
 
     const remove = (object: KubeObject) => insist(client, object, (live) => client.delete(live));
     for (const object of [...policies, ...leases]) await remove(object);
-    await pMap(
-      marked,
-      async ({ object, isServed }) => {
-        // Deleted first: without its finalizer, a second run would not find it.
-        if (isAnchor(object)) await remove(object);
-        await insist(client, object, (live) => {
-          const patch = unmarking(live, isServed);
-          return patch && client.mergePatch(live, patch);
-        });
-      },
-      { concurrency: 16 },
-    );
+    await each(marked, async ({ object, isServed }) => {
+      // Deleted first: without its finalizer, a second run would not find it.
+      if (isAnchor(object)) await remove(object);
+      await insist(client, object, (live) => {
+        const patch = unmarking(live, isServed);
+        return patch && client.mergePatch(live, patch);
+      });
+    });
 
     const left = await survey(cluster);
     const back = [...left.policies, ...left.marked.map(({ object }) => object)].map(describe);

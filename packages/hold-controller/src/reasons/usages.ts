@@ -21,7 +21,7 @@ import type { Context } from '../context.ts';
 import { LOOK_AGAIN_MS } from '../engine/holds.ts';
 import { HELD, isBulky, isLifecycleChange } from '../observe/observer.ts';
 import { Selections } from '../observe/selections.ts';
-import { msUntilAlone, report, reportingFailure, unlessForbidden } from './report.ts';
+import { currentReason, msUntilAlone, report, reportingFailure, unlessForbidden } from './report.ts';
 import { resolveSelector, selectionOf, servedEnd } from './usage-ends.ts';
 import {
   detailsOf,
@@ -136,9 +136,11 @@ export function runUsages(context: Context): void {
     if (userRef && !user && hasSeenUser(usage)) {
       // A composite would make its Usage again.
       if (!isOwned(usage)) return void (await client.delete(usage));
-      noteGoneUser(usage, endsOf(usage).by);
-      // In a teardown its delete is on the way, and a status write would make that fail.
-      return lineage.isLeaving(usage) && !turn.progressIsDue() ? undefined : userGone(userRef);
+      // A live composite may just have named another user, which only a status write would find out.
+      const isLeaving = lineage.isLeaving(usage);
+      if (isLeaving || currentReason(usage) === 'UserGone') noteGoneUser(usage, endsOf(usage).by);
+      // In a teardown the Usage's delete is on the way, and a status write would make that fail.
+      return isLeaving && !turn.progressIsDue() ? undefined : userGone(userRef);
     }
     noteGoneUser(usage, undefined);
     if (used) await holds.settle(usedRef);
