@@ -32,6 +32,7 @@ export async function floor({ plane, cluster, things }: Stage): Promise<System> 
     kubeconfig: await plane.state.writeKubeconfig(plane.state.path('floor'), identity),
   });
   const composites = new Map<string, KubeObject>();
+  const underWay: Promise<void>[] = [];
   const waiting = new Map<string, () => void>();
   things.changes$.subscribe(({ object }) => {
     if (isConditionTrue(object, 'Ready')) waiting.get(object.metadata.name)?.();
@@ -105,7 +106,7 @@ export async function floor({ plane, cluster, things }: Stage): Promise<System> 
     },
     async create(manifest) {
       const claim = await cluster.client.create(manifest);
-      void provision(claim);
+      underWay.push(provision(claim));
       return claim;
     },
     edit: (edition) =>
@@ -116,8 +117,9 @@ export async function floor({ plane, cluster, things }: Stage): Promise<System> 
       ),
     async remove(claim) {
       await cluster.delete(claim);
-      void tearDown(claim);
+      underWay.push(tearDown(claim));
     },
-    stop: () => client.close(),
+    // A watch can show the last write before its answer has come.
+    stop: () => Promise.all(underWay).then(() => client.close()),
   };
 }
