@@ -56,10 +56,14 @@ export function runUsages(context: Context): void {
     holds.want(`usage ${key}`, isOver ? [] : usageWants(usage, goneUsers.get(usage.metadata.uid)));
   }
 
-  function noteGoneUser(usage: KubeObject, user: ObjectRef | undefined): void {
-    if (user) goneUsers.set(usage.metadata.uid, refKey(user));
-    else goneUsers.delete(usage.metadata.uid);
+  function noteGoneUser(usage: KubeObject): void {
+    const { by } = endsOf(usage);
+    if (by) goneUsers.set(usage.metadata.uid, refKey(by));
     hold(keyOf(usage));
+  }
+
+  function forgetGoneUser(usage: KubeObject): void {
+    if (goneUsers.delete(usage.metadata.uid)) hold(keyOf(usage));
   }
 
   /** Reads an end, and sees to it that the Usage is woken when that comes or goes. */
@@ -98,7 +102,7 @@ export function runUsages(context: Context): void {
       (!served.namespaced || userRef.namespace) &&
       (await unlessForbidden(follow(usage, userRef, turn)));
     if (user && !ended.has(usage.metadata.uid)) {
-      noteGoneUser(usage, undefined);
+      forgetGoneUser(usage);
       if (isDeletedWithUser(usage, user)) return report(runtime, usage, { ready: userRemains(userRef) });
       if (msUntilAlone(usage) > 0) return turn.requeueAfter(msUntilAlone(usage));
     }
@@ -138,11 +142,11 @@ export function runUsages(context: Context): void {
       if (!isOwned(usage)) return void (await client.delete(usage));
       // A live composite may just have named another user, which only a status write would find out.
       const isLeaving = lineage.isLeaving(usage);
-      if (isLeaving || currentReason(usage) === 'UserGone') noteGoneUser(usage, endsOf(usage).by);
+      if (isLeaving || currentReason(usage) === 'UserGone') noteGoneUser(usage);
       // In a teardown the Usage's delete is on the way, and a status write would make that fail.
       return isLeaving && !turn.progressIsDue() ? undefined : userGone(userRef);
     }
-    noteGoneUser(usage, undefined);
+    forgetGoneUser(usage);
     if (used) await holds.settle(usedRef);
     const missing = used ? !user && userRef : usedRef;
     return missing ? notReady('Waiting', `${describeRef(missing)} does not exist`) : available();
