@@ -42,9 +42,9 @@ importers:
 
   bench:
     dependencies:
-      '@leafward/cli':
+      '@leafward/authoring':
         specifier: workspace:*
-        version: link:../packages/cli
+        version: link:../packages/authoring
       '@leafward/composite-controller':
         specifier: workspace:*
         version: link:../packages/composite-controller
@@ -57,6 +57,12 @@ importers:
       '@leafward/e2e':
         specifier: workspace:*
         version: link:../e2e
+      '@leafward/local':
+        specifier: workspace:*
+        version: link:../packages/local
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../packages/model
       '@leafward/teardown':
         specifier: workspace:*
         version: link:../packages/teardown
@@ -75,21 +81,27 @@ importers:
 
   e2e:
     dependencies:
-      '@leafward/cli':
+      '@leafward/authoring':
         specifier: workspace:*
-        version: link:../packages/cli
-      '@leafward/composition':
-        specifier: workspace:*
-        version: link:../packages/composition
+        version: link:../packages/authoring
       '@leafward/core':
         specifier: workspace:*
         version: link:../packages/core
-      '@leafward/hold-controller':
+      '@leafward/functions':
         specifier: workspace:*
-        version: link:../packages/hold-controller
+        version: link:../packages/functions
+      '@leafward/inspect':
+        specifier: workspace:*
+        version: link:../packages/inspect
+      '@leafward/local':
+        specifier: workspace:*
+        version: link:../packages/local
       '@leafward/managed':
         specifier: workspace:*
         version: link:../packages/managed
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../packages/model
       '@leafward/teardown':
         specifier: workspace:*
         version: link:../packages/teardown
@@ -112,80 +124,77 @@ importers:
         specifier: ^2.9.1
         version: 2.9.1
 
-  packages/claim-controller:
+  packages/authoring:
     dependencies:
-      '@leafward/core':
-        specifier: workspace:*
-        version: link:../core
-      rxjs:
-        specifier: ^7.8.2
-        version: 7.8.2
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
-
-  packages/cli:
-    dependencies:
-      '@commander-js/extra-typings':
-        specifier: ^14.0.0
-        version: 14.0.0(commander@14.0.3)
-      '@inquirer/confirm':
-        specifier: ^5.1.21
-        version: 5.1.21(@types/node@20.19.43)
       '@leafward/claim-controller':
         specifier: workspace:*
         version: link:../claim-controller
-      '@leafward/composite-controller':
-        specifier: workspace:*
-        version: link:../composite-controller
-      '@leafward/composition':
-        specifier: workspace:*
-        version: link:../composition
-      '@leafward/core':
-        specifier: workspace:*
-        version: link:../core
       '@leafward/definition-controller':
         specifier: workspace:*
         version: link:../definition-controller
-      '@leafward/hold-controller':
+      '@leafward/functions':
         specifier: workspace:*
-        version: link:../hold-controller
-      '@leafward/managed':
+        version: link:../functions
+      '@leafward/model':
         specifier: workspace:*
-        version: link:../managed
+        version: link:../model
       '@leafward/teardown':
         specifier: workspace:*
         version: link:../teardown
-      '@peculiar/x509':
-        specifier: ^3.1.0
-        version: 3.1.0(@peculiar/asn1-schema@3.3.0(asn1js@4.1.0))(asn1js@4.1.0)
       ajv:
         specifier: ^8.21.0
         version: 8.21.0
       ajv-draft-04:
         specifier: ^1.0.0
         version: 1.0.0(ajv@8.21.0)
-      commander:
-        specifier: ^14.0.3
-        version: 14.0.3
-      env-paths:
-        specifier: ^4.0.0
-        version: 4.0.0
-      execa:
-        specifier: ^9.6.1
-        version: 9.6.1
-      get-port:
-        specifier: ^7.2.0
-        version: 7.2.0
       js-yaml:
         specifier: ^5.6.2
         version: 5.6.2(patch_hash=9f027f7be83ee9f4f8107f68eeaa948e357df1aae693fa8efb8108f772f0d1cd)
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/claim-controller:
+    dependencies:
+      '@leafward/core':
+        specifier: workspace:*
+        version: link:../core
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+
+  packages/cli:
+    dependencies:
+      '@commander-js/extra-typings':
+        specifier: ^14.0.0
+        version: 14.0.0(commander@14.0.3)
+      '@leafward/authoring':
+        specifier: workspace:*
+        version: link:../authoring
+      '@leafward/core':
+        specifier: workspace:*
+        version: link:../core
+      '@leafward/inspect':
+        specifier: workspace:*
+        version: link:../inspect
+      '@leafward/local':
+        specifier: workspace:*
+        version: link:../local
+      '@leafward/manager':
+        specifier: workspace:*
+        version: link:../manager
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+      '@leafward/teardown':
+        specifier: workspace:*
+        version: link:../teardown
+      '@leafward/workflows':
+        specifier: workspace:*
+        version: link:../workflows
       log-update:
         specifier: ^6.1.0
         version: 6.1.0
-      p-map:
-        specifier: ^7.1.2
-        version: 7.1.2
       parse-duration:
         specifier: ^2.1.11
         version: 2.1.11
@@ -195,9 +204,169 @@ importers:
       pretty-ms:
         specifier: ^9.3.1
         version: 9.3.1
-      prom-client:
-        specifier: ^15.1.3
-        version: 15.1.3
+      shlex:
+        specifier: ^3.0.1
+        version: 3.0.1
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+
+  packages/composite-controller:
+    dependencies:
+      '@leafward/core':
+        specifier: workspace:*
+        version: link:../core
+      '@leafward/functions':
+        specifier: workspace:*
+        version: link:../functions
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+      '@leafward/teardown':
+        specifier: workspace:*
+        version: link:../teardown
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
+      quick-lru:
+        specifier: ^7.3.0
+        version: 7.3.0
+
+  packages/core:
+    dependencies:
+      '@kubernetes/client-node':
+        specifier: ~1.4.0
+        version: 1.4.0(bare-buffer@3.7.4)
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+      fast-json-patch:
+        specifier: ^3.2.0
+        version: 3.2.0
+      quick-lru:
+        specifier: ^7.3.0
+        version: 7.3.0
+      rxjs:
+        specifier: ^7.8.2
+        version: 7.8.2
+      split2:
+        specifier: ^4.2.0
+        version: 4.2.0
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
+      winston:
+        specifier: ^3.19.0
+        version: 3.19.0
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@types/split2':
+        specifier: ^4.2.3
+        version: 4.2.3
+
+  packages/definition-controller:
+    dependencies:
+      '@leafward/core':
+        specifier: workspace:*
+        version: link:../core
+      '@leafward/functions':
+        specifier: workspace:*
+        version: link:../functions
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/functions:
+    dependencies:
+      '@grpc/grpc-js':
+        specifier: ^1.14.7
+        version: 1.14.7
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+      '@marcbachmann/cel-js':
+        specifier: ^8.0.0
+        version: 8.0.0
+      protobufjs:
+        specifier: ^8.8.1
+        version: 8.8.1
+      re2js:
+        specifier: ^2.12.0
+        version: 2.12.0
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/hold-controller:
+    dependencies:
+      '@leafward/core':
+        specifier: workspace:*
+        version: link:../core
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+      '@leafward/teardown':
+        specifier: workspace:*
+        version: link:../teardown
+      quick-lru:
+        specifier: ^7.3.0
+        version: 7.3.0
+      rxjs:
+        specifier: ^7.8.2
+        version: 7.8.2
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/inspect:
+    dependencies:
+      '@leafward/core':
+        specifier: workspace:*
+        version: link:../core
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+      '@leafward/teardown':
+        specifier: workspace:*
+        version: link:../teardown
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
+      rxjs:
+        specifier: ^7.8.2
+        version: 7.8.2
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/local:
+    dependencies:
+      '@leafward/core':
+        specifier: workspace:*
+        version: link:../core
+      '@leafward/manager':
+        specifier: workspace:*
+        version: link:../manager
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+      '@peculiar/x509':
+        specifier: ^3.1.0
+        version: 3.1.0(@peculiar/asn1-schema@3.3.0(asn1js@4.1.0))(asn1js@4.1.0)
+      env-paths:
+        specifier: ^4.0.0
+        version: 4.0.0
+      execa:
+        specifier: ^9.6.0
+        version: 9.6.1
+      get-port:
+        specifier: ^7.2.0
+        version: 7.2.0
       reflect-metadata:
         specifier: ^0.2.2
         version: 0.2.2
@@ -224,126 +393,14 @@ importers:
         specifier: ^3.0.4
         version: 3.0.4
 
-  packages/composite-controller:
-    dependencies:
-      '@leafward/composition':
-        specifier: workspace:*
-        version: link:../composition
-      '@leafward/core':
-        specifier: workspace:*
-        version: link:../core
-      '@leafward/teardown':
-        specifier: workspace:*
-        version: link:../teardown
-      p-map:
-        specifier: ^7.1.2
-        version: 7.1.2
-      quick-lru:
-        specifier: ^7.3.0
-        version: 7.3.0
-      rxjs:
-        specifier: ^7.8.2
-        version: 7.8.2
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
-
-  packages/composition:
-    dependencies:
-      '@grpc/grpc-js':
-        specifier: ^1.14.7
-        version: 1.14.7
-      '@leafward/core':
-        specifier: workspace:*
-        version: link:../core
-      '@marcbachmann/cel-js':
-        specifier: ^8.0.0
-        version: 8.0.0
-      protobufjs:
-        specifier: ^8.8.1
-        version: 8.8.1
-      re2js:
-        specifier: ^2.12.0
-        version: 2.12.0
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
-
-  packages/core:
-    dependencies:
-      '@kubernetes/client-node':
-        specifier: ~1.4.0
-        version: 1.4.0(bare-buffer@3.7.4)
-      fast-json-patch:
-        specifier: ^3.2.0
-        version: 3.2.0
-      fastest-levenshtein:
-        specifier: ^1.0.16
-        version: 1.0.16
-      parse-duration:
-        specifier: ^2.1.11
-        version: 2.1.11
-      quick-lru:
-        specifier: ^7.3.0
-        version: 7.3.0
-      rxjs:
-        specifier: ^7.8.2
-        version: 7.8.2
-      split2:
-        specifier: ^4.2.0
-        version: 4.2.0
-      undici:
-        specifier: ^7.30.5
-        version: 7.30.5
-      winston:
-        specifier: ^3.19.0
-        version: 3.19.0
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
-    devDependencies:
-      '@types/split2':
-        specifier: ^4.2.3
-        version: 4.2.3
-
-  packages/definition-controller:
-    dependencies:
-      '@leafward/composition':
-        specifier: workspace:*
-        version: link:../composition
-      '@leafward/core':
-        specifier: workspace:*
-        version: link:../core
-      rxjs:
-        specifier: ^7.8.2
-        version: 7.8.2
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
-
-  packages/hold-controller:
-    dependencies:
-      '@leafward/core':
-        specifier: workspace:*
-        version: link:../core
-      '@leafward/teardown':
-        specifier: workspace:*
-        version: link:../teardown
-      quick-lru:
-        specifier: ^7.3.0
-        version: 7.3.0
-      rxjs:
-        specifier: ^7.8.2
-        version: 7.8.2
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
-
   packages/managed:
     dependencies:
       '@leafward/core':
         specifier: workspace:*
         version: link:../core
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
       '@mongodb-js/saslprep':
         specifier: ^1.6.7
         version: 1.6.7
@@ -353,9 +410,6 @@ importers:
       quick-lru:
         specifier: ^7.3.0
         version: 7.3.0
-      rxjs:
-        specifier: ^7.8.2
-        version: 7.8.2
       undici:
         specifier: ^7.30.5
         version: 7.30.5
@@ -367,6 +421,78 @@ importers:
         specifier: ^8.23.1
         version: 8.23.1
 
+  packages/manager:
+    dependencies:
+      '@leafward/claim-controller':
+        specifier: workspace:*
+        version: link:../claim-controller
+      '@leafward/composite-controller':
+        specifier: workspace:*
+        version: link:../composite-controller
+      '@leafward/core':
+        specifier: workspace:*
+        version: link:../core
+      '@leafward/definition-controller':
+        specifier: workspace:*
+        version: link:../definition-controller
+      '@leafward/functions':
+        specifier: workspace:*
+        version: link:../functions
+      '@leafward/hold-controller':
+        specifier: workspace:*
+        version: link:../hold-controller
+      '@leafward/inspect':
+        specifier: workspace:*
+        version: link:../inspect
+      '@leafward/managed':
+        specifier: workspace:*
+        version: link:../managed
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
+      rxjs:
+        specifier: ^7.8.2
+        version: 7.8.2
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+
+  packages/model:
+    dependencies:
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
+      parse-duration:
+        specifier: ^2.1.11
+        version: 2.1.11
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/sdk:
+    dependencies:
+      '@leafward/core':
+        specifier: workspace:*
+        version: link:../core
+      '@leafward/functions':
+        specifier: workspace:*
+        version: link:../functions
+      '@leafward/managed':
+        specifier: workspace:*
+        version: link:../managed
+      '@leafward/manager':
+        specifier: workspace:*
+        version: link:../manager
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/teardown:
     dependencies:
       '@dagrejs/graphlib':
@@ -375,12 +501,51 @@ importers:
       '@leafward/core':
         specifier: workspace:*
         version: link:../core
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
       p-map:
         specifier: ^7.1.2
         version: 7.1.2
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+
+  packages/workflows:
+    dependencies:
+      '@inquirer/confirm':
+        specifier: ^5.1.21
+        version: 5.1.21(@types/node@20.19.43)
+      '@leafward/core':
+        specifier: workspace:*
+        version: link:../core
+      '@leafward/definition-controller':
+        specifier: workspace:*
+        version: link:../definition-controller
+      '@leafward/functions':
+        specifier: workspace:*
+        version: link:../functions
+      '@leafward/hold-controller':
+        specifier: workspace:*
+        version: link:../hold-controller
+      '@leafward/inspect':
+        specifier: workspace:*
+        version: link:../inspect
+      '@leafward/managed':
+        specifier: workspace:*
+        version: link:../managed
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+      '@leafward/teardown':
+        specifier: workspace:*
+        version: link:../teardown
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
+      rxjs:
+        specifier: ^7.8.2
+        version: 7.8.2
 
 packages:
 

@@ -4,10 +4,10 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { toYaml } from '@leafward/authoring/files/yaml';
 import { corpusCases } from '../e2e/composition/corpus.ts';
 import { LEAFWARD } from '../e2e/rig/paths.ts';
-import { toYaml } from '../packages/cli/src/files/yaml.ts';
-import { createComposer } from '../packages/composition/src/index.ts';
+import { createComposer } from '../packages/functions/src/index.ts';
 import {
   base,
   composite,
@@ -16,7 +16,7 @@ import {
   READY,
   surroundingsOf,
   templates,
-} from '../packages/composition/test/compose.js';
+} from '../packages/functions/test/compose.js';
 
 const RUNS = Number(process.argv[2] ?? 31);
 const SIZES = [50, 100, 250, 500];

@@ -1,3 +1,4 @@
+import { CRD, conditionOf, controllerRefTo, NAMESPACE } from '@leafward/model';
 import {
   COMPOSITION,
   COMPOSITION_REVISION,
@@ -5,8 +6,7 @@ import {
   FUNCTION_REVISION,
   TWIN_XRD,
   XRD,
-} from '@leafward/core/api';
-import { CRD, conditionOf, controllerRefTo, NAMESPACE } from '@leafward/core/objects';
+} from '@leafward/model/api';
 import { crd } from './rig/builders.ts';
 import { expect, test } from './rig/index.ts';
 

@@ -1,5 +1,5 @@
-import { CLAIM_ANCHOR, TWIN_XRD, XRD } from '@leafward/core/api';
-import { ANNOTATION, CRD, controllerOf, digRecord, LABEL, labelOf } from '@leafward/core/objects';
+import { ANNOTATION, CRD, controllerOf, digRecord, LABEL, labelOf } from '@leafward/model';
+import { CLAIM_ANCHOR, TWIN_XRD, XRD } from '@leafward/model/api';
 import { expect, test } from './rig/index.ts';
 import { fingerprint, killedAtEveryStep } from './rig/move.ts';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { freePort } from '@leafward/cli/local';
+import { freePort } from '@leafward/local';
 import { execa } from 'execa';
 import { CHART } from './rig/helm.ts';
 import { expect, LEAFWARD, test } from './rig/index.ts';

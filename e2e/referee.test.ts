@@ -1,4 +1,4 @@
-import { Client } from '@leafward/core/runtime';
+import { Client } from '@leafward/core';
 import { CONTROLLER_USER, expect, test } from './rig/index.ts';
 
 test('the referee tells who did what, and catches a controller that breaks promises', async ({ rig }) => {

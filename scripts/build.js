@@ -13,8 +13,8 @@ await build({
   ...common,
   entryPoints: {
     main: 'packages/cli/src/main.ts',
-    function: 'packages/cli/src/library/function.ts',
-    provider: 'packages/cli/src/library/provider.ts',
+    function: 'packages/sdk/src/function.ts',
+    provider: 'packages/sdk/src/provider.ts',
   },
   outdir: 'dist',
   splitting: true,
@@ -29,7 +29,7 @@ await build({
 const script = { ...common, minify: true, lineLimit: 200 };
 await build({
   ...script,
-  entryPoints: ['packages/composition/src/remote/endpoint.ts'],
+  entryPoints: ['packages/functions/src/remote/endpoint.ts'],
   outfile: 'dist/endpoint.cjs',
 });
 
@@ -56,7 +56,7 @@ for (const [name, entry] of Object.entries({ render: 'render-main.ts', commands:
     banner: { js: '(function (require) {' },
     footer: { js: 'return bundle.main; })' },
     supported: { 'dynamic-import': false },
-    external: ['../run/run.ts', '../local/up.ts'],
+    external: ['@leafward/manager/run', '@leafward/local/up'],
     plugins: [leaveOut],
   });
   execFileSync(process.execPath, ['scripts/rehearse.js', name], { cwd: root, stdio: 'pipe' });

@@ -1,5 +1,5 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { crdFiles } from '../packages/cli/src/run/crd-files.ts';
+import { crdFiles } from '../packages/manager/src/crd-files.ts';
 
 const folder = new URL('../crds/', import.meta.url);
 await rm(folder, { recursive: true, force: true });

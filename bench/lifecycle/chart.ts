@@ -1,4 +1,4 @@
-import { UserError } from '@leafward/core/objects';
+import { UserError } from '@leafward/model';
 import type { Plan } from './measure.ts';
 import type { Results } from './results.ts';
 import { medianOf, short, titlesOf } from './table.ts';

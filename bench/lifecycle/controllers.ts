@@ -1,7 +1,7 @@
-import { Daemon } from '@leafward/cli/local';
 import { Crossplane, startPatchAndTransform } from '@leafward/e2e/interop/crossplane';
 import { CONTROLLER_USER } from '@leafward/e2e/rig/audit';
 import { LEAFWARD } from '@leafward/e2e/rig/paths';
+import { Daemon } from '@leafward/local';
 import { appComposition, chainComposition, xrds } from './platform.ts';
 import type { Stage } from './stage.ts';
 import type { System } from './system.ts';

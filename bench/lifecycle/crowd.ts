@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import type { State } from '@leafward/cli/local';
 import { composedManager } from '@leafward/composite-controller';
-import { CLAIM_ANCHOR } from '@leafward/core/api';
-import { groupOf, type KubeObject } from '@leafward/core/objects';
-import { Transport } from '@leafward/core/runtime';
+import { Transport } from '@leafward/core';
+import type { State } from '@leafward/local';
+import { groupOf, type KubeObject } from '@leafward/model';
+import { CLAIM_ANCHOR } from '@leafward/model/api';
 import pMap from 'p-map';
 import { APP, THING, times, XAPP } from './platform.ts';
 

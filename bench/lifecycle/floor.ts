@@ -1,4 +1,6 @@
-import { XRD } from '@leafward/core/api';
+import { byOwnerUid, Client } from '@leafward/core';
+import { claimCrdOf, compositeCrdOf } from '@leafward/definition-controller';
+import { CONTROLLER_USER } from '@leafward/e2e/rig/audit';
 import {
   ANNOTATION,
   available,
@@ -11,10 +13,8 @@ import {
   synced,
   timestamp,
   withConditions,
-} from '@leafward/core/objects';
-import { byOwnerUid, Client } from '@leafward/core/runtime';
-import { claimCrdOf, compositeCrdOf } from '@leafward/definition-controller';
-import { CONTROLLER_USER } from '@leafward/e2e/rig/audit';
+} from '@leafward/model';
+import { XRD } from '@leafward/model/api';
 import pMap from 'p-map';
 import { appComposition, NAMESPACE, RESOURCES_PER_CLAIM, THING, XAPP, xrds } from './platform.ts';
 import type { Stage } from './stage.ts';

@@ -1,7 +1,7 @@
 // Leafward beside Crossplane and the API server's own limit. See docs/performance.md.
 import { writeFileSync } from 'node:fs';
-import { UserError } from '@leafward/core/objects';
 import { peer } from '@leafward/e2e/interop/peers';
+import { UserError } from '@leafward/model';
 import { program } from 'commander';
 import { countOption, listOption } from '../options.ts';
 import { chart } from './chart.ts';

@@ -1,7 +1,7 @@
 import assert from 'node:assert';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Propagation } from '@leafward/core/objects';
 import { WRITE_VERBS } from '@leafward/e2e/rig/audit';
+import type { Propagation } from '@leafward/model';
 import { multiply } from './crowd.ts';
 import { APP, CHAIN, claim, RESOURCES_PER_CLAIM, XAPP } from './platform.ts';
 import { areIdle, cpuSince, forgetPeaks, peakMegabytes, sum } from './processes.ts';

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { UserError } from '@leafward/core/objects';
+import { UserError } from '@leafward/model';
 import type { Plan } from './measure.ts';
 
 /** Each round's value, by system and measure. */

@@ -2,7 +2,12 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ControlPlane } from '@leafward/cli/local';
+import { Client, createLogger, Runtime } from '@leafward/core';
+import { CROSSPLANE_USER } from '@leafward/e2e/interop/crossplane';
+import { COLLECTOR_USER, CONTROLLER_USER, Tail } from '@leafward/e2e/rig/audit';
+import { crd } from '@leafward/e2e/rig/builders';
+import { Cluster } from '@leafward/e2e/rig/cluster';
+import { ControlPlane } from '@leafward/local';
 import {
   available,
   isConditionTrue,
@@ -11,12 +16,7 @@ import {
   synced,
   timestamp,
   withConditions,
-} from '@leafward/core/objects';
-import { Client, createLogger, Runtime } from '@leafward/core/runtime';
-import { CROSSPLANE_USER } from '@leafward/e2e/interop/crossplane';
-import { COLLECTOR_USER, CONTROLLER_USER, Tail } from '@leafward/e2e/rig/audit';
-import { crd } from '@leafward/e2e/rig/builders';
-import { Cluster } from '@leafward/e2e/rig/cluster';
+} from '@leafward/model';
 import { NAMESPACE, THING } from './platform.ts';
 
 const QUIET_MS = 2_000;

@@ -1,4 +1,4 @@
-import type { KubeObject, Manifest, Propagation } from '@leafward/core/objects';
+import type { KubeObject, Manifest, Propagation } from '@leafward/model';
 
 /** What is measured: a controller, or the bare client that stands for the API server's own limit. */
 export type System = Readonly<{

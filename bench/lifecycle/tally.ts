@@ -1,5 +1,5 @@
-import { isConditionTrue, type KubeObject, keyOf } from '@leafward/core/objects';
-import type { Cache } from '@leafward/core/runtime';
+import type { Cache } from '@leafward/core';
+import { isConditionTrue, type KubeObject, keyOf } from '@leafward/model';
 import pMap from 'p-map';
 import { filter, firstValueFrom, map, timeout } from 'rxjs';
 

@@ -1,6 +1,6 @@
-import { CLUSTER_USAGE, XRD } from '@leafward/core/api';
-import { ANNOTATION, isConditionTrue, type Kind, SECRET } from '@leafward/core/objects';
 import * as build from '@leafward/e2e/rig/builders';
+import { ANNOTATION, isConditionTrue, type Kind, SECRET } from '@leafward/model';
+import { CLUSTER_USAGE, XRD } from '@leafward/model/api';
 import pMap from 'p-map';
 import { APP, claim, GROUP, NAMESPACE, THING, times } from '../lifecycle/platform.ts';
 import { asUser, isReady, tally } from '../lifecycle/tally.ts';

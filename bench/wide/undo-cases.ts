@@ -1,6 +1,6 @@
-import { conditionOf, isDeleting } from '@leafward/core/objects';
 import { startVault } from '@leafward/e2e/managed/services/vault';
 import { use } from '@leafward/e2e/managed/support';
+import { conditionOf, isDeleting } from '@leafward/model';
 import { crossplane, leafward } from '../lifecycle/controllers.ts';
 import { APP, claim, GROUP, RESOURCES_PER_CLAIM, times } from '../lifecycle/platform.ts';
 import { asUser, isReady, tally } from '../lifecycle/tally.ts';

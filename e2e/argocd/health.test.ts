@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { conditionOf, conditionsOf, dig, type KubeObject } from '@leafward/core/objects';
+import { conditionOf, conditionsOf, dig, type KubeObject } from '@leafward/model';
 import { stringify } from 'yaml';
 import { helm } from '../rig/helm.ts';
 import { describe, expect, type Rig, test } from '../rig/index.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type KubeObject, messageOf } from '@leafward/core/objects';
-import { ApiError, unlessMissing } from '@leafward/core/runtime';
+import { ApiError, unlessMissing } from '@leafward/core';
+import { type KubeObject, messageOf } from '@leafward/model';
 import { parse } from 'yaml';
 import { expect, type Rig, test } from '../rig/index.ts';
 import { healthOf } from './health.ts';

@@ -1,11 +1,4 @@
-import {
-  ANNOTATION,
-  isDeleting,
-  type KubeObject,
-  LABEL,
-  labelOf,
-  type Manifest,
-} from '@leafward/core/objects';
+import { ANNOTATION, isDeleting, type KubeObject, LABEL, labelOf, type Manifest } from '@leafward/model';
 import { expect } from 'vitest';
 import { maker } from '../rig/builders.ts';
 import type { Rig } from '../rig/rig.ts';

@@ -1,4 +1,4 @@
-import { inventoryOf, NAMESPACE } from '@leafward/core/objects';
+import { inventoryOf, NAMESPACE } from '@leafward/model';
 import { beforeAll, describe, test } from 'vitest';
 import { corpusCase, hasCorpus, statusPretender } from './corpus.ts';
 import { rigOnOwnPlane } from './own-plane.ts';

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { compositionProblems } from '@leafward/composition';
+import { compositionProblems } from '@leafward/functions';
 import { describe, test } from 'vitest';
 import { corpusCases, hasCorpus } from './corpus.ts';
 

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { outlineOf } from '@leafward/composition';
-import { sameKind } from '@leafward/core/objects';
-import { readManifests } from '../../packages/cli/src/files/manifests.ts';
-import { parseYaml } from '../../packages/cli/src/files/yaml.ts';
-import { render } from '../../packages/cli/src/render/render.ts';
-import { readPath, writePath } from '../../packages/composition/src/field-path.ts';
+import { readManifests } from '@leafward/authoring/files/manifests';
+import { parseYaml } from '@leafward/authoring/files/yaml';
+import { render } from '@leafward/authoring/render/render';
+import { outlineOf } from '@leafward/functions';
+import { sameKind } from '@leafward/model';
+import { readPath, writePath } from '../../packages/functions/src/field-path.ts';
 import { ROOT } from '../rig/paths.ts';
 
 /** Other people's Compositions, which lie beside the repository where they are at hand. */

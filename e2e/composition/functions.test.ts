@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import { createAuthority, issue } from '@leafward/cli/local';
-import { conditionOf } from '@leafward/core/objects';
-import { fromStruct, serveFunction } from '../../packages/composition/test/function-server.js';
+import { createAuthority, issue } from '@leafward/local';
+import { conditionOf } from '@leafward/model';
+import { fromStruct, serveFunction } from '../../packages/functions/test/function-server.js';
 import { expect, test } from '../rig/index.ts';
 import { buildExample, example } from './example-function.ts';
 import { installFunction, writeCertificates } from './functions.ts';

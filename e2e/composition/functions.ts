@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { issue, type KeyPair } from '@leafward/cli/local';
+import { issue, type KeyPair } from '@leafward/local';
 import type { Cluster } from '../rig/cluster.ts';
 
 /** The three files that Crossplane and its functions read. */

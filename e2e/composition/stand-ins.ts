@@ -1,13 +1,5 @@
-import {
-  available,
-  groupKindOf,
-  groupOf,
-  refOf,
-  synced,
-  timestamp,
-  withConditions,
-} from '@leafward/core/objects';
-import { listWatch } from '@leafward/core/runtime';
+import { listWatch } from '@leafward/core';
+import { available, groupKindOf, groupOf, refOf, synced, timestamp, withConditions } from '@leafward/model';
 import { from, mergeMap } from 'rxjs';
 
 /** The kinds in these Compositions that neither Kubernetes, Leafward nor one of the XRDs serves. */

@@ -1,4 +1,4 @@
-import { ANNOTATION, CRD } from '@leafward/core/objects';
+import { ANNOTATION, CRD } from '@leafward/model';
 import { expect, test } from '../rig/index.ts';
 import { free, held, protection, quiet, refused, removalOrder, setProtection, untouched } from './support.ts';
 

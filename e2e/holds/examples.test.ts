@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
-import { findProgram, KUBECTL } from '@leafward/cli/local';
+import { findProgram, KUBECTL } from '@leafward/local';
 import { execa } from 'execa';
 import { parse } from 'yaml';
 import { expect, ROOT, test } from '../rig/index.ts';

@@ -1,4 +1,4 @@
-import { blockersOf, conditionOf, FINALIZER, hasFinalizer } from '@leafward/core/objects';
+import { blockersOf, conditionOf, FINALIZER, hasFinalizer } from '@leafward/model';
 import { expect, test } from '../rig/index.ts';
 import { configMap, free, guard, held, refused, removalOrder, untouched } from './support.ts';
 

@@ -1,4 +1,4 @@
-import { SECRET } from '@leafward/core/objects';
+import { SECRET } from '@leafward/model';
 import { afterAll, beforeAll } from 'vitest';
 import { startVault } from '../managed/services/vault.ts';
 import { use } from '../managed/support.ts';

@@ -1,4 +1,4 @@
-import { ANNOTATION, conditionOf, LABEL } from '@leafward/core/objects';
+import { ANNOTATION, conditionOf, LABEL } from '@leafward/model';
 import { expect, test } from '../rig/index.ts';
 import {
   configMap,

@@ -1,4 +1,4 @@
-import { ANNOTATION, holdsOn, isDeleting } from '@leafward/core/objects';
+import { ANNOTATION, holdsOn, isDeleting } from '@leafward/model';
 import { expect } from '../rig/index.ts';
 
 export const PROTECTED = ANNOTATION.protected;

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ANNOTATION, controllerOf, groupOf, LABEL } from '@leafward/core/objects';
+import { ANNOTATION, controllerOf, groupOf, LABEL } from '@leafward/model';
 import { expect, test } from '../rig/index.ts';
 import { configMap, end, free, held, protection, quiet, setProtection, untouched, usage } from './support.ts';
 

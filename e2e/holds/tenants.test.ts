@@ -1,4 +1,4 @@
-import { ANNOTATION, conditionOf, LABEL, refOf } from '@leafward/core/objects';
+import { ANNOTATION, conditionOf, LABEL, refOf } from '@leafward/model';
 import { expect, test } from '../rig/index.ts';
 import { held, namespace, protection, quiet, refused, setProtection, untouched } from './support.ts';
 

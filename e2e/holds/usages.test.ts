@@ -1,4 +1,4 @@
-import { conditionOf, controllerRefTo, LABEL } from '@leafward/core/objects';
+import { conditionOf, controllerRefTo, LABEL } from '@leafward/model';
 import { expect, test } from '../rig/index.ts';
 import {
   configMap,

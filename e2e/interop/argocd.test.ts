@@ -1,4 +1,4 @@
-import { ANNOTATION, digArray, digString } from '@leafward/core/objects';
+import { ANNOTATION, digArray, digString } from '@leafward/model';
 import { expect } from 'vitest';
 import { stringify } from 'yaml';
 import { expectOrderedTeardown, platform, SCENARIOS } from '../argocd/scenarios.ts';

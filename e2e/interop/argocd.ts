@@ -1,7 +1,7 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Daemon, findProgram, freePort } from '@leafward/cli/local';
-import { conditionsOf, digRecord, digString, type Manifest, NAMESPACE } from '@leafward/core/objects';
+import { Daemon, findProgram, freePort } from '@leafward/local';
+import { conditionsOf, digRecord, digString, type Manifest, NAMESPACE } from '@leafward/model';
 import { execa } from 'execa';
 import { expect } from 'vitest';
 import { stringify } from 'yaml';

@@ -1,8 +1,8 @@
-import { createAuthority, issue } from '@leafward/cli/local';
-import { XRD } from '@leafward/core/api';
+import { createAuthority, issue } from '@leafward/local';
+import { XRD } from '@leafward/model/api';
 import { execa } from 'execa';
 import { beforeAll, describe, test } from 'vitest';
-import { fromStruct, serveFunction, toStruct } from '../../packages/composition/test/function-server.js';
+import { fromStruct, serveFunction, toStruct } from '../../packages/functions/test/function-server.js';
 import { installFunction, writeCertificates } from '../composition/functions.ts';
 import { rigOnOwnPlane } from '../composition/own-plane.ts';
 import { peer } from './peers.ts';

@@ -1,7 +1,7 @@
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createAuthority, Daemon, freePort, issue, type State } from '@leafward/cli/local';
-import { NAMESPACE } from '@leafward/core/objects';
+import { createAuthority, Daemon, freePort, issue, type State } from '@leafward/local';
+import { NAMESPACE } from '@leafward/model';
 import { Cluster } from '../rig/cluster.ts';
 import { peer, requirePrivateNetwork } from './peers.ts';
 

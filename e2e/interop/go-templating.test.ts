@@ -1,5 +1,5 @@
-import { createAuthority } from '@leafward/cli/local';
-import { conditionOf } from '@leafward/core/objects';
+import { createAuthority } from '@leafward/local';
+import { conditionOf } from '@leafward/model';
 import { test } from 'vitest';
 import { installFunction, writeCertificates } from '../composition/functions.ts';
 import { rigOnOwnPlane } from '../composition/own-plane.ts';

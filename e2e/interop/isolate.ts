@@ -1,5 +1,5 @@
 // Runs a command in a network namespace that has nothing but loopback.
-import { ETCD, findProgram, KUBE_APISERVER, KUBE_CONTROLLER_MANAGER, KUBECTL } from '@leafward/cli/local';
+import { ETCD, findProgram, KUBE_APISERVER, KUBE_CONTROLLER_MANAGER, KUBECTL } from '@leafward/local';
 import { execa } from 'execa';
 import { HELM } from '../rig/helm.ts';
 import { REDIS } from './peers.ts';

@@ -1,5 +1,5 @@
-import { CLAIM_ANCHOR, COMPOSITION_REVISION, TWIN_XRD, USAGE } from '@leafward/core/api';
-import { CRD, dig, digRecord, isConditionTrue, LABEL, SECRET } from '@leafward/core/objects';
+import { CRD, dig, digRecord, isConditionTrue, LABEL, SECRET } from '@leafward/model';
+import { CLAIM_ANCHOR, COMPOSITION_REVISION, TWIN_XRD, USAGE } from '@leafward/model/api';
 import { describe, expect } from 'vitest';
 import { fingerprint, killedAtEveryStep } from '../rig/move.ts';
 import type { Rig } from '../rig/rig.ts';

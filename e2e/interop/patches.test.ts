@@ -1,12 +1,12 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createComposer } from '@leafward/composition';
+import { createComposer } from '@leafward/functions';
 import pMap from 'p-map';
 import { beforeAll, test } from 'vitest';
-import { base, compose, live, pipeline, templates } from '../../packages/composition/test/compose.js';
-import { generateCases } from '../../packages/composition/test/generate.js';
-import { differencesFrom, FAILS, recordingOf, runCase } from '../../packages/composition/test/run-case.js';
+import { base, compose, live, pipeline, templates } from '../../packages/functions/test/compose.js';
+import { generateCases } from '../../packages/functions/test/generate.js';
+import { differencesFrom, FAILS, recordingOf, runCase } from '../../packages/functions/test/run-case.js';
 import { ROOT } from '../rig/paths.ts';
 import { startFunction } from './real-function.ts';
 
@@ -34,7 +34,7 @@ test('generated patches give what the real function-patch-and-transform gives', 
   expect(differences.slice(0, 25), `${differences.length} differ`).toEqual([]);
   expect(outcomes.filter((outcome) => outcome !== FAILS).length).toBeGreaterThan(CASES * 0.6);
   await expect(recordingOf(cases, outcomes.slice(0, RECORDED))).toMatchFileSnapshot(
-    join(ROOT, `packages/composition/test/recorded/${NAME}.jsonl`),
+    join(ROOT, `packages/functions/test/recorded/${NAME}.jsonl`),
   );
 });
 

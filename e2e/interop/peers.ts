@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
-import type { Program } from '@leafward/cli/local';
-import { UserError } from '@leafward/core/objects';
+import type { Program } from '@leafward/local';
+import { UserError } from '@leafward/model';
 
 const PEERS = {
   CROSSPLANE_BIN: 'the `crossplane` server binary, v2',

@@ -1,8 +1,8 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createComposer, overlay } from '@leafward/composition';
-import { ANNOTATION, annotationOf, isConditionTrue, LABEL } from '@leafward/core/objects';
+import { createComposer, overlay } from '@leafward/functions';
+import { ANNOTATION, annotationOf, isConditionTrue, LABEL } from '@leafward/model';
 import { beforeAll, describe, test } from 'vitest';
 import {
   base,
@@ -13,7 +13,7 @@ import {
   surroundingsOf,
   templates,
   UID,
-} from '../../packages/composition/test/compose.js';
+} from '../../packages/functions/test/compose.js';
 import { corpusCases, objectsIn, statusPretender } from '../composition/corpus.ts';
 import { startFunction } from './real-function.ts';
 import { crossplaneRender } from './render-oracle.ts';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { Daemon, freePort } from '@leafward/cli/local';
+import { Daemon, freePort } from '@leafward/local';
 import { peer, requirePrivateNetwork } from './peers.ts';
 
 /** A real function, such as `function-sequencer`, on loopback. Without `tlsDir` it speaks plain text. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { createComposer } from '@leafward/composition';
+import { createComposer } from '@leafward/functions';
 import {
   conditionOf,
   digArray,
@@ -10,16 +10,16 @@ import {
   keyOf,
   sameJson,
   versionOf,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 import { beforeAll, describe, test } from 'vitest';
-import { READY, surroundingsOf } from '../../packages/composition/test/compose.js';
-import { generateCases } from '../../packages/composition/test/generate.js';
+import { READY, surroundingsOf } from '../../packages/functions/test/compose.js';
+import { generateCases } from '../../packages/functions/test/generate.js';
 import {
   differencesFrom,
   FAILS,
   recordingOf,
   withoutNullFields,
-} from '../../packages/composition/test/run-case.js';
+} from '../../packages/functions/test/run-case.js';
 import { corpusCases, fieldUsesOf, statusPretender } from '../composition/corpus.ts';
 import { rigOnOwnPlane } from '../composition/own-plane.ts';
 import { crd, xrd } from '../rig/builders.ts';
@@ -92,7 +92,7 @@ test.sequential('generated patches give what Crossplane gives', async ({ expect 
   expect(differences.slice(0, 25), `${differences.length} differ`).toEqual([]);
   expect(outcomes.filter((outcome) => outcome !== FAILS).length).toBeGreaterThan(CASES * 0.6);
   await expect(recordingOf(cases, outcomes.slice(0, RECORDED))).toMatchFileSnapshot(
-    join(ROOT, 'packages/composition/test/recorded/resources-mode.jsonl'),
+    join(ROOT, 'packages/functions/test/recorded/resources-mode.jsonl'),
   );
 }, 900_000);
 

@@ -1,4 +1,4 @@
-import { conditionOf, type KubeObject } from '@leafward/core/objects';
+import { conditionOf, type KubeObject } from '@leafward/model';
 import type { Rig } from '../rig/index.ts';
 
 export const ANCHOR = { apiVersion: 'leafward.dev/v1alpha1', kind: 'ClaimAnchor' };

@@ -1,4 +1,4 @@
-import { decodeSecret } from '@leafward/core/objects';
+import { decodeSecret } from '@leafward/model';
 import { expect, test } from '../rig/index.ts';
 import { patch, secretNamed, untouched } from './support.ts';
 

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Daemon } from '@leafward/cli/local';
+import { Daemon } from '@leafward/local';
 import { afterAll, beforeAll } from 'vitest';
 import { expect, ROOT, test } from '../rig/index.ts';
 import { startGitea } from './services/gitea.ts';

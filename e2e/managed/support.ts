@@ -1,5 +1,5 @@
-import { conditionOf, decodeSecret, LABEL, SECRET } from '@leafward/core/objects';
 import { TOMBSTONE } from '@leafward/managed';
+import { conditionOf, decodeSecret, LABEL, SECRET } from '@leafward/model';
 import { Gate } from './services/gate.ts';
 
 export const UNPROTECTED = { annotations: { 'leafward.dev/protected': 'false' } };

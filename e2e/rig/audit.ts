@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import type { KubeObject } from '@leafward/core/objects';
+import type { KubeObject } from '@leafward/model';
 
 export type AuditEvent = Readonly<{
   stage: string;

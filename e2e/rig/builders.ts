@@ -1,4 +1,4 @@
-import { groupOf, type JsonObject, type Kind, LABEL, type Manifest, versionOf } from '@leafward/core/objects';
+import { groupOf, type JsonObject, type Kind, LABEL, type Manifest, versionOf } from '@leafward/model';
 
 type Meta = Partial<Manifest['metadata']>;
 /** A resource's `base`, or a whole entry of function-patch-and-transform, with `base` and `patches`. */

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { findProgram, KUBECTL } from '@leafward/cli/local';
+import { Client, hasCode, isStale, UnknownKindError } from '@leafward/core';
+import { findProgram, KUBECTL } from '@leafward/local';
 import {
   ANNOTATION,
   annotationOf,
@@ -17,8 +18,7 @@ import {
   messageOf,
   type ObjectRef,
   refOf,
-} from '@leafward/core/objects';
-import { Client, hasCode, isStale, UnknownKindError } from '@leafward/core/runtime';
+} from '@leafward/model';
 import { execa, type Options } from 'execa';
 import { parseAllDocuments, stringify } from 'yaml';
 import { LEAFWARD } from './paths.ts';

@@ -1,4 +1,4 @@
-import { Daemon, type State } from '@leafward/cli/local';
+import { Daemon, type State } from '@leafward/local';
 import { CONTROLLER_USER } from './audit.ts';
 import { LEAFWARD } from './paths.ts';
 

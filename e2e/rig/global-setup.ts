@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { findProgram, isLocked, KUBECTL, lockOf, State } from '@leafward/cli/local';
+import { findProgram, isLocked, KUBECTL, lockOf, State } from '@leafward/local';
 import type { TestProject } from 'vitest/node';
 import { Controller } from './controller.ts';
 import { startPlane } from './plane.ts';

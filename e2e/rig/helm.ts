@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { findProgram, type Program } from '@leafward/cli/local';
+import { findProgram, type Program } from '@leafward/local';
 import { execa } from 'execa';
 import { ROOT } from './paths.ts';
 

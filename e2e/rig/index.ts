@@ -54,7 +54,7 @@
  * `pnpm e2e:keep` keeps a control plane running, for test runs that have LEAFWARD_E2E_DIR set to its folder.
  * Without `e2e:keep`, that variable keeps the logs of a run.
  */
-import { State } from '@leafward/cli/local';
+import { State } from '@leafward/local';
 import { test as base, inject } from 'vitest';
 import { Rig } from './rig.ts';
 

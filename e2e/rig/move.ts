@@ -1,4 +1,4 @@
-import { type KubeObject, keyOf } from '@leafward/core/objects';
+import { type KubeObject, keyOf } from '@leafward/model';
 import { expect } from 'vitest';
 import type { Rig } from './rig.ts';
 

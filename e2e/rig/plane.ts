@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { createServer, type Socket } from 'node:net';
-import { ControlPlane, type ControlPlaneOptions } from '@leafward/cli/local';
+import { ControlPlane, type ControlPlaneOptions } from '@leafward/local';
 import { debounceTime, exhaustMap, filter, Subject } from 'rxjs';
 import { AUDIT_RULES } from './audit.ts';
 import { RECORDABLE, record } from './referee/recorder.ts';

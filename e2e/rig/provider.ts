@@ -1,3 +1,4 @@
+import { type Cache, type Client, createLogger, Runtime, type Turn } from '@leafward/core';
 import {
   ANNOTATION,
   annotationOf,
@@ -27,8 +28,7 @@ import {
   syncFailed,
   timestamp,
   withConditions,
-} from '@leafward/core/objects';
-import { type Cache, type Client, createLogger, Runtime, type Turn } from '@leafward/core/runtime';
+} from '@leafward/model';
 import { resolveSelectors, Unresolved } from './selectors.ts';
 
 export type Behaviour = Readonly<{

@@ -3,7 +3,8 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { ControlPlane, State } from '@leafward/cli/local';
+import { Client } from '@leafward/core';
+import type { ControlPlane, State } from '@leafward/local';
 import {
   digArray,
   digString,
@@ -11,8 +12,7 @@ import {
   type KubeObject,
   type Manifest,
   NAMESPACE,
-} from '@leafward/core/objects';
-import { Client } from '@leafward/core/runtime';
+} from '@leafward/model';
 import { Audit, MANAGER_USER, Tail } from './audit.ts';
 import * as build from './builders.ts';
 import { Cluster, eventually } from './cluster.ts';

@@ -1,6 +1,6 @@
-import type { ControlPlane } from '@leafward/cli/local';
-import { CRD, digString, type KubeObject, NAMESPACE } from '@leafward/core/objects';
-import { listWatch } from '@leafward/core/runtime';
+import { listWatch } from '@leafward/core';
+import type { ControlPlane } from '@leafward/local';
+import { CRD, digString, type KubeObject, NAMESPACE } from '@leafward/model';
 import { filter, mergeMap } from 'rxjs';
 import { Cluster, eventually } from './cluster.ts';
 import { CHART, helm } from './helm.ts';

@@ -7,7 +7,7 @@ import {
   isRecord,
   type KubeObject,
   type Labels,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 
 export class Unresolved extends Error {}
 

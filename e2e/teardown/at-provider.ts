@@ -1,5 +1,5 @@
-import { parseFieldPath } from '@leafward/composition';
-import type { JsonObject, Manifest } from '@leafward/core/objects';
+import { parseFieldPath } from '@leafward/functions';
+import type { JsonObject, Manifest } from '@leafward/model';
 
 /** A value for every field of `status.atProvider` that the Compositions read, on whichever kind. */
 export function atProviderOf(object: Manifest, id: string, compositions: readonly Manifest[]): JsonObject {

@@ -1,4 +1,4 @@
-import { ANNOTATION, annotationOf, groupKindOf, isDeleting, sameKind } from '@leafward/core/objects';
+import { ANNOTATION, annotationOf, groupKindOf, isDeleting, sameKind } from '@leafward/model';
 import { corpusCase, hasCorpus } from '../composition/corpus.ts';
 import { describe, expect, test } from '../rig/index.ts';
 import { atProviderOf } from './at-provider.ts';

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
-import { findProgram, KUBECTL } from '@leafward/cli/local';
-import { refOf } from '@leafward/core/objects';
+import { findProgram, KUBECTL } from '@leafward/local';
+import { refOf } from '@leafward/model';
 import { execa } from 'execa';
 import { expect, test } from '../rig/index.ts';
 import { nameOf, platformOf, report, usageOf } from './platform.ts';

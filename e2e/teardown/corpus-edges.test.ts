@@ -1,5 +1,5 @@
-import { createComposer } from '@leafward/composition';
-import { keyOf } from '@leafward/core/objects';
+import { createComposer } from '@leafward/functions';
+import { keyOf } from '@leafward/model';
 import { isComposite, orderIn, Snapshot, shortNameOf } from '@leafward/teardown';
 import { expect, test } from 'vitest';
 import { inferEdges } from '../../packages/teardown/src/infer/infer.ts';

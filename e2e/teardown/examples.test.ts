@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isDeleting } from '@leafward/core/objects';
+import { isDeleting } from '@leafward/model';
 import { expect, ROOT, test } from '../rig/index.ts';
 
 /** Applies an example's files in order, waits for its claim, and gives what stands behind that. */

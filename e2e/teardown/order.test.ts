@@ -1,4 +1,4 @@
-import { isDeleting, NAMESPACE } from '@leafward/core/objects';
+import { isDeleting, NAMESPACE } from '@leafward/model';
 import { COLLECTOR_USER, expect, test } from '../rig/index.ts';
 import { platformOf, usageOf } from './platform.ts';
 

@@ -1,4 +1,4 @@
-import type { JsonObject, KubeObject, Manifest } from '@leafward/core/objects';
+import type { JsonObject, KubeObject, Manifest } from '@leafward/model';
 import type { Rig } from '../rig/index.ts';
 
 /**

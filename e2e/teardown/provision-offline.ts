@@ -1,5 +1,4 @@
-import { asStored, type Composer, overlay, type Surroundings } from '@leafward/composition';
-import { COMPOSITION } from '@leafward/core/api';
+import { asStored, type Composer, overlay, type Surroundings } from '@leafward/functions';
 import {
   ANNOTATION,
   annotationOf,
@@ -15,7 +14,8 @@ import {
   refOf,
   sameKind,
   sha256,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { COMPOSITION } from '@leafward/model/api';
 import { corpusCase } from '../composition/corpus.ts';
 import { Unresolved } from '../rig/selectors.ts';
 import { atProviderOf } from './at-provider.ts';

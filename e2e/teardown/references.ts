@@ -8,7 +8,7 @@ import {
   isRecord,
   type KubeObject,
   type Labels,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 import { Unresolved } from '../rig/selectors.ts';
 
 /** What each selector in the corpus selects. A real provider has this in its code, and Leafward does not. */

@@ -1,7 +1,7 @@
-import type { ObjectRef } from '@leafward/core/objects';
-import { Client } from '@leafward/core/runtime';
-import { Catalog } from '../../packages/cli/src/cluster/catalog.ts';
-import { readSubject } from '../../packages/cli/src/explain/read/subject.ts';
+import { Client } from '@leafward/core';
+import { Catalog } from '@leafward/inspect/catalog';
+import { readSubject } from '@leafward/inspect/read/subject';
+import type { ObjectRef } from '@leafward/model';
 
 /** How many requests `why` and `plan delete` need in order to see the whole tree, discovery included. */
 export async function requestsToSurvey(kubeconfig: string, ref: ObjectRef) {

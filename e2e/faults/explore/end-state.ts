@@ -1,4 +1,4 @@
-import { ANNOTATION, annotationOf, controllerOf, isRecord } from '@leafward/core/objects';
+import { ANNOTATION, annotationOf, controllerOf, isRecord } from '@leafward/model';
 import { isCurrent } from '../lab/run.ts';
 
 const TIME = /\d{4}-\d\d-\d\dT[\d:.]+Z/g;

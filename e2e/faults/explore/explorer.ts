@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '@leafward/core/objects';
+import { messageOf } from '@leafward/model';
 import pMap from 'p-map';
 import { pluralOf } from '../../rig/builders.ts';
 import { reaches } from './end-state.ts';

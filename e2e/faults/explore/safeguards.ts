@@ -1,4 +1,4 @@
-import { LABEL } from '@leafward/core/objects';
+import { LABEL } from '@leafward/model';
 import { refusal } from '../lab/proxy.ts';
 import { explore } from './explorer.ts';
 

@@ -1,4 +1,4 @@
-import { sha256 } from '@leafward/core/objects';
+import { sha256 } from '@leafward/model';
 
 /** A position's rank depends only on its name, so a seed picks the same ones when others come and go. */
 export const sampleOf = (positions, count, seed) =>

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { ANNOTATION, CRD, FINALIZER, hasFinalizer, isDeleting, LABEL, labelOf } from '@leafward/core/objects';
+import { ANNOTATION, CRD, FINALIZER, hasFinalizer, isDeleting, LABEL, labelOf } from '@leafward/model';
 import * as build from '../../rig/builders.ts';
 import { partsOf } from '../lab/apis.ts';
 

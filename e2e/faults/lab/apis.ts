@@ -1,4 +1,4 @@
-import { ANNOTATION } from '@leafward/core/objects';
+import { ANNOTATION } from '@leafward/model';
 import { PRUNABLE } from './data-losses.ts';
 
 const copy = (fromFieldPath, toFieldPath) => ({

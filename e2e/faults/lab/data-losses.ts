@@ -1,4 +1,4 @@
-import { describe, isDeleting } from '@leafward/core/objects';
+import { describe, isDeleting } from '@leafward/model';
 import { resourceNameOf, World } from '../../rig/referee/world.ts';
 
 /** The lab's Compositions allow only this resource to be pruned. */

@@ -1,4 +1,4 @@
-import { ownersOf } from '@leafward/core/objects';
+import { ownersOf } from '@leafward/model';
 import { Tail } from '../../rig/audit.ts';
 import { HISTORY_FILE } from '../../rig/referee/recorder.ts';
 

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { SECRET } from '@leafward/core/objects';
+import { SECRET } from '@leafward/model';
 import { startVault } from '../../managed/services/vault.ts';
 import { CONTROLLER_USER } from '../../rig/audit.ts';
 import { startPlane } from '../../rig/plane.ts';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { Agent, createServer, request as send } from 'node:https';
 import { buffer } from 'node:stream/consumers';
-import { loadEndpoint } from '@leafward/core/runtime';
+import { loadEndpoint } from '@leafward/core';
 import { WatchFaults } from './watch-faults.ts';
 
 const PATH = /^\/(?:api|apis\/[^/]+)\/[^/]+(?:\/namespaces\/[^/]+(?=\/))?\/([^/]+)(?:\/([^/]+))?(\/status)?$/;

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode, unlessMissing } from '@leafward/core';
 import {
   ANNOTATION,
   annotationOf,
@@ -10,8 +11,7 @@ import {
   keyOf,
   NAMESPACE,
   refOf,
-} from '@leafward/core/objects';
-import { hasCode, unlessMissing } from '@leafward/core/runtime';
+} from '@leafward/model';
 import { attribute } from '../../rig/referee/history.ts';
 import { judge } from '../../rig/referee/rules.ts';
 import { dataLosses } from './data-losses.ts';

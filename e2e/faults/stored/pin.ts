@@ -1,7 +1,7 @@
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ANNOTATION, LABEL, labelOf } from '@leafward/core/objects';
+import { ANNOTATION, LABEL, labelOf } from '@leafward/model';
 import manifest from '../../../package.json' with { type: 'json' };
 import { startPlane } from '../../rig/plane.ts';
 import { Rig } from '../../rig/rig.ts';

@@ -1,4 +1,4 @@
-import { isConditionTrue } from '@leafward/core/objects';
+import { isConditionTrue } from '@leafward/model';
 import pMap from 'p-map';
 import { expect, test } from 'vitest';
 import { inClaimNamespace } from '../lab/apis.ts';

@@ -1,4 +1,4 @@
-import { ANNOTATION } from '@leafward/core/objects';
+import { ANNOTATION } from '@leafward/model';
 import { expect, test } from 'vitest';
 import * as build from '../../rig/builders.ts';
 import { inClaimNamespace } from '../lab/apis.ts';

@@ -1,6 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
-import { ANNOTATION, isDeleting, LABEL, labelOf, SECRET } from '@leafward/core/objects';
-import { Client } from '@leafward/core/runtime';
+import { Client } from '@leafward/core';
+import { ANNOTATION, isDeleting, LABEL, labelOf, SECRET } from '@leafward/model';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { reaches } from '../explore/end-state.ts';

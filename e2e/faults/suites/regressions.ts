@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ANNOTATION, conditionOf, FINALIZER, hasFinalizer } from '@leafward/core/objects';
+import { ANNOTATION, conditionOf, FINALIZER, hasFinalizer } from '@leafward/model';
 import { expect, test } from 'vitest';
 import { partsOf } from '../lab/apis.ts';
 import { refusal } from '../lab/proxy.ts';

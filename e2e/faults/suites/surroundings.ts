@@ -1,4 +1,4 @@
-import { blockersOf, CRD, conditionOf, FINALIZER, hasFinalizer } from '@leafward/core/objects';
+import { blockersOf, CRD, conditionOf, FINALIZER, hasFinalizer } from '@leafward/model';
 import { expect, test } from 'vitest';
 import { inClaimNamespace } from '../lab/apis.ts';
 

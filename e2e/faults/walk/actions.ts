@@ -1,3 +1,4 @@
+import { unlessMissing } from '@leafward/core';
 import {
   ANNOTATION,
   annotationOf,
@@ -6,8 +7,7 @@ import {
   finalizersOf,
   hasFinalizer,
   isProtected,
-} from '@leafward/core/objects';
-import { unlessMissing } from '@leafward/core/runtime';
+} from '@leafward/model';
 import fc from 'fast-check';
 
 const FOREIGN = 'example.org/backup';

@@ -1,4 +1,4 @@
-import { ANNOTATION, LABEL } from '@leafward/core/objects';
+import { ANNOTATION, LABEL } from '@leafward/model';
 
 /** A UID that this cluster never had. */
 const foreign = (uid) => `00000000${uid.slice(8)}`;

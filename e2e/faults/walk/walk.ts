@@ -1,4 +1,4 @@
-import { messageOf } from '@leafward/core/objects';
+import { messageOf } from '@leafward/model';
 import pMap from 'p-map';
 import { STEPS_PER_WALK, stepsOf } from './actions.ts';
 import { shrink } from './shrink.ts';

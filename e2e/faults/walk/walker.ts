@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { conditionOf, controllerOf, describe, isDeleting, keyOf, sha256 } from '@leafward/core/objects';
-import { hasCode, isStale } from '@leafward/core/runtime';
+import { hasCode, isStale } from '@leafward/core';
+import { conditionOf, controllerOf, describe, isDeleting, keyOf, sha256 } from '@leafward/model';
 import { MAY_PRUNE, partsOf } from '../lab/apis.ts';
 import { isCurrent } from '../lab/run.ts';
 import { ACTIONS, clearTheWay } from './actions.ts';

@@ -1,7 +1,7 @@
 import { chown, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { Daemon, findProgram, freePort, type Program } from '@leafward/cli/local';
+import { Daemon, findProgram, freePort, type Program } from '@leafward/local';
 import { execa } from 'execa';
 
 // Gitea and PostgreSQL refuse to run as root, and nobody else can reach the programs in root's cache.

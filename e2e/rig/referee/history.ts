@@ -1,4 +1,4 @@
-import { dig, digString, finalizersOf, isDeleting, type KubeObject } from '@leafward/core/objects';
+import { dig, digString, finalizersOf, isDeleting, type KubeObject } from '@leafward/model';
 import { type AuditEvent, COLLECTOR_USER, CONTROLLER_USER, WRITE_VERBS } from '../audit.ts';
 import type { Recorded } from './recorder.ts';
 

@@ -2,8 +2,8 @@ import { appendFileSync, readFileSync } from 'node:fs';
 import { request } from 'node:https';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { State } from '@leafward/cli/local';
-import type { KubeObject } from '@leafward/core/objects';
+import type { State } from '@leafward/local';
+import type { KubeObject } from '@leafward/model';
 
 /** One stored change. A removed object is given as it last was. */
 export type Recorded = Readonly<{ revision: number; created: boolean; removed: boolean; object: KubeObject }>;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type KubeObject, NAMESPACE } from '@leafward/core/objects';
+import { type KubeObject, NAMESPACE } from '@leafward/model';
 import { type Audit, Tail } from '../audit.ts';
 import { type Cluster, eventually } from '../cluster.ts';
 import { attribute, type Change } from './history.ts';

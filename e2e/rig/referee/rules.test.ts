@@ -1,4 +1,4 @@
-import { ANNOTATION, FINALIZER, LABEL, refOf } from '@leafward/core/objects';
+import { ANNOTATION, FINALIZER, LABEL, refOf } from '@leafward/model';
 import { expect, test } from 'vitest';
 import { judge } from './rules.ts';
 

@@ -19,7 +19,7 @@ import {
   labelOf,
   refKey,
   sameKind,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 import type { Change } from './history.ts';
 import { resourceNameOf, World } from './world.ts';
 

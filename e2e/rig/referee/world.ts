@@ -15,7 +15,7 @@ import {
   keyOf,
   type ObjectRef,
   refKey,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 import type { Actor, Change } from './history.ts';
 
 export const resourceNameOf = (object: KubeObject) => annotationOf(object, ANNOTATION.resourceName);

@@ -1,4 +1,4 @@
-import { CLAIM_ANCHOR } from '@leafward/core/api';
+import { removeFinalizer, StaleError } from '@leafward/core';
 import {
   controllerRefTo,
   digRecord,
@@ -9,8 +9,8 @@ import {
   parseRef,
   refKey,
   refOf,
-} from '@leafward/core/objects';
-import { removeFinalizer, StaleError } from '@leafward/core/runtime';
+} from '@leafward/model';
+import { CLAIM_ANCHOR } from '@leafward/model/api';
 import type { Context } from './context.ts';
 
 // A cluster-scoped composite cannot name a namespaced owner, so the collector would see a claim without

@@ -1,4 +1,4 @@
-import { ANNOTATION, annotationOf, filterEntries, type Labels, type Manifest } from '@leafward/core/objects';
+import { ANNOTATION, annotationOf, filterEntries, type Labels, type Manifest } from '@leafward/model';
 
 const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
 const INSTALLATION_ID = 'argocd.argoproj.io/installation-id';

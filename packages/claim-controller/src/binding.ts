@@ -8,7 +8,7 @@ import {
   keyOf,
   refKey,
   sha256,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 
 /** The letters that Kubernetes uses in generated names: no vowels, so no words. */
 const NAME_LETTERS = 'bcdfghjklmnpqrstvwxz2456789';

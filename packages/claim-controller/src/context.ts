@@ -1,6 +1,6 @@
-import type { Definition } from '@leafward/core/api';
-import type { KubeObject } from '@leafward/core/objects';
-import type { Cache, Runtime, Turn } from '@leafward/core/runtime';
+import type { Cache, Runtime, Turn } from '@leafward/core';
+import type { KubeObject } from '@leafward/model';
+import type { Definition } from '@leafward/model/api';
 
 /** What one reconcile of one claim works with. */
 export type Context = Readonly<{

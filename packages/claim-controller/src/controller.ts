@@ -1,4 +1,15 @@
-import { CLAIM_ANCHOR } from '@leafward/core/api';
+import {
+  CONNECTION_SECRETS,
+  pausedReport,
+  priorityOf,
+  type Runtime,
+  reportFailure,
+  type ServedApi,
+  type ServedApis,
+  type Turn,
+  type Watches,
+  writeReport,
+} from '@leafward/core';
 import {
   ANNOTATION,
   controllerOf,
@@ -13,19 +24,8 @@ import {
   parseKey,
   refKey,
   SECRET,
-} from '@leafward/core/objects';
-import {
-  CONNECTION_SECRETS,
-  pausedReport,
-  priorityOf,
-  type Runtime,
-  reportFailure,
-  type ServedApi,
-  type ServedApis,
-  type Turn,
-  type Watches,
-  writeReport,
-} from '@leafward/core/runtime';
+} from '@leafward/model';
+import { CLAIM_ANCHOR } from '@leafward/model/api';
 import { byAnchoredClaim } from './anchor.ts';
 import { byClaimKey } from './binding.ts';
 import type { Context } from './context.ts';

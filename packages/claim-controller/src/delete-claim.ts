@@ -1,3 +1,4 @@
+import { deletingReport, type Report, removeFinalizer, retireConnectionSecrets } from '@leafward/core';
 import {
   ANNOTATION,
   annotationOf,
@@ -12,13 +13,7 @@ import {
   keyOf,
   protectionPassedDown,
   waitsBeforeDelete,
-} from '@leafward/core/objects';
-import {
-  deletingReport,
-  type Report,
-  removeFinalizer,
-  retireConnectionSecrets,
-} from '@leafward/core/runtime';
+} from '@leafward/model';
 import { anchorRefOf, dropAnchor } from './anchor.ts';
 import { byClaimKey, mayBind } from './binding.ts';
 import type { Context } from './context.ts';

@@ -1,4 +1,3 @@
-import type { Definition } from '@leafward/core/api';
 import {
   ANNOTATION,
   annotationOf,
@@ -10,7 +9,8 @@ import {
   type Propagation,
   timestamp,
   type Wait,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import type { Definition } from '@leafward/model/api';
 import { teardownWaits } from './sync-status.ts';
 
 /** A foreground request that has to be written down: the next background delete would erase its only trace. */

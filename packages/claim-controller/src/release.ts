@@ -10,7 +10,7 @@ import {
   type ObjectRef,
   ownersOf,
   refKey,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 import { byAnchoredClaim, dropAnchor } from './anchor.ts';
 import { byClaimKey, mayBind } from './binding.ts';
 import type { Context } from './context.ts';

@@ -1,4 +1,11 @@
-import { annotationProblems } from '@leafward/core/api';
+import {
+  failedReport,
+  isStale,
+  publishConnectionSecret,
+  type Report,
+  StaleError,
+  satisfies,
+} from '@leafward/core';
 import {
   connectionSecretOf,
   decodeSecret,
@@ -8,15 +15,8 @@ import {
   keyOf,
   messageOf,
   notReady,
-} from '@leafward/core/objects';
-import {
-  failedReport,
-  isStale,
-  publishConnectionSecret,
-  type Report,
-  StaleError,
-  satisfies,
-} from '@leafward/core/runtime';
+} from '@leafward/model';
+import { annotationProblems } from '@leafward/model/api';
 import { ensureAnchor } from './anchor.ts';
 import { byClaimKey, decideBinding } from './binding.ts';
 import type { Context } from './context.ts';

@@ -1,4 +1,4 @@
-import type { Definition } from '@leafward/core/api';
+import { finalizersWith } from '@leafward/core';
 import {
   ANNOTATION,
   annotationOf,
@@ -13,8 +13,8 @@ import {
   protectionPassedDown,
   refOf,
   withoutHolds,
-} from '@leafward/core/objects';
-import { finalizersWith } from '@leafward/core/runtime';
+} from '@leafward/model';
+import type { Definition } from '@leafward/model/api';
 import { argoTreeAnnotations } from './argocd.ts';
 
 export const CLAIM_MANAGER = 'apiextensions.crossplane.io/claim';

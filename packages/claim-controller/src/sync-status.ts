@@ -1,3 +1,4 @@
+import type { Report } from '@leafward/core';
 import {
   available,
   blockersOf,
@@ -13,8 +14,7 @@ import {
   synced,
   type Wait,
   waitOn,
-} from '@leafward/core/objects';
-import type { Report } from '@leafward/core/runtime';
+} from '@leafward/model';
 
 const OWN_FIELDS = [
   'conditions',

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from '@commander-js/extra-typings';
-import { UserError } from '@leafward/core/objects';
+import { UserError } from '@leafward/model';
 import manifest from '../../../package.json' with { type: 'json' };
 
 const EXIT_FAILED = 1;

@@ -1,6 +1,6 @@
+import { render } from '@leafward/authoring/render/render';
 import { addRender } from './commands/render.ts';
 import { emptyProgram, execute } from './execute.ts';
-import { render } from './render/render.ts';
 
 export function main(argv: readonly string[]): Promise<void> {
   const program = emptyProgram();

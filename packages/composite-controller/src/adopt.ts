@@ -1,12 +1,5 @@
-import {
-  controllerRefTo,
-  isDeleting,
-  type KubeObject,
-  ownedLabel,
-  ownersOf,
-  refOf,
-} from '@leafward/core/objects';
-import { type Client, StaleError } from '@leafward/core/runtime';
+import { type Client, StaleError } from '@leafward/core';
+import { controllerRefTo, isDeleting, type KubeObject, ownedLabel, ownersOf, refOf } from '@leafward/model';
 import pMap from 'p-map';
 import { REQUESTS_PER_COMPOSITE } from './children.ts';
 

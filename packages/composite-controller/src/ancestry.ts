@@ -7,7 +7,7 @@ import {
   machineryOf,
   type ObjectRef,
   UserError,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 import type { Context } from './context.ts';
 
 /** Real platforms nest three or four deep. */

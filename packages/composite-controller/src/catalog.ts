@@ -1,6 +1,6 @@
-import { COMPOSITION, COMPOSITION_REVISION } from '@leafward/core/api';
-import { groupKindOf, refKey } from '@leafward/core/objects';
-import { byCompositionName } from '@leafward/core/runtime';
+import { byCompositionName } from '@leafward/core';
+import { groupKindOf, refKey } from '@leafward/model';
+import { COMPOSITION, COMPOSITION_REVISION } from '@leafward/model/api';
 import type { Context } from './context.ts';
 import type { Catalog } from './select.ts';
 

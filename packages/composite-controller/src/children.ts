@@ -17,7 +17,7 @@ import {
   refKey,
   releaserId,
   sameKind,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 import pMap from 'p-map';
 import type { Lookup } from './lookup.ts';
 

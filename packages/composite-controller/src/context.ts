@@ -1,7 +1,7 @@
-import type { Composer } from '@leafward/composition';
-import type { Definition } from '@leafward/core/api';
-import type { KubeObject } from '@leafward/core/objects';
-import type { Cache, Runtime, ServedApis, Turn } from '@leafward/core/runtime';
+import type { Cache, Runtime, ServedApis, Turn } from '@leafward/core';
+import type { Composer } from '@leafward/functions';
+import type { KubeObject } from '@leafward/model';
+import type { Definition } from '@leafward/model/api';
 import type { Lookup } from './lookup.ts';
 
 export type CompositeOptions = Readonly<{

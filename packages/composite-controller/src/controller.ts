@@ -1,11 +1,17 @@
 import {
-  COMPOSITION,
-  COMPOSITION_REVISION,
-  FUNCTION,
-  FUNCTION_REVISION,
-  isUsage,
-  USAGE_KINDS,
-} from '@leafward/core/api';
+  byCompositionName,
+  type Change,
+  CONNECTION_SECRETS,
+  pausedReport,
+  type Report,
+  type Runtime,
+  reportFailure,
+  type ServedApi,
+  type ServedApis,
+  type Turn,
+  type Watches,
+  writeReport,
+} from '@leafward/core';
 import {
   FINALIZER,
   groupKindOf,
@@ -22,21 +28,15 @@ import {
   SECRET,
   summarize,
   UserError,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 import {
-  byCompositionName,
-  type Change,
-  CONNECTION_SECRETS,
-  pausedReport,
-  type Report,
-  type Runtime,
-  reportFailure,
-  type ServedApi,
-  type ServedApis,
-  type Turn,
-  type Watches,
-  writeReport,
-} from '@leafward/core/runtime';
+  COMPOSITION,
+  COMPOSITION_REVISION,
+  FUNCTION,
+  FUNCTION_REVISION,
+  isUsage,
+  USAGE_KINDS,
+} from '@leafward/model/api';
 import { byUsed } from '@leafward/teardown';
 import { compositionTopic } from './catalog.ts';
 import type { CompositeOptions, Context, SharedCaches } from './context.ts';

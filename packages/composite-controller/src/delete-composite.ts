@@ -1,4 +1,11 @@
 import {
+  deletingReport,
+  disown,
+  type Report,
+  removeFinalizer,
+  retireConnectionSecrets,
+} from '@leafward/core';
+import {
   connectionSecretOf,
   controllerOf,
   FINALIZER,
@@ -9,14 +16,7 @@ import {
   protectionWaits,
   waitOn,
   waitsBeforeDelete,
-} from '@leafward/core/objects';
-import {
-  deletingReport,
-  disown,
-  type Report,
-  removeFinalizer,
-  retireConnectionSecrets,
-} from '@leafward/core/runtime';
+} from '@leafward/model';
 import { observeChildren } from './children.ts';
 import type { Context } from './context.ts';
 import { removeWave } from './removal.ts';

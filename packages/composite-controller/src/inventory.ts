@@ -8,7 +8,7 @@ import {
   refKey,
   refOf,
   sameKind,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 import type { Children } from './children.ts';
 import type { Target } from './targets.ts';
 

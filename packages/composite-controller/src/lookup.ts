@@ -1,4 +1,3 @@
-import { type Kind, type KubeObject, type ObjectRef, refKey } from '@leafward/core/objects';
 import {
   byOwnerUid,
   type Cache,
@@ -6,7 +5,8 @@ import {
   composedFilter,
   type Filter,
   type Watches,
-} from '@leafward/core/runtime';
+} from '@leafward/core';
+import { type Kind, type KubeObject, type ObjectRef, refKey } from '@leafward/model';
 
 /** The watches of one API. They join kinds as its composites come to need them. */
 export type ApiWatches = Readonly<{

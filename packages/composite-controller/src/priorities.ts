@@ -1,6 +1,6 @@
-import { COMPOSITION, COMPOSITION_REVISION } from '@leafward/core/api';
-import { ANNOTATION, annotationOf, isDeleting, isOwned } from '@leafward/core/objects';
-import { type Change, type Priority, priorityOf } from '@leafward/core/runtime';
+import { type Change, type Priority, priorityOf } from '@leafward/core';
+import { ANNOTATION, annotationOf, isDeleting, isOwned } from '@leafward/model';
+import { COMPOSITION, COMPOSITION_REVISION } from '@leafward/model/api';
 
 // An edit that reaches every composite goes behind the changes that concern only one. So do the echoes of its
 // writes, or each composite would have a second turn before the next had its first.

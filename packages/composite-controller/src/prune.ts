@@ -6,7 +6,7 @@ import {
   type KubeObject,
   type Wait,
   waitOn,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 import { wouldDestroy } from '@leafward/teardown';
 import { isRestored } from './inventory.ts';
 

@@ -1,4 +1,5 @@
-import type { Composed, Result } from '@leafward/composition';
+import { publishConnectionSecret } from '@leafward/core';
+import type { Composed, Result } from '@leafward/functions';
 import {
   claimRefOf,
   connectionSecretOf,
@@ -7,8 +8,7 @@ import {
   isOwnedBy,
   type KubeObject,
   UserError,
-} from '@leafward/core/objects';
-import { publishConnectionSecret } from '@leafward/core/runtime';
+} from '@leafward/model';
 import type { Context } from './context.ts';
 import { isEvicted } from './targets.ts';
 

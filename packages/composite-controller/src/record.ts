@@ -1,14 +1,6 @@
-import type { CompositionSpec, Definition } from '@leafward/core/api';
-import {
-  dig,
-  FINALIZER,
-  isRecord,
-  type JsonObject,
-  type KubeObject,
-  LABEL,
-  sameJson,
-} from '@leafward/core/objects';
-import { type Client, finalizersWith } from '@leafward/core/runtime';
+import { type Client, finalizersWith } from '@leafward/core';
+import { dig, FINALIZER, isRecord, type JsonObject, type KubeObject, LABEL, sameJson } from '@leafward/model';
+import type { CompositionSpec, Definition } from '@leafward/model/api';
 import { rootNameOf } from './children.ts';
 
 /** RFC 7386. It copies only what it changes, so cached objects stay as they are. */

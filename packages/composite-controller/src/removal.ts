@@ -1,4 +1,4 @@
-import type { Wait } from '@leafward/core/objects';
+import type { Wait } from '@leafward/model';
 import { byUsed } from '@leafward/teardown';
 import { ancestorsOf } from './ancestry.ts';
 import { childrenOf } from './children.ts';

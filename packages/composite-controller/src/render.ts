@@ -1,7 +1,7 @@
-import { type Composed, type Failed, objectsByName, type Result } from '@leafward/composition';
-import type { CompositionSpec } from '@leafward/core/api';
-import { annotationProblems } from '@leafward/core/api';
-import { type ConnectionDetails, type KubeObject, redact } from '@leafward/core/objects';
+import { type Composed, type Failed, objectsByName, type Result } from '@leafward/functions';
+import { type ConnectionDetails, type KubeObject, redact } from '@leafward/model';
+import type { CompositionSpec } from '@leafward/model/api';
+import { annotationProblems } from '@leafward/model/api';
 import { declaredCycle, unknownDependencies } from '@leafward/teardown';
 import type { Context } from './context.ts';
 import { publishResults } from './publish.ts';

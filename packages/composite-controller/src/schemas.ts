@@ -1,6 +1,6 @@
-import { schemaIn } from '@leafward/composition';
-import type { JsonObject, Kind } from '@leafward/core/objects';
-import { apiPath, type Client, unlessMissing } from '@leafward/core/runtime';
+import { apiPath, type Client, unlessMissing } from '@leafward/core';
+import { schemaIn } from '@leafward/functions';
+import type { JsonObject, Kind } from '@leafward/model';
 import QuickLru from 'quick-lru';
 
 // The document of a group version can be megabytes, and every pass of a composite asks again.

@@ -1,4 +1,3 @@
-import { COMPOSITION, COMPOSITION_REVISION, type Definition } from '@leafward/core/api';
 import {
   dig,
   digRecord,
@@ -14,7 +13,8 @@ import {
   type Manifest,
   sameKind,
   UserError,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { COMPOSITION, COMPOSITION_REVISION, type Definition } from '@leafward/model/api';
 
 export type Catalog = Readonly<{
   composition(name: string): KubeObject | undefined;

@@ -1,5 +1,5 @@
-import { asStored, type Composed, type Failed } from '@leafward/composition';
-import type { Definition } from '@leafward/core/api';
+import { failedReport, type Report } from '@leafward/core';
+import { asStored, type Composed, type Failed } from '@leafward/functions';
 import {
   available,
   blockersOf,
@@ -21,8 +21,8 @@ import {
   WAIT_CONDITIONS,
   type Wait,
   waitOn,
-} from '@leafward/core/objects';
-import { failedReport, type Report } from '@leafward/core/runtime';
+} from '@leafward/model';
+import type { Definition } from '@leafward/model/api';
 import { merged } from './record.ts';
 import type { Written } from './write-targets.ts';
 

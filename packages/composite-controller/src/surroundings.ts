@@ -1,5 +1,5 @@
-import type { Observed, Surroundings } from '@leafward/composition';
-import { FUNCTION, FUNCTION_REVISION } from '@leafward/core/api';
+import { byLabel, composedFilter, type Filter, matching, named } from '@leafward/core';
+import type { Observed, Surroundings } from '@leafward/functions';
 import {
   type ConnectionDetails,
   connectionSecretOf,
@@ -13,8 +13,8 @@ import {
   keyOf,
   SECRET,
   UserError,
-} from '@leafward/core/objects';
-import { byLabel, composedFilter, type Filter, matching, named } from '@leafward/core/runtime';
+} from '@leafward/model';
+import { FUNCTION, FUNCTION_REVISION } from '@leafward/model/api';
 import type { Context } from './context.ts';
 import { schemaOf } from './schemas.ts';
 

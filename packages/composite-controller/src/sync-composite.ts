@@ -1,5 +1,5 @@
-import type { Composed } from '@leafward/composition';
-import { annotationProblems, COMPOSITION_REVISION } from '@leafward/core/api';
+import { isStale, type Report, StaleError } from '@leafward/core';
+import type { Composed } from '@leafward/functions';
 import {
   ANNOTATION,
   annotationList,
@@ -8,8 +8,8 @@ import {
   keyOf,
   messageOf,
   type Wait,
-} from '@leafward/core/objects';
-import { isStale, type Report, StaleError } from '@leafward/core/runtime';
+} from '@leafward/model';
+import { annotationProblems, COMPOSITION_REVISION } from '@leafward/model/api';
 import { adopt } from './adopt.ts';
 import { ancestorsOf, checkNesting } from './ancestry.ts';
 import { catalogOf } from './catalog.ts';

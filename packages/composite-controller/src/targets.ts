@@ -1,4 +1,5 @@
-import type { DesiredResource } from '@leafward/composition';
+import type { Cache } from '@leafward/core';
+import type { DesiredResource } from '@leafward/functions';
 import {
   ANNOTATION,
   describe,
@@ -14,8 +15,7 @@ import {
   refOf,
   sha256,
   UserError,
-} from '@leafward/core/objects';
-import type { Cache } from '@leafward/core/runtime';
+} from '@leafward/model';
 import { standingOf } from './children.ts';
 import type { Context } from './context.ts';
 

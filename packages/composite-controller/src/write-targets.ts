@@ -1,4 +1,5 @@
-import type { Composed } from '@leafward/composition';
+import { ApiError, isStale, type Runtime } from '@leafward/core';
+import type { Composed } from '@leafward/functions';
 import {
   COMPOSED_MANAGER,
   digRecord,
@@ -11,8 +12,7 @@ import {
   SECRET,
   sameKind,
   sha256,
-} from '@leafward/core/objects';
-import { ApiError, isStale, type Runtime } from '@leafward/core/runtime';
+} from '@leafward/model';
 import pMap from 'p-map';
 import { REQUESTS_PER_COMPOSITE } from './children.ts';
 import type { Target } from './targets.ts';

@@ -1,5 +1,5 @@
-import { admissionPolicy, type Definition } from '@leafward/core/api';
-import { ANNOTATION, type Kind, type Manifest, type ObjectRef, refOf } from '@leafward/core/objects';
+import { ANNOTATION, type Kind, type Manifest, type ObjectRef, refOf } from '@leafward/model';
+import { admissionPolicy, type Definition } from '@leafward/model/api';
 
 export const CLUSTER_ROLE: Kind = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole' };
 

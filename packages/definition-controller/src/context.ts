@@ -1,4 +1,4 @@
-import type { Cache, Runtime, ServedApis, Watches } from '@leafward/core/runtime';
+import type { Cache, Runtime, ServedApis, Watches } from '@leafward/core';
 
 export type Context = Readonly<{
   runtime: Runtime;

@@ -1,4 +1,3 @@
-import { AGE_COLUMN, type Column, conditionColumn, type XrdSpec, type XrdVersion } from '@leafward/core/api';
 import {
   CRD,
   controllerRefTo,
@@ -9,7 +8,8 @@ import {
   type Manifest,
   ownedLabel,
   withoutHolds,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { AGE_COLUMN, type Column, conditionColumn, type XrdSpec, type XrdVersion } from '@leafward/model/api';
 import { claimMachinery, compositeMachinery, type Machinery } from './machinery-schema.ts';
 
 /** The name of a claim or composite goes into labels. */

@@ -1,4 +1,4 @@
-import type { Definition } from '@leafward/core/api';
+import { withFieldsDigest } from '@leafward/core';
 import {
   conditionOf,
   controllerOf,
@@ -14,8 +14,8 @@ import {
   refOf,
   sameKind,
   UserError,
-} from '@leafward/core/objects';
-import { withFieldsDigest } from '@leafward/core/runtime';
+} from '@leafward/model';
+import type { Definition } from '@leafward/model/api';
 import { companionRefsOf, companionsOf } from './companions.ts';
 import type { Context } from './context.ts';
 import { claimCrdOf, compositeCrdOf } from './crds.ts';

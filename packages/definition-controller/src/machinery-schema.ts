@@ -1,3 +1,4 @@
+import { digRecord, type JsonObject, once } from '@leafward/model';
 import {
   blockerList,
   conditionList,
@@ -10,8 +11,7 @@ import {
   typeRef,
   updatePolicy,
   type XrdSpec,
-} from '@leafward/core/api';
-import { digRecord, type JsonObject, once } from '@leafward/core/objects';
+} from '@leafward/model/api';
 import * as z from 'zod';
 
 /** The fields that every claim and composite has beside those of its XRD. */

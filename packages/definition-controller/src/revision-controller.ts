@@ -1,7 +1,7 @@
-import { compositionProblems } from '@leafward/composition';
-import { annotationProblems, COMPOSITION, COMPOSITION_REVISION } from '@leafward/core/api';
-import { isDeleting, messageOf } from '@leafward/core/objects';
-import { byCompositionName, isStale, type Runtime } from '@leafward/core/runtime';
+import { byCompositionName, isStale, type Runtime } from '@leafward/core';
+import { compositionProblems } from '@leafward/functions';
+import { isDeleting, messageOf } from '@leafward/model';
+import { annotationProblems, COMPOSITION, COMPOSITION_REVISION } from '@leafward/model/api';
 import { decideRevisions } from './revisions.ts';
 
 /** Keeps a revision for each content that a Composition has had, and warns of a Composition's faults. */

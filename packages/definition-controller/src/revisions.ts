@@ -1,4 +1,3 @@
-import { COMPOSITION_REVISION } from '@leafward/core/api';
 import {
   controllerRefTo,
   dig,
@@ -12,7 +11,8 @@ import {
   sameJson,
   sha256,
   withoutHolds,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { COMPOSITION_REVISION } from '@leafward/model/api';
 
 export type RevisionStep =
   | Readonly<{ do: 'create'; manifest: Manifest }>

@@ -1,5 +1,5 @@
-import { keyOf, type Manifest, type ObjectRef, refKey, refOf } from '@leafward/core/objects';
-import { labelled } from '@leafward/core/runtime';
+import { labelled } from '@leafward/core';
+import { keyOf, type Manifest, type ObjectRef, refKey, refOf } from '@leafward/model';
 import { COMPANION_LABEL } from './companions.ts';
 import type { Context } from './context.ts';
 

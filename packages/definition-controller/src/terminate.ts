@@ -1,4 +1,4 @@
-import { crdNamesOf, type Definition } from '@leafward/core/api';
+import { disown, removeFinalizer } from '@leafward/core';
 import {
   CRD,
   controllerOf,
@@ -7,8 +7,8 @@ import {
   isOwnedBy,
   type Kind,
   type KubeObject,
-} from '@leafward/core/objects';
-import { disown, removeFinalizer } from '@leafward/core/runtime';
+} from '@leafward/model';
+import { crdNamesOf, type Definition } from '@leafward/model/api';
 import { companionRefsOf } from './companions.ts';
 import type { Context } from './context.ts';
 import { syncCompanions } from './sync-companions.ts';

@@ -1,10 +1,4 @@
-import {
-  ADMISSION_BINDING,
-  ADMISSION_POLICY,
-  annotationProblems,
-  type Definition,
-  definitionOf,
-} from '@leafward/core/api';
+import { isStale, labelled, type Runtime, type ServedApis, type Turn } from '@leafward/core';
 import {
   CRD,
   controllerOf,
@@ -20,8 +14,14 @@ import {
   parseKey,
   refKey,
   timestamp,
-} from '@leafward/core/objects';
-import { isStale, labelled, type Runtime, type ServedApis, type Turn } from '@leafward/core/runtime';
+} from '@leafward/model';
+import {
+  ADMISSION_BINDING,
+  ADMISSION_POLICY,
+  annotationProblems,
+  type Definition,
+  definitionOf,
+} from '@leafward/model/api';
 import { CLUSTER_ROLE, xrdNameOf } from './companions.ts';
 import type { Context } from './context.ts';
 import { establish, prepare } from './establish.ts';

@@ -1,5 +1,5 @@
-import type { XrdSpec } from '@leafward/core/api';
-import type { Manifest } from '@leafward/core/objects';
+import type { Manifest } from '@leafward/model';
+import type { XrdSpec } from '@leafward/model/api';
 
 /** What keeps an XRD from becoming CRDs, as "field: cause". The API server judges the schemas. */
 export function xrdProblems(xrd: Manifest, { group, names, claimNames, versions }: XrdSpec): string[] {

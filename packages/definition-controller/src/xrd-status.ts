@@ -1,4 +1,3 @@
-import type { Definition } from '@leafward/core/api';
 import {
   type ConditionUpdate,
   digRecord,
@@ -6,7 +5,8 @@ import {
   type JsonObject,
   syncFailed,
   withConditions,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import type { Definition } from '@leafward/model/api';
 
 export type Outcome =
   | Readonly<{ state: 'established'; problems: readonly string[] }>

@@ -1,4 +1,4 @@
-import type { Runtime } from '@leafward/core/runtime';
+import type { Runtime } from '@leafward/core';
 import type { Cascade } from './deletes/cascade.ts';
 import type { Holds } from './engine/holds.ts';
 import type { Lineage } from './observe/lineage.ts';

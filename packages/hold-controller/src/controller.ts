@@ -1,5 +1,5 @@
-import { NAMESPACE, SECRET } from '@leafward/core/objects';
-import { CONNECTION_SECRETS, type Runtime, type ServedApis } from '@leafward/core/runtime';
+import { CONNECTION_SECRETS, type Runtime, type ServedApis } from '@leafward/core';
+import { NAMESPACE, SECRET } from '@leafward/model';
 import { Cascade } from './deletes/cascade.ts';
 import { emptyStalledNamespaces } from './deletes/namespaces.ts';
 import { replayCollectorsDeletes } from './deletes/replay.ts';

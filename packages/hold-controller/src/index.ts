@@ -1,4 +1,4 @@
-import { type CustomKind, DELETION_GUARD, USAGE_KINDS } from '@leafward/core/api';
+import { type CustomKind, DELETION_GUARD, USAGE_KINDS } from '@leafward/model/api';
 import { HOLD_LEDGER } from './observe/ledger.ts';
 
 export * from './controller.ts';

@@ -1,4 +1,3 @@
-import { admissionPolicy } from '@leafward/core/api';
 import {
   ANNOTATION,
   CAUSE_ANNOTATION,
@@ -9,7 +8,8 @@ import {
   MISSPELT_PROTECTION,
   OWN_PROTECTION,
   PROTECTED_BENEATH,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { admissionPolicy } from '@leafward/model/api';
 
 export type PolicyOptions = Readonly<{
   /** Members of this group pass every hold. */

@@ -1,4 +1,4 @@
-import { type CustomKind, defineKind } from '@leafward/core/api';
+import type { Runtime } from '@leafward/core';
 import {
   digRecord,
   type Kind,
@@ -7,8 +7,8 @@ import {
   parseRef,
   SECRET,
   sameKind,
-} from '@leafward/core/objects';
-import type { Runtime } from '@leafward/core/runtime';
+} from '@leafward/model';
+import { type CustomKind, defineKind } from '@leafward/model/api';
 import { configNameOf, type ProtectMode, protectsByDefault } from './api/policy.ts';
 import { type DeletionPolicy, managedKindOptions } from './api/schema.ts';
 import { TOMBSTONE } from './api/tombstone.ts';

@@ -1,5 +1,5 @@
-import { type CustomKind, defineKind } from '@leafward/core/api';
-import type { JsonObject } from '@leafward/core/objects';
+import type { JsonObject } from '@leafward/model';
+import { type CustomKind, defineKind } from '@leafward/model/api';
 import type * as z from 'zod';
 import { managedKindOptions, providerConfigOptions } from './api/schema.ts';
 

@@ -1,4 +1,4 @@
-import { controllerRefTo, type KubeObject, refOf } from '@leafward/core/objects';
+import { controllerRefTo, type KubeObject, refOf } from '@leafward/model';
 import { Snapshot } from './snapshot.ts';
 import type { Tree } from './tree.ts';
 

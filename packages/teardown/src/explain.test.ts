@@ -1,4 +1,4 @@
-import { keyOf, refOf } from '@leafward/core/objects';
+import { keyOf, refOf } from '@leafward/model';
 import { describe, expect, test } from 'vitest';
 import { snapshotOf, wired } from './cluster.fixture.ts';
 import { explain, planDelete, rootCausesOf } from './index.ts';

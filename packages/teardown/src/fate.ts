@@ -1,4 +1,3 @@
-import { isUsage } from '@leafward/core/api';
 import {
   ANNOTATION,
   annotationOf,
@@ -6,7 +5,8 @@ import {
   dig,
   digString,
   type Manifest,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { isUsage } from '@leafward/model/api';
 import { isBuiltIn, isClaim, isComposite, isGuard, isLeafwardKind, isManaged, isXrd } from './kinds.ts';
 
 /** What deleting an object does to what it holds or stands for. `removed` loses only configuration. */

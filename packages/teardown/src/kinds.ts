@@ -1,4 +1,3 @@
-import { DELETION_GUARD, isUsage, TWIN_XRD, XRD } from '@leafward/core/api';
 import {
   dig,
   FINALIZER,
@@ -8,7 +7,8 @@ import {
   type Manifest,
   machineryOf,
   sameKind,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { DELETION_GUARD, isUsage, TWIN_XRD, XRD } from '@leafward/model/api';
 
 export const isGuard = (kind: Kind): boolean => sameKind(kind, DELETION_GUARD);
 

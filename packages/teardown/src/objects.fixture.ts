@@ -1,4 +1,4 @@
-import type { JsonObject, KubeObject, Labels } from '@leafward/core/objects';
+import type { JsonObject, KubeObject, Labels } from '@leafward/model';
 import type { Tree } from './tree.ts';
 
 type Fields = Readonly<{

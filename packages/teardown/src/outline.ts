@@ -9,7 +9,7 @@ import {
   type ObjectRef,
   refKey,
   refOf,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 import { isComposite } from './kinds.ts';
 import type { Edge } from './order/edge.ts';
 import { orderIn } from './situation.ts';

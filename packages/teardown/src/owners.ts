@@ -1,11 +1,5 @@
-import { isUsage } from '@leafward/core/api';
-import {
-  type KubeObject,
-  type Manifest,
-  type OwnerReference,
-  ownersOf,
-  sameKind,
-} from '@leafward/core/objects';
+import { type KubeObject, type Manifest, type OwnerReference, ownersOf, sameKind } from '@leafward/model';
+import { isUsage } from '@leafward/model/api';
 import { endsOf } from './order/usages.ts';
 
 /** The owners that may keep the object alive when those with the UIDs in `leaving` go. */

@@ -1,4 +1,3 @@
-import { isUsage } from '@leafward/core/api';
 import {
   ANNOTATION,
   annotationOf,
@@ -12,7 +11,8 @@ import {
   labelOf,
   NAMESPACE,
   sameKind,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { isUsage } from '@leafward/model/api';
 import { fateOf } from './fate.ts';
 import { isClaim, isComposite, isManaged, isXrd } from './kinds.ts';
 import { endsOf, guardSpecOf } from './order/usages.ts';

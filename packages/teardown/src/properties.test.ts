@@ -1,4 +1,4 @@
-import { isDeleting, isOwnedBy } from '@leafward/core/objects';
+import { isDeleting, isOwnedBy } from '@leafward/model';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { snapshotOf, wired } from './cluster.fixture.ts';

@@ -1,3 +1,4 @@
+import { ApiError, type Client, disown, hasCode } from '@leafward/core';
 import {
   isDeleting,
   type KubeObject,
@@ -5,8 +6,7 @@ import {
   type OwnerReference,
   type Wait,
   waitOn,
-} from '@leafward/core/objects';
-import { ApiError, type Client, disown, hasCode } from '@leafward/core/runtime';
+} from '@leafward/model';
 import pMap from 'p-map';
 import type { Link } from './order/order.ts';
 import { otherOwnersOf } from './owners.ts';

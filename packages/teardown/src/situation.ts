@@ -1,4 +1,4 @@
-import { isDeleting, type KubeObject, keyOf, SECRET, sameKind } from '@leafward/core/objects';
+import { isDeleting, type KubeObject, keyOf, SECRET, sameKind } from '@leafward/model';
 import { indexBy, perObject } from './collections.ts';
 import { inferEdges } from './infer/infer.ts';
 import { isLeafwardKind } from './kinds.ts';

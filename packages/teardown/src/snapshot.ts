@@ -1,4 +1,3 @@
-import { type Definition, definitionOf, isUsage, TWIN_XRD } from '@leafward/core/api';
 import {
   CRD,
   claimRefOf,
@@ -22,7 +21,8 @@ import {
   parseRef,
   refKey,
   sameKind,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { type Definition, definitionOf, isUsage, TWIN_XRD } from '@leafward/model/api';
 import { indexBy, perObject } from './collections.ts';
 import { isClaim, isComposite, isGuard, isXrd } from './kinds.ts';
 import { guardSpecOf, indexUsages, isAmong, type UsageIndex } from './order/usages.ts';

@@ -5,7 +5,7 @@ import {
   type KubeObject,
   type Manifest,
   parseKey,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 
 /** An object and what it has composed, to any depth. */
 export type Tree = Readonly<{ object: KubeObject; children: readonly Tree[] }>;

@@ -1,4 +1,3 @@
-import { isUsage } from '@leafward/core/api';
 import {
   ANNOTATION,
   blockersOf,
@@ -15,7 +14,8 @@ import {
   type Manifest,
   type Wait,
   waitOn,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { isUsage } from '@leafward/model/api';
 import { isComposite, isManaged, lifecycleFinalizerOf } from './kinds.ts';
 import { endsOf, type UsageIndex } from './order/usages.ts';
 import { resourceNameOf } from './tree.ts';

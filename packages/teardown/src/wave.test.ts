@@ -1,4 +1,4 @@
-import { describeWait } from '@leafward/core/objects';
+import { describeWait } from '@leafward/model';
 import { expect, test } from 'vitest';
 import { decideWave, declaredCycle, indexUsages, wouldDestroy } from './index.ts';
 import { composite, managed, object, tree, usage } from './objects.fixture.ts';

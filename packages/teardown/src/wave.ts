@@ -1,4 +1,3 @@
-import { isUsage } from '@leafward/core/api';
 import {
   FINALIZER,
   hasFinalizer,
@@ -10,7 +9,8 @@ import {
   type Propagation,
   type Wait,
   waitOn,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { isUsage } from '@leafward/model/api';
 import { indexBy } from './collections.ts';
 import { outlivesOwner } from './fate.ts';
 import { isClaim, isGuard, isManaged, isProviderConfig } from './kinds.ts';

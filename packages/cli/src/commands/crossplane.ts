@@ -1,10 +1,8 @@
 import { type Command, Option } from '@commander-js/extra-typings';
+import { MODES } from '@leafward/model';
 import { contextOption, kubeconfigOption } from './cluster-options.ts';
 import { durationArgument } from './duration.ts';
 import { yesOption } from './object-command.ts';
-
-const MODES = ['standalone', 'beside'] as const;
-export type Mode = (typeof MODES)[number];
 
 export const modeOption = (description: string) => new Option('--mode <mode>', description).choices(MODES);
 
@@ -34,11 +32,15 @@ function moveCommand(program: Command, name: string) {
 export function addCrossplaneCommands(program: Command): void {
   moveCommand(program, 'takeover')
     .description('move a live API from Crossplane to Leafward, and recreate nothing')
-    .action(async (xrd, options) => (await import('../crossplane/takeover.ts')).takeover(xrd, options));
+    .action(async (xrd, options) =>
+      (await import('@leafward/workflows/crossplane/takeover')).takeover(xrd, options),
+    );
 
   moveCommand(program, 'handback')
     .description('move a live API from Leafward to Crossplane, and recreate nothing')
     .option('--offline', 'Leafward is stopped: do not wait for it')
     .option('--force', 'go ahead although deletions are under way, or prunes are withheld')
-    .action(async (xrd, options) => (await import('../crossplane/handback.ts')).handback(xrd, options));
+    .action(async (xrd, options) =>
+      (await import('@leafward/workflows/crossplane/handback')).handback(xrd, options),
+    );
 }

@@ -1,6 +1,5 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
-
-export type Pairs = ReadonlyMap<string, string>;
+import type { Pairs } from '@leafward/authoring/render/options';
 
 /** Collects an option that is written `KEY=VALUE` and may be repeated. */
 export function collectPairs(text: string, earlier: Pairs | undefined): Pairs {

@@ -1,8 +1,6 @@
 import { type CommandUnknownOpts, InvalidArgumentError, Option } from '@commander-js/extra-typings';
+import type { ObjectName } from '@leafward/inspect/resolve';
 import { contextOption, kubeconfigOption, namespaceOption } from './cluster-options.ts';
-
-/** `type` is what kubectl takes: a kind, plural or short name, with or without `.group`. */
-export type ObjectName = Readonly<{ type: string; name: string }>;
 
 function parseObjectName(words: readonly string[]): ObjectName {
   const [type, name, ...rest] = words.flatMap((word) => word.split('/'));

@@ -4,7 +4,7 @@ import { collectPairs, functionOption } from './function-option.ts';
 
 export function addRender(
   program: CommandUnknownOpts,
-  load: () => Promise<Pick<typeof import('../render/render.ts'), 'render'>>,
+  load: () => Promise<Pick<typeof import('@leafward/authoring/render/render'), 'render'>>,
 ): void {
   program
     .command('render')

@@ -67,5 +67,5 @@ export function addRun(program: Command): void {
         'json',
       ] as const),
     )
-    .action(async (settings) => (await import('../run/run.ts')).run(settings));
+    .action(async (settings) => (await import('@leafward/manager/run')).run(settings));
 }

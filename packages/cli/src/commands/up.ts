@@ -1,5 +1,5 @@
 import type { Command } from '@commander-js/extra-typings';
-import type { UpSettings } from '../local/up.ts';
+import type { UpSettings } from '@leafward/local/up';
 
 /** The flags of `run` that make no sense for one process on its own cluster. */
 const NOT_LOCAL = /^(kubeconfig|context|shard|leader-elect|lease-.*)$/;
@@ -13,5 +13,5 @@ export function addUp(program: Command): void {
     .option('--quickstart', 'load the example platform, and a claim');
   const shared = program.commands.find((command) => command.name() === 'run')?.options ?? [];
   for (const option of shared) if (!NOT_LOCAL.test(option.name())) up.addOption(option);
-  up.action(async (settings) => (await import('../local/up.ts')).up(settings as UpSettings));
+  up.action(async (settings) => (await import('@leafward/local/up')).up(settings as UpSettings));
 }

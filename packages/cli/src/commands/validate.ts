@@ -7,8 +7,8 @@ export function addValidate(program: CommandUnknownOpts): void {
     .argument('<paths...>', 'files and directories; - is standard input')
     .option('--strict', 'fail on warnings too')
     .action(async (paths, { strict }) => {
-      const { printReport } = await import('../validate/report.ts');
-      const { validate } = await import('../validate/validate.ts');
+      const { printReport } = await import('@leafward/authoring/validate/report');
+      const { validate } = await import('@leafward/authoring/validate/validate');
       if (!printReport(validate(paths), !!strict)) process.exitCode = 1;
     });
 }

@@ -1,4 +1,4 @@
-import { type ObjectOptions, resolveRef, withCluster } from '../cluster/resolve.ts';
+import { type ObjectOptions, resolveRef, withCluster } from '@leafward/inspect/resolve';
 
 const PATIENCE_MS = 3_000;
 

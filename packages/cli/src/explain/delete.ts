@@ -1,19 +1,11 @@
-import {
-  controllerOf,
-  isDeleting,
-  type KubeObject,
-  LABEL,
-  labelOf,
-  refOf,
-  UserError,
-} from '@leafward/core/objects';
-import { type Client, isStale } from '@leafward/core/runtime';
+import { type Client, isStale } from '@leafward/core';
+import { surveyLive } from '@leafward/inspect/read/survey';
+import type { ObjectName } from '@leafward/inspect/resolve';
+import { type Cluster, withCluster } from '@leafward/inspect/resolve';
+import { controllerOf, isDeleting, type KubeObject, LABEL, labelOf, refOf, UserError } from '@leafward/model';
 import { explainAll, type Plan, type Planned, rootCausesOf, type Snapshot } from '@leafward/teardown';
-import { confirm } from '../cluster/confirm.ts';
-import { type Cluster, withCluster } from '../cluster/resolve.ts';
-import type { ObjectName } from '../commands/object-command.ts';
+import { confirm } from '@leafward/workflows/confirm';
 import { type PlanOptions, printPlan } from './plan.ts';
-import { surveyLive } from './read/survey.ts';
 import { spellFor } from './show/commands.ts';
 import { needsPerson } from './show/findings.ts';
 import { causeId, type Display, liveDisplay, logDisplay } from './show/progress.ts';

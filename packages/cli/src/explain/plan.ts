@@ -1,8 +1,8 @@
-import type { KubeObject } from '@leafward/core/objects';
+import { readSubject } from '@leafward/inspect/read/subject';
+import type { ObjectName } from '@leafward/inspect/resolve';
+import { type Cluster, resolveRef, withCluster } from '@leafward/inspect/resolve';
+import type { KubeObject } from '@leafward/model';
 import { type Plan, planDelete } from '@leafward/teardown';
-import { type Cluster, resolveRef, withCluster } from '../cluster/resolve.ts';
-import type { ObjectName } from '../commands/object-command.ts';
-import { readSubject } from './read/subject.ts';
 import { spelledOut, spellFor } from './show/commands.ts';
 import { showPlan } from './show/plan.ts';
 import { asData, print } from './show/screen.ts';

@@ -1,9 +1,9 @@
-import { describe, refOf, sameJson } from '@leafward/core/objects';
+import { readSubjectOrRemains } from '@leafward/inspect/read/subject';
+import { surveyLive } from '@leafward/inspect/read/survey';
+import type { ObjectName } from '@leafward/inspect/resolve';
+import { type ObjectOptions, withCluster } from '@leafward/inspect/resolve';
+import { describe, refOf, sameJson } from '@leafward/model';
 import { type Outline, outlineOf } from '@leafward/teardown';
-import { type ObjectOptions, withCluster } from '../cluster/resolve.ts';
-import type { ObjectName } from '../commands/object-command.ts';
-import { readSubjectOrRemains } from './read/subject.ts';
-import { surveyLive } from './read/survey.ts';
 import { showDot, showMermaid, showOutline } from './show/outline.ts';
 import { asData, keepFrame, print, redraw } from './show/screen.ts';
 import { printable } from './show/text.ts';

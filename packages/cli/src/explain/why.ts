@@ -1,8 +1,8 @@
-import { holdsOn, isDeleting, type KubeObject } from '@leafward/core/objects';
+import { readSubjectOrRemains } from '@leafward/inspect/read/subject';
+import type { ObjectName } from '@leafward/inspect/resolve';
+import { type ObjectOptions, withCluster } from '@leafward/inspect/resolve';
+import { holdsOn, isDeleting, type KubeObject } from '@leafward/model';
 import { explain } from '@leafward/teardown';
-import { type ObjectOptions, withCluster } from '../cluster/resolve.ts';
-import type { ObjectName } from '../commands/object-command.ts';
-import { readSubjectOrRemains } from './read/subject.ts';
 import { spelledOut, spellFor } from './show/commands.ts';
 import { showWhy } from './show/findings.ts';
 import { asData, print } from './show/screen.ts';

@@ -1,5 +1,5 @@
-import { isDeleting, type KubeObject, parseKey, type Wait } from '@leafward/core/objects';
-import type { Runtime } from '@leafward/core/runtime';
+import type { Runtime } from '@leafward/core';
+import { isDeleting, type KubeObject, parseKey, type Wait } from '@leafward/model';
 import { demandsOn, type Edge, type Link, orderOf, type Tree, type UsageIndex } from '@leafward/teardown';
 import { removeInOrder } from '@leafward/teardown/remove';
 

@@ -1,7 +1,7 @@
+import { type KubeObject, sameJson } from '@leafward/model';
 import QuickLru from 'quick-lru';
 import { BehaviorSubject, concat, defer, filter, firstValueFrom, type Observable, Subject } from 'rxjs';
 import type { Listing, Written } from '../client/client.ts';
-import { type KubeObject, sameJson } from '../objects/index.ts';
 import type { WatchEvent } from './list-watch.ts';
 import { type Indexer, Store, slotOf } from './store.ts';
 

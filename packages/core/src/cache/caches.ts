@@ -1,6 +1,6 @@
+import { type Kind, messageOf } from '@leafward/model';
 import { Subject, type Subscription } from 'rxjs';
 import type { Client } from '../client/client.ts';
-import { type Kind, messageOf } from '../objects/index.ts';
 import type { Logger } from '../runtime/logger.ts';
 import { Cache, type Change } from './cache.ts';
 import type { Filter } from './filters.ts';

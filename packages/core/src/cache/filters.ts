@@ -1,4 +1,3 @@
-import type { Selector } from '../client/client.ts';
 import {
   CONNECTION_SECRET_TYPE,
   groupOf,
@@ -9,7 +8,8 @@ import {
   type Labels,
   labelOf,
   UserError,
-} from '../objects/index.ts';
+} from '@leafward/model';
+import type { Selector } from '../client/client.ts';
 
 /** Part of a kind: said once for the API server, and once for Leafward's own writes. */
 export type Filter = Readonly<{ selector: Selector; matches(object: KubeObject): boolean }>;

@@ -1,4 +1,4 @@
-import { LABEL, labelOf, ownersOf } from '../objects/index.ts';
+import { LABEL, labelOf, ownersOf } from '@leafward/model';
 import type { Indexer } from './store.ts';
 
 export const byOwnerUid: Indexer = (object) => ownersOf(object).map(({ uid }) => uid);

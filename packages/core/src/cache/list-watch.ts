@@ -1,10 +1,10 @@
 import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { dig, type Kind, type KubeObject } from '@leafward/model';
 import { Observable } from 'rxjs';
 import split from 'split2';
 import { type Client, type Listing, received, type Selector } from '../client/client.ts';
 import { ApiError, hasCode } from '../client/errors.ts';
-import { dig, type Kind, type KubeObject } from '../objects/index.ts';
 import { backoffMs } from '../runtime/backoff.ts';
 
 export type WatchEvent =

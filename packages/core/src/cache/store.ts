@@ -1,4 +1,4 @@
-import type { KubeObject } from '../objects/index.ts';
+import type { KubeObject } from '@leafward/model';
 
 /** The values under which an object is found. Define one once: the function's identity names the index. */
 export type Indexer = (object: KubeObject) => readonly string[];

@@ -1,5 +1,3 @@
-import type { Operation } from 'fast-json-patch';
-import { Subject } from 'rxjs';
 import {
   describeRef,
   digArray,
@@ -14,7 +12,9 @@ import {
   type Propagation,
   refOf,
   UserError,
-} from '../objects/index.ts';
+} from '@leafward/model';
+import type { Operation } from 'fast-json-patch';
+import { Subject } from 'rxjs';
 import { type ClusterOptions, loadEndpoint } from './credentials.ts';
 import { apiPath, Discovery, pathSegment } from './discovery.ts';
 import { hasCode, StaleError, unlessMissing } from './errors.ts';

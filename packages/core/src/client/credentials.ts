@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { RequestOptions } from 'node:https';
 import { KubeConfig } from '@kubernetes/client-node';
-import { digString, messageOf, UserError } from '../objects/index.ts';
+import { digString, messageOf, UserError } from '@leafward/model';
 import { tokenFileOf } from './token-file.ts';
 
 export type ClusterOptions = Readonly<{ kubeconfig?: string; context?: string }>;

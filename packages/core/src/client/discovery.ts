@@ -1,5 +1,5 @@
+import { groupOf, type Kind } from '@leafward/model';
 import * as z from 'zod';
-import { groupOf, type Kind } from '../objects/index.ts';
 import { UnknownKindError, unlessMissing } from './errors.ts';
 import type { Transport } from './transport.ts';
 

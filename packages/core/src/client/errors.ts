@@ -1,4 +1,4 @@
-import { digArray, digString, type Kind, UserError } from '../objects/index.ts';
+import { digArray, digString, type Kind, UserError } from '@leafward/model';
 
 /** The API server's answer to a request that it did not carry out. */
 export class ApiError extends UserError {

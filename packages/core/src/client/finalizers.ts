@@ -1,4 +1,4 @@
-import { finalizersOf, hasFinalizer, type KubeObject } from '../objects/index.ts';
+import { finalizersOf, hasFinalizer, type KubeObject } from '@leafward/model';
 import type { Client } from './client.ts';
 
 /** For a merge patch that stores the finalizer together with other changes. */

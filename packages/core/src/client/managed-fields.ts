@@ -1,4 +1,4 @@
-import { ANNOTATION, digArray, digString, type KubeObject, refOf } from '../objects/index.ts';
+import { ANNOTATION, digArray, digString, type KubeObject, refOf } from '@leafward/model';
 import type { Client } from './client.ts';
 import { unlessMissing } from './errors.ts';
 

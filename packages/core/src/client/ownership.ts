@@ -6,7 +6,7 @@ import {
   type Manifest,
   ownersOf,
   releaserId,
-} from '../objects/index.ts';
+} from '@leafward/model';
 import type { Client } from './client.ts';
 
 /** Lets an object outlive its owner: takes off the owner's reference and the "owned" hold. */

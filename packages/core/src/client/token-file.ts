@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { loadYaml, type User } from '@kubernetes/client-node';
-import { digArray, digString } from '../objects/index.ts';
+import { digArray, digString } from '@leafward/model';
 
 /**
  * The file in which this user's token rotates. The library ignores a kubeconfig's `tokenFile`, and keeps a

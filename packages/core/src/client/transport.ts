@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createSecureContext } from 'node:tls';
 import { isDeepStrictEqual } from 'node:util';
+import { messageOf } from '@leafward/model';
 import { Subject } from 'rxjs';
 import { Agent, type Dispatcher, ProxyAgent } from 'undici';
-import { messageOf } from '../objects/index.ts';
 import type { Credentials, Endpoint } from './credentials.ts';
 import { ApiError, UnreachableError } from './errors.ts';
 

@@ -1,4 +1,3 @@
-import QuickLru from 'quick-lru';
 import {
   ANNOTATION,
   annotationOf,
@@ -12,7 +11,8 @@ import {
   ownersOf,
   sameJson,
   sha256,
-} from '../objects/index.ts';
+} from '@leafward/model';
+import QuickLru from 'quick-lru';
 import type { Client } from './client.ts';
 import { upgradeManagedFields } from './managed-fields.ts';
 

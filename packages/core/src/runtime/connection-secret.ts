@@ -1,7 +1,3 @@
-import type { Cache } from '../cache/cache.ts';
-import { byOwnerUid } from '../cache/indexes.ts';
-import { isStale } from '../client/errors.ts';
-import { disown } from '../client/ownership.ts';
 import {
   ANNOTATION,
   annotationOf,
@@ -24,7 +20,11 @@ import {
   sameKind,
   timestamp,
   UserError,
-} from '../objects/index.ts';
+} from '@leafward/model';
+import type { Cache } from '../cache/cache.ts';
+import { byOwnerUid } from '../cache/indexes.ts';
+import { isStale } from '../client/errors.ts';
+import { disown } from '../client/ownership.ts';
 import type { Runtime } from './runtime.ts';
 
 /** Whoever may edit the Secret may write anything there, and a status takes only a time. */

@@ -1,6 +1,6 @@
+import { type KubeObject, messageOf, refOf, sha256, timestamp } from '@leafward/model';
 import QuickLru from 'quick-lru';
 import type { Client } from '../client/client.ts';
-import { type KubeObject, messageOf, refOf, sha256, timestamp } from '../objects/index.ts';
 import type { Logger } from './logger.ts';
 
 /** The API server drops an event after an hour by default, so a lasting fault is told again by then. */

@@ -1,5 +1,5 @@
+import { dig, isConditionTrue, isDeleting } from '@leafward/model';
 import type { Change } from '../cache/cache.ts';
-import { dig, isConditionTrue, isDeleting } from '../objects/index.ts';
 import type { Priority } from './queue.ts';
 
 /** After a start, objects that look settled are checked behind those that have work to do. */

@@ -1,4 +1,4 @@
-import { parseKey } from '../objects/index.ts';
+import { parseKey } from '@leafward/model';
 import { backoffMs } from './backoff.ts';
 import { FairList } from './fair-list.ts';
 import { Pace } from './pace.ts';

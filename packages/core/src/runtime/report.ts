@@ -1,4 +1,3 @@
-import { isStale } from '../client/errors.ts';
 import {
   type ConditionUpdate,
   digRecord,
@@ -17,7 +16,8 @@ import {
   timestamp,
   type Wait,
   waitingStatus,
-} from '../objects/index.ts';
+} from '@leafward/model';
+import { isStale } from '../client/errors.ts';
 import type { Turn } from './queue.ts';
 import type { Runtime } from './runtime.ts';
 

@@ -1,9 +1,9 @@
+import { messageOf, UserError } from '@leafward/model';
 import { Subject } from 'rxjs';
 import { Caches, type Watches } from '../cache/caches.ts';
 import type { Client } from '../client/client.ts';
 import { isStale } from '../client/errors.ts';
 import { Writer } from '../client/writer.ts';
-import { messageOf, UserError } from '../objects/index.ts';
 import { Events } from './events.ts';
 import type { Logger } from './logger.ts';
 import { KeyQueue, type QueueOptions } from './queue.ts';

@@ -1,7 +1,3 @@
-import { defer, from, merge, type Observable, Subject } from 'rxjs';
-import { type Definition, definitionOf } from '../api/index.ts';
-import type { Change } from '../cache/cache.ts';
-import type { Watches } from '../cache/caches.ts';
 import {
   digString,
   groupKindOf,
@@ -11,7 +7,11 @@ import {
   labelOf,
   type Manifest,
   messageOf,
-} from '../objects/index.ts';
+} from '@leafward/model';
+import { type Definition, definitionOf } from '@leafward/model/api';
+import { defer, from, merge, type Observable, Subject } from 'rxjs';
+import type { Change } from '../cache/cache.ts';
+import type { Watches } from '../cache/caches.ts';
 import type { Runtime } from './runtime.ts';
 
 export type Serving = Readonly<{

@@ -1,5 +1,5 @@
-import { holdsOn, isDeleting, isOwned, type KubeObject, keyOf, messageOf } from '@leafward/core/objects';
-import { isStale, type KeyQueue, type Runtime } from '@leafward/core/runtime';
+import { isStale, type KeyQueue, type Runtime } from '@leafward/core';
+import { holdsOn, isDeleting, isOwned, type KubeObject, keyOf, messageOf } from '@leafward/model';
 import type { Holds } from '../engine/holds.ts';
 import type { Observer } from '../observe/observer.ts';
 

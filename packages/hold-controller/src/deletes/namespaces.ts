@@ -1,5 +1,5 @@
-import { holdsOn, isDeleting, keyOf, LABEL, labelOf, NAMESPACE, sameKind } from '@leafward/core/objects';
-import type { Indexer } from '@leafward/core/runtime';
+import type { Indexer } from '@leafward/core';
+import { holdsOn, isDeleting, keyOf, LABEL, labelOf, NAMESPACE, sameKind } from '@leafward/model';
 import type { Context } from '../context.ts';
 import { isLifecycleChange } from '../observe/observer.ts';
 

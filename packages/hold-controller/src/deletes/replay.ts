@@ -1,3 +1,4 @@
+import { hasCode } from '@leafward/core';
 import {
   FINALIZER,
   hasFinalizer,
@@ -10,8 +11,7 @@ import {
   type OwnerReference,
   ownersOf,
   refOf,
-} from '@leafward/core/objects';
-import { hasCode } from '@leafward/core/runtime';
+} from '@leafward/model';
 import type { Context } from '../context.ts';
 
 /**

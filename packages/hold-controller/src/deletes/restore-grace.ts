@@ -1,5 +1,5 @@
-import { COMPOSED_MANAGER, digString, isOwned, type KubeObject } from '@leafward/core/objects';
-import { type Client, managersOf } from '@leafward/core/runtime';
+import { type Client, managersOf } from '@leafward/core';
+import { COMPOSED_MANAGER, digString, isOwned, type KubeObject } from '@leafward/model';
 import QuickLru from 'quick-lru';
 
 /** How long a restore from backup may take to bring an owner back after its resources. */

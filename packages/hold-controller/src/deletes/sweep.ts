@@ -1,4 +1,4 @@
-import { USAGE_KINDS } from '@leafward/core/api';
+import type { Indexer, ServedApis, Turn } from '@leafward/core';
 import {
   connectionSecretOf,
   controllerOf,
@@ -12,8 +12,8 @@ import {
   type Manifest,
   type OwnerReference,
   refKey,
-} from '@leafward/core/objects';
-import type { Indexer, ServedApis, Turn } from '@leafward/core/runtime';
+} from '@leafward/model';
+import { USAGE_KINDS } from '@leafward/model/api';
 import { byUsed, type Tree } from '@leafward/teardown';
 import { removeInOrder } from '@leafward/teardown/remove';
 import QuickLru from 'quick-lru';

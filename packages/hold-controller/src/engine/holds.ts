@@ -1,3 +1,4 @@
+import { backoffMs, isStale, type KeyQueue, type Runtime } from '@leafward/core';
 import {
   controllerOf,
   isOwned,
@@ -10,8 +11,7 @@ import {
   refKey,
   refOf,
   UserError,
-} from '@leafward/core/objects';
-import { backoffMs, isStale, type KeyQueue, type Runtime } from '@leafward/core/runtime';
+} from '@leafward/model';
 import { Subject } from 'rxjs';
 import type { Ledger } from '../observe/ledger.ts';
 import type { Observer } from '../observe/observer.ts';

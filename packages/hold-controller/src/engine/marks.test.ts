@@ -1,4 +1,4 @@
-import { holdsOn, isProtected } from '@leafward/core/objects';
+import { holdsOn, isProtected } from '@leafward/model';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { marksPatch } from './marks.ts';

@@ -13,7 +13,7 @@ import {
   labelOf,
   PROTECTED_BENEATH,
   sha256,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 
 /**
  * What can be wanted of an object. `protected` is cleared by "false" on the object and `beneath` is not.

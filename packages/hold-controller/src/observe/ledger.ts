@@ -1,14 +1,6 @@
-import { defineKind, typeRef } from '@leafward/core/api';
-import {
-  groupKindOf,
-  inventoryOf,
-  type Kind,
-  type KubeObject,
-  LABEL,
-  labelOf,
-  refOf,
-} from '@leafward/core/objects';
-import { composedFilter, type Indexer, type Runtime, type ServedApis } from '@leafward/core/runtime';
+import { composedFilter, type Indexer, type Runtime, type ServedApis } from '@leafward/core';
+import { groupKindOf, inventoryOf, type Kind, type KubeObject, LABEL, labelOf, refOf } from '@leafward/model';
+import { defineKind, typeRef } from '@leafward/model/api';
 import * as z from 'zod';
 import { shardSuffix } from '../engine/marks.ts';
 import { HELD, type Observer } from './observer.ts';

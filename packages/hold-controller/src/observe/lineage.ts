@@ -1,3 +1,4 @@
+import type { Indexer, ServedApi, ServedApis } from '@leafward/core';
 import {
   ANNOTATION,
   annotationOf,
@@ -17,8 +18,7 @@ import {
   NAMESPACE,
   type ObjectRef,
   refKey,
-} from '@leafward/core/objects';
-import type { Indexer, ServedApi, ServedApis } from '@leafward/core/runtime';
+} from '@leafward/model';
 import type { Observer } from './observer.ts';
 
 const byDefinedKind: Indexer = (xrd) =>

@@ -1,14 +1,4 @@
 import {
-  groupKindOf,
-  type Kind,
-  type KubeObject,
-  keyOf,
-  LABEL,
-  type ObjectRef,
-  parseKey,
-  refKey,
-} from '@leafward/core/objects';
-import {
   type Cache,
   type Change,
   type Filter,
@@ -17,7 +7,17 @@ import {
   labelled,
   type Runtime,
   UnknownKindError,
-} from '@leafward/core/runtime';
+} from '@leafward/core';
+import {
+  groupKindOf,
+  type Kind,
+  type KubeObject,
+  keyOf,
+  LABEL,
+  type ObjectRef,
+  parseKey,
+  refKey,
+} from '@leafward/model';
 import { Subject } from 'rxjs';
 import { SetMap } from './set-map.ts';
 

@@ -1,6 +1,6 @@
-import { type GuardDependents, matchesSelector } from '@leafward/core/api';
-import { controllerOf, groupKindOf, type KubeObject, keyOf, sameKind } from '@leafward/core/objects';
-import type { Filter, Indexer } from '@leafward/core/runtime';
+import type { Filter, Indexer } from '@leafward/core';
+import { controllerOf, groupKindOf, type KubeObject, keyOf, sameKind } from '@leafward/model';
+import { type GuardDependents, matchesSelector } from '@leafward/model/api';
 import { Subject } from 'rxjs';
 import { isBulky, type Observer } from './observer.ts';
 import { SetMap } from './set-map.ts';

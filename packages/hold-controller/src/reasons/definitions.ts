@@ -1,4 +1,4 @@
-import { crdNamesOf, type Definition } from '@leafward/core/api';
+import { labelled, type ServedApi, type ServedApis } from '@leafward/core';
 import {
   ANNOTATION,
   annotationOf,
@@ -18,8 +18,8 @@ import {
   refKey,
   refOf,
   sameKind,
-} from '@leafward/core/objects';
-import { labelled, type ServedApi, type ServedApis } from '@leafward/core/runtime';
+} from '@leafward/model';
+import { crdNamesOf, type Definition } from '@leafward/model/api';
 import type { Context } from '../context.ts';
 import type { Want } from '../engine/holds.ts';
 import type { Ledger } from '../observe/ledger.ts';

@@ -1,4 +1,4 @@
-import type { GuardSpec } from '@leafward/core/api';
+import { type Client, StaleError, type Turn, unlessMissing } from '@leafward/core';
 import {
   describe,
   isDeleting,
@@ -10,8 +10,8 @@ import {
   UserError,
   type Wait,
   waitOn,
-} from '@leafward/core/objects';
-import { type Client, StaleError, type Turn, unlessMissing } from '@leafward/core/runtime';
+} from '@leafward/model';
+import type { GuardSpec } from '@leafward/model/api';
 import { LOOK_AGAIN_MS } from '../engine/holds.ts';
 import { answers, type Query, selectorOf } from '../observe/selections.ts';
 

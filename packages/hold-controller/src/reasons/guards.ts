@@ -1,4 +1,4 @@
-import { DELETION_GUARD, type GuardSpec } from '@leafward/core/api';
+import { addFinalizer, type Indexer, removeFinalizer, type Turn } from '@leafward/core';
 import {
   available,
   conditionOf,
@@ -14,8 +14,8 @@ import {
   refKey,
   sameKind,
   UserError,
-} from '@leafward/core/objects';
-import { addFinalizer, type Indexer, removeFinalizer, type Turn } from '@leafward/core/runtime';
+} from '@leafward/model';
+import { DELETION_GUARD, type GuardSpec } from '@leafward/model/api';
 import type { Context } from '../context.ts';
 import { LOOK_AGAIN_MS, type Want } from '../engine/holds.ts';
 import { isLifecycleChange } from '../observe/observer.ts';

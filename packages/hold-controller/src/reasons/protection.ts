@@ -18,7 +18,7 @@ import {
   protectionSetting,
   refKey,
   refOf,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 import type { Context } from '../context.ts';
 import type { Want } from '../engine/holds.ts';
 import { recordedCause } from '../engine/marks.ts';

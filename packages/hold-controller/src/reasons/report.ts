@@ -1,3 +1,4 @@
+import { hasCode, isStale, type Runtime } from '@leafward/core';
 import {
   blockersOf,
   type ConditionUpdate,
@@ -11,8 +12,7 @@ import {
   type Wait,
   withBlockers,
   withConditions,
-} from '@leafward/core/objects';
-import { hasCode, isStale, type Runtime } from '@leafward/core/runtime';
+} from '@leafward/model';
 
 /** How long a deleted Usage or guard waits to see whether the rest of the same bulk delete follows it. */
 const TOGETHER_MS = 3_000;

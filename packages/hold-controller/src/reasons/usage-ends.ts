@@ -1,4 +1,3 @@
-import { type UsageEnd, usageOf } from '@leafward/core/api';
 import {
   controllerOf,
   isDeleting,
@@ -7,7 +6,8 @@ import {
   keyOf,
   messageOf,
   UserError,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { type UsageEnd, usageOf } from '@leafward/model/api';
 import type { Context } from '../context.ts';
 import type { Selections } from '../observe/selections.ts';
 

@@ -1,4 +1,3 @@
-import { type UsageEnd, usageOf } from '@leafward/core/api';
 import {
   type ConditionUpdate,
   conditionOf,
@@ -11,7 +10,8 @@ import {
   notReady,
   type ObjectRef,
   refKey,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { type UsageEnd, usageOf } from '@leafward/model/api';
 import { endsOf } from '@leafward/teardown';
 import type { Want } from '../engine/holds.ts';
 import { isBulky } from '../observe/observer.ts';

@@ -1,4 +1,4 @@
-import { isUsage, USAGE_KINDS, usageEndRef } from '@leafward/core/api';
+import { finalizersWith, type Indexer, removeFinalizer, type Turn } from '@leafward/core';
 import {
   ANNOTATION,
   annotationOf,
@@ -14,8 +14,8 @@ import {
   notReady,
   type ObjectRef,
   refKey,
-} from '@leafward/core/objects';
-import { finalizersWith, type Indexer, removeFinalizer, type Turn } from '@leafward/core/runtime';
+} from '@leafward/model';
+import { isUsage, USAGE_KINDS, usageEndRef } from '@leafward/model/api';
 import { byUsed, endsOf } from '@leafward/teardown';
 import type { Context } from '../context.ts';
 import { LOOK_AGAIN_MS } from '../engine/holds.ts';

@@ -6,7 +6,7 @@ import {
   keyOf,
   type ObjectRef,
   refKey,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 import type { Context } from '../context.ts';
 import type { Want } from '../engine/holds.ts';
 import { SetMap } from '../observe/set-map.ts';

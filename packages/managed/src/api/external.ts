@@ -1,4 +1,3 @@
-import { describeIssues, stringMap } from '@leafward/core/api';
 import {
   ANNOTATION,
   annotationOf,
@@ -10,7 +9,8 @@ import {
   sameJson,
   sha256,
   UserError,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { describeIssues, stringMap } from '@leafward/model/api';
 import * as z from 'zod';
 import type { ResourceShape } from '../provider.ts';
 

@@ -1,4 +1,4 @@
-import { dig, digString, isPaused, type Manifest } from '@leafward/core/objects';
+import { dig, digString, isPaused, type Manifest } from '@leafward/model';
 import type { ManagedKind } from '../provider.ts';
 import type { Action, DeletionPolicy } from './schema.ts';
 

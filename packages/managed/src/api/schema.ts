@@ -7,7 +7,7 @@ import {
   nameRef,
   observedGeneration,
   stringMap,
-} from '@leafward/core/api';
+} from '@leafward/model/api';
 import * as z from 'zod';
 import type { ResourceShape } from '../provider.ts';
 

@@ -1,4 +1,4 @@
-import { anyObject, defineKind, stringMap, typeRef } from '@leafward/core/api';
+import type { Client } from '@leafward/core';
 import {
   filterEntries,
   type KubeObject,
@@ -7,8 +7,8 @@ import {
   sameJson,
   sha256,
   withoutHolds,
-} from '@leafward/core/objects';
-import type { Client } from '@leafward/core/runtime';
+} from '@leafward/model';
+import { anyObject, defineKind, stringMap, typeRef } from '@leafward/model/api';
 import * as z from 'zod';
 import { external, readableExternalOf } from './external.ts';
 

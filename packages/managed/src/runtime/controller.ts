@@ -1,3 +1,4 @@
+import type { Cache, Change, Indexer, KeyQueue, Priority, Runtime, Turn } from '@leafward/core';
 import {
   connectionSecretOf,
   controllerOf,
@@ -18,8 +19,7 @@ import {
   sameJson,
   sameKind,
   withoutHolds,
-} from '@leafward/core/objects';
-import type { Cache, Change, Indexer, KeyQueue, Priority, Runtime, Turn } from '@leafward/core/runtime';
+} from '@leafward/model';
 import { ownerMarkOf } from '../api/external.ts';
 import { configNameOf, type ProtectMode } from '../api/policy.ts';
 import type { ManagedKind } from '../provider.ts';

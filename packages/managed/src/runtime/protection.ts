@@ -1,4 +1,4 @@
-import { ANNOTATION, isDefaultProtectionCleared, isProtected, type Manifest } from '@leafward/core/objects';
+import { ANNOTATION, isDefaultProtectionCleared, isProtected, type Manifest } from '@leafward/model';
 import { type ProtectMode, protectsByDefault } from '../api/policy.ts';
 import type { ManagedKind } from '../provider.ts';
 

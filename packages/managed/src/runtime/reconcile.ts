@@ -1,4 +1,4 @@
-import { annotationProblems } from '@leafward/core/api';
+import { isStale } from '@leafward/core';
 import {
   ANNOTATION,
   annotationOf,
@@ -17,8 +17,8 @@ import {
   UserError,
   type Wait,
   waitingStatus,
-} from '@leafward/core/objects';
-import { isStale } from '@leafward/core/runtime';
+} from '@leafward/model';
+import { annotationProblems } from '@leafward/model/api';
 import { isSuspended } from '../api/policy.ts';
 import { remove } from './remove.ts';
 import { type Run, Waiting } from './run.ts';

@@ -1,3 +1,4 @@
+import type { Cache, Indexer } from '@leafward/core';
 import {
   controllerOf,
   describe,
@@ -14,8 +15,7 @@ import {
   sameKind,
   UserError,
   waitOn,
-} from '@leafward/core/objects';
-import type { Cache, Indexer } from '@leafward/core/runtime';
+} from '@leafward/model';
 import { selector } from '../api/schema.ts';
 import type { ManagedKind, Reference } from '../provider.ts';
 import { type Run, Waiting } from './run.ts';

@@ -1,3 +1,4 @@
+import { CONNECTION_SECRETS, removeFinalizer, retireConnectionSecrets, StaleError } from '@leafward/core';
 import {
   connectionSecretOf,
   externalFinalizers,
@@ -7,13 +8,7 @@ import {
   UserError,
   type Wait,
   waitOn,
-} from '@leafward/core/objects';
-import {
-  CONNECTION_SECRETS,
-  removeFinalizer,
-  retireConnectionSecrets,
-  StaleError,
-} from '@leafward/core/runtime';
+} from '@leafward/model';
 import {
   assertSameService,
   describePlace,

@@ -1,3 +1,4 @@
+import type { Cache, Indexer, Runtime, Watches } from '@leafward/core';
 import {
   digRecord,
   FINALIZER,
@@ -10,8 +11,7 @@ import {
   summarize,
   UserError,
   type Wait,
-} from '@leafward/core/objects';
-import type { Cache, Indexer, Runtime, Watches } from '@leafward/core/runtime';
+} from '@leafward/model';
 import { type External, type Place, placeKey, readableExternalOf } from '../api/external.ts';
 import { configNameOf, type ProtectMode } from '../api/policy.ts';
 import type { ManagedKind, Resource } from '../provider.ts';

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { randomBytes } from 'node:crypto';
+import { type Client, CONNECTION_SECRETS, type Watches } from '@leafward/core';
 import {
   connectionSecretOf,
   controllerOf,
@@ -10,8 +11,7 @@ import {
   SECRET,
   sameKind,
   UserError,
-} from '@leafward/core/objects';
-import { type Client, CONNECTION_SECRETS, type Watches } from '@leafward/core/runtime';
+} from '@leafward/model';
 import type { SecretRef } from '../provider.ts';
 
 export const textsOf = (secret: KubeObject | undefined): Record<string, string> =>

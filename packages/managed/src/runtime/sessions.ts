@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { named, type Runtime } from '@leafward/core';
 import {
   describe,
   describeRef,
@@ -9,8 +10,7 @@ import {
   SECRET,
   sameJson,
   UserError,
-} from '@leafward/core/objects';
-import { named, type Runtime } from '@leafward/core/runtime';
+} from '@leafward/model';
 import { type ConfigSpec, configSpec } from '../api/schema.ts';
 import type { Closable, Provider } from '../provider.ts';
 import { textsOf } from './secrets.ts';

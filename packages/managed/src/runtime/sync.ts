@@ -1,4 +1,11 @@
 import {
+  CONNECTION_SECRETS,
+  finalizersWith,
+  publishConnectionSecret,
+  retireConnectionSecrets,
+  StaleError,
+} from '@leafward/core';
+import {
   ANNOTATION,
   annotationOf,
   connectionSecretOf,
@@ -12,14 +19,7 @@ import {
   NAMESPACE,
   SECRET,
   UserError,
-} from '@leafward/core/objects';
-import {
-  CONNECTION_SECRETS,
-  finalizersWith,
-  publishConnectionSecret,
-  retireConnectionSecrets,
-  StaleError,
-} from '@leafward/core/runtime';
+} from '@leafward/model';
 import {
   assertSameService,
   describePlace,

@@ -1,5 +1,5 @@
-import { digString, type KubeObject } from '@leafward/core/objects';
-import type { Indexer } from '@leafward/core/runtime';
+import type { Indexer } from '@leafward/core';
+import { digString, type KubeObject } from '@leafward/model';
 import type { External } from '../api/external.ts';
 import { type Outcome, TOMBSTONE, tombstoneNameOf, writeTombstone } from '../api/tombstone.ts';
 import { type Run, thingKey } from './run.ts';

@@ -1,6 +1,6 @@
-import { describeIssues } from '@leafward/core/api';
-import { dig, messageOf, UserError } from '@leafward/core/objects';
-import { pathSegment } from '@leafward/core/runtime';
+import { pathSegment } from '@leafward/core';
+import { dig, messageOf, UserError } from '@leafward/model';
+import { describeIssues } from '@leafward/model/api';
 import { type Dispatcher, interceptors, Pool } from 'undici';
 import * as z from 'zod';
 

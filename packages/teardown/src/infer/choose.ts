@@ -1,4 +1,4 @@
-import { digString, groupOf, type JsonObject, type Manifest } from '@leafward/core/objects';
+import { digString, groupOf, type JsonObject, type Manifest } from '@leafward/model';
 import { externalIdsOf } from './names.ts';
 
 /** Narrows the objects that answer to a name down to those that are meant. */

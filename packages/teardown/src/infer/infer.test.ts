@@ -1,4 +1,4 @@
-import { parseKey } from '@leafward/core/objects';
+import { parseKey } from '@leafward/model';
 import { expect, test } from 'vitest';
 import { composite, managed, object } from '../objects.fixture.ts';
 import { inferEdges } from './infer.ts';

@@ -1,4 +1,4 @@
-import { keyOf, type Manifest, parseKey } from '@leafward/core/objects';
+import { keyOf, type Manifest, parseKey } from '@leafward/model';
 import { indexBy } from '../collections.ts';
 import type { Edge } from '../order/edge.ts';
 import { mentionsOf } from './mentions.ts';

@@ -1,4 +1,3 @@
-import { isUsage } from '@leafward/core/api';
 import {
   connectionSecretOf,
   digString,
@@ -6,7 +5,8 @@ import {
   isRecord,
   type JsonObject,
   type Manifest,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { isUsage } from '@leafward/model/api';
 import { perObject } from '../collections.ts';
 import { isClaim, isComposite, isGuard } from '../kinds.ts';
 import type { InferredSource } from '../order/edge.ts';

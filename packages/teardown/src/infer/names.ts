@@ -9,7 +9,7 @@ import {
   NAMESPACE,
   SECRET,
   sameKind,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 import { perObject } from '../collections.ts';
 import { isClaim, isComposite } from '../kinds.ts';
 

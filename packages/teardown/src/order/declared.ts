@@ -1,11 +1,4 @@
-import {
-  ANNOTATION,
-  annotationList,
-  annotationOf,
-  keyOf,
-  listSome,
-  type Manifest,
-} from '@leafward/core/objects';
+import { ANNOTATION, annotationList, annotationOf, keyOf, listSome, type Manifest } from '@leafward/model';
 import * as z from 'zod';
 import { indexBy, perObject } from '../collections.ts';
 import { resourceNameOf } from '../tree.ts';

@@ -1,4 +1,4 @@
-import { ANNOTATION, annotationOf, keyOf, type Manifest } from '@leafward/core/objects';
+import { ANNOTATION, annotationOf, keyOf, type Manifest } from '@leafward/model';
 import { inferEdges } from '../infer/infer.ts';
 import { membersOf, type Tree } from '../tree.ts';
 import { cyclesOf, liesOnCycle } from './cycles.ts';

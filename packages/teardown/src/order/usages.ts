@@ -1,11 +1,11 @@
+import { describe, keyOf, type Manifest, refKey, sameKind } from '@leafward/model';
 import {
   DELETION_GUARD,
   type GuardDependents,
   matchesSelector,
   usageEndRef,
   usageOf,
-} from '@leafward/core/api';
-import { describe, keyOf, type Manifest, refKey, sameKind } from '@leafward/core/objects';
+} from '@leafward/model/api';
 import { indexBy, perObject } from '../collections.ts';
 import { isGuard } from '../kinds.ts';
 import type { Edge } from './edge.ts';

@@ -9,7 +9,7 @@ import {
   listSome,
   type ObjectRef,
   refOf,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 import { type Fate, fateOf, outlivesOwner } from '../fate.ts';
 import { isClaim, isComposite } from '../kinds.ts';
 import type { Edge } from '../order/edge.ts';

@@ -1,4 +1,3 @@
-import { isUsage } from '@leafward/core/api';
 import {
   controllerOf,
   digRecord,
@@ -9,7 +8,8 @@ import {
   type KubeObject,
   keyOf,
   LABEL,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { isUsage } from '@leafward/model/api';
 import type { Link } from '../order/order.ts';
 import { endsOf } from '../order/usages.ts';
 import { progressOf, wasForeground } from '../progress.ts';

@@ -1,4 +1,4 @@
-import { ANNOTATION, type KubeObject } from '@leafward/core/objects';
+import { ANNOTATION, type KubeObject } from '@leafward/model';
 import type { Link } from '../order/order.ts';
 import type { Snapshot } from '../snapshot.ts';
 import type { Remedy } from './finding.ts';

@@ -1,4 +1,4 @@
-import type { BlockerReason, ObjectRef } from '@leafward/core/objects';
+import type { BlockerReason, ObjectRef } from '@leafward/model';
 
 /** One way to end a wait. The command is `program`, `verb`, the object's name, then `args`. */
 export type Remedy = Readonly<{

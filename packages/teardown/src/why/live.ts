@@ -1,4 +1,3 @@
-import { COMPOSITION } from '@leafward/core/api';
 import {
   ANNOTATION,
   annotationOf,
@@ -11,7 +10,8 @@ import {
   LABEL,
   labelOf,
   machineryOf,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { COMPOSITION } from '@leafward/model/api';
 import { isClaim } from '../kinds.ts';
 import { refsBeneath, type Snapshot } from '../snapshot.ts';
 import type { Finding } from './finding.ts';

@@ -1,4 +1,4 @@
-import { type Blocker, conditionOf, FINALIZER, type KubeObject, refOf } from '@leafward/core/objects';
+import { type Blocker, conditionOf, FINALIZER, type KubeObject, refOf } from '@leafward/model';
 import { isClaim, isComposite, isManaged, isXrd, PROVIDER_CONFIG_IN_USE } from '../kinds.ts';
 import { resourceNameOf } from '../tree.ts';
 import { failureOf, foreignFinalizersOf, pauseOf } from '../waits.ts';

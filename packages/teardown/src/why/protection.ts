@@ -5,7 +5,7 @@ import {
   labelOf,
   PROTECTED_BENEATH,
   protectionSetting,
-} from '@leafward/core/objects';
+} from '@leafward/model';
 import type { Snapshot } from '../snapshot.ts';
 import type { Tree } from '../tree.ts';
 import type { Finding } from './finding.ts';

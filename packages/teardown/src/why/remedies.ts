@@ -1,4 +1,3 @@
-import { isUsage } from '@leafward/core/api';
 import {
   ANNOTATION,
   dig,
@@ -8,7 +7,8 @@ import {
   type Manifest,
   type ObjectRef,
   refOf,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { isUsage } from '@leafward/model/api';
 import { isLeafwardKind } from '../kinds.ts';
 import type { Remedy } from './finding.ts';
 

@@ -1,4 +1,3 @@
-import { isUsage, usageOf } from '@leafward/core/api';
 import {
   describe,
   type Hold,
@@ -10,7 +9,8 @@ import {
   listSome,
   NAMESPACE,
   sameKind,
-} from '@leafward/core/objects';
+} from '@leafward/model';
+import { isUsage, usageOf } from '@leafward/model/api';
 import { perObject } from '../collections.ts';
 import { isClaim, isComposite, isGuard, isXrd } from '../kinds.ts';
 import { progressOf, wasForeground } from '../progress.ts';

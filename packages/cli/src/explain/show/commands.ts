@@ -1,7 +1,7 @@
+import type { Catalog } from '@leafward/inspect/catalog';
+import type { ObjectOptions } from '@leafward/inspect/resolve';
 import type { Finding, Remedy } from '@leafward/teardown';
 import { join } from 'shlex';
-import type { Catalog } from '../../cluster/catalog.ts';
-import type { ObjectOptions } from '../../cluster/resolve.ts';
 
 export type Spell = (remedy: Remedy) => string;
 

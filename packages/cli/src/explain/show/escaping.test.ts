@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
+import { Catalog } from '@leafward/inspect/catalog';
 import { expect, test } from 'vitest';
-import { Catalog } from '../../cluster/catalog.ts';
 import { spellFor } from './commands.ts';
 import { showWhy } from './findings.ts';
 import { showDot, showMermaid, showOutline } from './outline.ts';

@@ -1,4 +1,4 @@
-import { listSome } from '@leafward/core/objects';
+import { listSome } from '@leafward/model';
 import { type Branch, indexBy, isInferred, type Outline, type State } from '@leafward/teardown';
 import { branches, type Cell, lasted, nameOf, paint, printable, table } from './text.ts';
 

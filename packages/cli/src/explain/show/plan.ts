@@ -1,4 +1,4 @@
-import { groupKindOf, listSome } from '@leafward/core/objects';
+import { groupKindOf, listSome } from '@leafward/model';
 import { indexBy, type Outcome, type Plan, type Planned } from '@leafward/teardown';
 import type { Spell } from './commands.ts';
 import { showCauses } from './findings.ts';

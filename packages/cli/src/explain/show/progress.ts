@@ -1,4 +1,4 @@
-import { listSome } from '@leafward/core/objects';
+import { listSome } from '@leafward/model';
 import type { Finding, Planned } from '@leafward/teardown';
 import type { Spell } from './commands.ts';
 import { showCauses } from './findings.ts';

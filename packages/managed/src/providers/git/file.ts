@@ -1,4 +1,4 @@
-import { sha256, UserError } from '@leafward/core/objects';
+import { sha256, UserError } from '@leafward/model';
 import * as z from 'zod';
 import type { Resource } from '../../provider.ts';
 import { checkPath } from '../../support/http.ts';

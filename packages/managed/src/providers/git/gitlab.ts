@@ -1,5 +1,5 @@
-import { UserError } from '@leafward/core/objects';
-import { pathSegment } from '@leafward/core/runtime';
+import { pathSegment } from '@leafward/core';
+import { UserError } from '@leafward/model';
 import * as z from 'zod';
 import type { HttpService } from '../../support/http.ts';
 import { type FilePlace, type GitHost, type Repository, sameName } from './host.ts';

@@ -1,4 +1,4 @@
-import { UserError } from '@leafward/core/objects';
+import { UserError } from '@leafward/model';
 
 export type Settings = Readonly<{ name: string; description: string; visibility: string }>;
 

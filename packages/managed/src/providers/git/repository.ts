@@ -1,4 +1,4 @@
-import { UserError } from '@leafward/core/objects';
+import { UserError } from '@leafward/model';
 import * as z from 'zod';
 import type { Resource } from '../../provider.ts';
 import { checkPath } from '../../support/http.ts';

@@ -1,4 +1,4 @@
-import { UserError } from '@leafward/core/objects';
+import { UserError } from '@leafward/model';
 import type pg from 'pg';
 import QuickLru from 'quick-lru';
 import * as z from 'zod';

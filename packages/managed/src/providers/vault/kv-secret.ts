@@ -1,5 +1,5 @@
-import { stringMap } from '@leafward/core/api';
-import { digRecord, filterEntries, type JsonObject } from '@leafward/core/objects';
+import { digRecord, filterEntries, type JsonObject } from '@leafward/model';
+import { stringMap } from '@leafward/model/api';
 import * as z from 'zod';
 import { secretRef } from '../../api/schema.ts';
 import type { Resource } from '../../provider.ts';

@@ -1,4 +1,4 @@
-import { digArray, UserError } from '@leafward/core/objects';
+import { digArray, UserError } from '@leafward/model';
 import * as z from 'zod';
 import { defineProvider } from '../../provider.ts';
 import { type Call, encodePath, HttpService, httpConfig, type Reply } from '../../support/http.ts';

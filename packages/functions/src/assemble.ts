@@ -1,0 +1,92 @@
+import { describe, digRecord, digString, type JsonObject, keyOf, type Manifest } from '@leafward/model';
+import type { Composed, DesiredResource, Result } from './contract.ts';
+import { Fault } from './fault.ts';
+import { LIMITS } from './limits.ts';
+import type { Pairs } from './pairing.ts';
+import type { Outcome } from './pipeline/run-steps.ts';
+import { stamp } from './stamp.ts';
+import { compareText } from './values.ts';
+
+/** Turns what the steps want into objects that can be written. */
+export function assemble(
+  outcome: Outcome,
+  pairs: Pairs,
+  composite: Manifest,
+  write: Composed['write'],
+): Composed {
+  const { desired, withheld, conditions, context, ttlMs } = outcome;
+  if (desired.resources.size > LIMITS.resources) {
+    throw new Fault(`${desired.resources.size} resources are wanted, but the limit is ${LIMITS.resources}`);
+  }
+  const results = [...outcome.results];
+  const skipped = new Map(
+    [...withheld].map(([name, { message }]) => [name, { observed: pairs.get(name)?.object, message }]),
+  );
+  const resources: [string, DesiredResource][] = [];
+  const namesByKey = new Map<string, string>();
+
+  for (const [name, { resource, ready = false }] of desired.resources) {
+    const observed = pairs.get(name)?.object;
+    try {
+      const object = stamp(resource, name, composite, observed);
+      const twin = namesByKey.get(keyOf(object));
+      if (twin !== undefined) throw new Fault(`"${twin}" is also ${describe(object)}`);
+      namesByKey.set(keyOf(object), name);
+      const nameIsDerived = !observed?.metadata.name && !digString(resource, 'metadata', 'name');
+      resources.push([name, { object, observed, nameIsDerived, ready }]);
+      results.push(...namespaceWarning(name, resource, object));
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      const message = `composed resource "${name}": ${error.message}`;
+      if (write === 'apply') throw new Fault(message);
+      // In Resources mode a bad resource never stops the others.
+      skipped.set(name, { observed, message: error.message });
+      results.push({ severity: 'Warning', message, forClaim: false });
+    }
+  }
+  if (write === 'apply') resources.sort(([, a], [, b]) => compareText(sortKey(a.object), sortKey(b.object)));
+
+  return {
+    ok: true,
+    write,
+    resources: new Map(resources),
+    skipped,
+    composite: compositeFields(desired.composite.resource, write),
+    connectionDetails: desired.composite.connectionDetails ?? {},
+    ready: desired.composite.ready,
+    order: dependenciesByName(outcome.order),
+    context,
+    ttlMs,
+    results,
+    conditions,
+  };
+}
+
+/** Crossplane's order for `resourceRefs`. */
+const sortKey = ({ apiVersion, kind, metadata }: Manifest): string =>
+  apiVersion + kind + metadata.name + (metadata.namespace ?? '');
+
+function namespaceWarning(name: string, resource: JsonObject, { metadata }: Manifest): Result[] {
+  const asked = digString(resource, 'metadata', 'namespace');
+  if (!asked || asked === metadata.namespace) return [];
+  const message = `composed resource "${name}" asks for namespace ${asked}, but stays in ${metadata.namespace}`;
+  return [{ severity: 'Warning', reason: 'NamespaceOverridden', message, forClaim: false }];
+}
+
+function compositeFields(wanted: JsonObject, write: Composed['write']): JsonObject {
+  const fields: JsonObject = {};
+  for (const field of write === 'apply' ? ['status'] : ['metadata', 'spec', 'status']) {
+    const value = digRecord(wanted, field);
+    if (value) fields[field] = value;
+  }
+  return fields;
+}
+
+function dependenciesByName(edges: Outcome['order']): Composed['order'] {
+  const byName = new Map<string, Set<string>>();
+  for (const [dependent, dependency] of edges) {
+    byName.set(dependent, (byName.get(dependent) ?? new Set<string>()).add(dependency));
+  }
+  const entries = [...byName].map(([name, dependencies]) => [name, [...dependencies].sort()] as const);
+  return Object.fromEntries(entries.sort(([a], [b]) => compareText(a, b)));
+}

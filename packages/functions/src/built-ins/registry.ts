@@ -1,0 +1,110 @@
+import { messageOf, once } from '@leafward/model';
+import type { PipelineStep } from '@leafward/model/api';
+import type { Surroundings } from '../contract.ts';
+import { Fault } from '../fault.ts';
+import type { Runner } from '../pipeline/step.ts';
+import { toolsFor } from '../pipeline/tools.ts';
+import type { Endpoint } from '../remote/endpoint.ts';
+import type { FunctionRequest, FunctionResponse } from './api.ts';
+import { builtInFor } from './built-ins.ts';
+
+export type FunctionCall = Readonly<{
+  name: string;
+  seconds: number;
+  /** `Fatal` is the function's own verdict. `Error` means that it gave none. */
+  outcome: 'Normal' | 'Fatal' | 'Error';
+}>;
+
+export type FunctionOptions = Readonly<{
+  /** From a function's name to `host:port`, or to a JavaScript file. These take the place of what is installed. */
+  functions?: ReadonlyMap<string, string>;
+  /** Holds ca.crt, tls.crt and tls.key, which may rotate. Without it, `functions` are called in plain text. */
+  tlsDir?: string;
+  /** For one call to a function that is not built in. */
+  timeoutMs?: number;
+  onCall?(call: FunctionCall): void;
+}>;
+
+type External = Readonly<{ call(request: FunctionRequest, timeoutMs: number): Promise<FunctionResponse> }>;
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+
+const isFile = (target: string) => /\.[cm]?[jt]s$/.test(target);
+
+/** Finds the code behind a pipeline step, and runs it. */
+export class FunctionRegistry {
+  readonly #modules = new Map<string, External>();
+  readonly #endpoints = new Map<string, Promise<Endpoint>>();
+  readonly #compiled = new WeakMap<PipelineStep, Map<string, Promise<Runner>>>();
+
+  private constructor(private readonly options: FunctionOptions) {}
+
+  /** Loads files now, so that a bad one stops the start and not the composites. */
+  static async open(options: FunctionOptions): Promise<FunctionRegistry> {
+    const registry = new FunctionRegistry(options);
+    for (const [name, target] of options.functions ?? []) {
+      if (isFile(target))
+        registry.#modules.set(name, await (await import('./in-process.ts')).InProcess.load(target));
+    }
+    return registry;
+  }
+
+  runnerFor(step: PipelineStep, surroundings: Surroundings): Runner {
+    return async (request) => {
+      const started = performance.now();
+      let outcome: FunctionCall['outcome'] = 'Error';
+      try {
+        const response = await (await this.#find(step, surroundings))(request);
+        outcome = response.results?.some(({ severity }) => severity === 'Fatal') ? 'Fatal' : 'Normal';
+        return response;
+      } finally {
+        this.options.onCall?.({
+          name: step.functionRef.name,
+          seconds: (performance.now() - started) / 1000,
+          outcome,
+        });
+      }
+    };
+  }
+
+  close(): void {
+    for (const endpoint of this.#endpoints.values()) void endpoint.then((open) => open.close());
+    this.#endpoints.clear();
+  }
+
+  async #find(step: PipelineStep, surroundings: Surroundings): Promise<Runner> {
+    const { name } = step.functionRef;
+    const given = this.options.functions?.get(name);
+    if (given) return this.#external(name, this.#modules.get(name) ?? (await this.#endpoint(given)));
+
+    const installed = await surroundings.installedFunction(name);
+    const builtIn = builtInFor(step, installed.package);
+    if (builtIn) {
+      const runners = once(this.#compiled, step, () => new Map());
+      return once(runners, builtIn.name, async () => builtIn.compile(step.input, await toolsFor(step.input)));
+    }
+    if (!installed.endpoint) {
+      throw new Fault(
+        `function "${name}" is neither built in nor running: give its address with --function ${name}=HOST:PORT`,
+      );
+    }
+    // A request carries secrets, so it is sent in plain text only where someone has asked for that.
+    if (!this.options.tlsDir)
+      throw new Fault(`function "${name}" needs a client certificate, and none was given`);
+    return this.#external(name, await this.#endpoint(installed.endpoint));
+  }
+
+  #endpoint(address: string): Promise<Endpoint> {
+    return once(this.#endpoints, address, async () => {
+      const { Endpoint } = await import('../remote/endpoint.ts');
+      return new Endpoint(address, this.options.tlsDir);
+    });
+  }
+
+  #external(name: string, external: External): Runner {
+    return (request) =>
+      external.call(request, this.options.timeoutMs ?? DEFAULT_TIMEOUT_MS).catch((error) => {
+        throw new Fault(`function "${name}": ${messageOf(error)}`);
+      });
+  }
+}

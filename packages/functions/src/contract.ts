@@ -1,0 +1,78 @@
+import type { ConditionUpdate, ConnectionDetails, JsonObject, Kind, Labels, Manifest } from '@leafward/model';
+import type { CompositionSpec } from '@leafward/model/api';
+
+export type Observed = Readonly<{ object: Manifest; connectionDetails: ConnectionDetails }>;
+
+export type ComposeRequest = Readonly<{
+  /** Already carries the `crossplane.io/composite` label, and the claim's labels if it has a claim. */
+  composite: Observed;
+  /** What it has composed, in the order of its inventory. */
+  resources: readonly Observed[];
+  composition: CompositionSpec;
+  /** What the first step finds in its context. Only `render` has any. */
+  context?: JsonObject;
+}>;
+
+export type ResourceSelector = Kind &
+  Readonly<{ namespace?: string; matchName?: string; matchLabels?: Labels }>;
+
+/** Everything that composing needs from outside. The controller backs it with caches, `render` with files. */
+export type Surroundings = Readonly<{
+  requiredResources(selector: ResourceSelector): Promise<readonly Manifest[]>;
+  requiredSchema(kind: Kind): Promise<JsonObject | undefined>;
+  /** Rejects if the Secret is missing. */
+  secret(ref: Readonly<{ namespace: string; name: string }>): Promise<ConnectionDetails>;
+  /** What is installed under this name: its Function's package, and its active revision's endpoint. */
+  installedFunction(name: string): Promise<Readonly<{ package?: string; endpoint?: string }>>;
+}>;
+
+export type DesiredResource = Readonly<{
+  /** Named and stamped with Crossplane's labels, annotation and controller reference. */
+  object: Manifest;
+  /** The live object that this stands for, also across `renamed-from` and for unnamed templates. */
+  observed?: Manifest;
+  /** Its name comes from the composite's UID, and neither from a template nor from a live object. */
+  nameIsDerived: boolean;
+  ready: boolean;
+}>;
+
+export type Result = Readonly<{
+  severity: 'Normal' | 'Warning' | 'Fatal';
+  step?: string;
+  reason?: string;
+  message: string;
+  forClaim: boolean;
+}>;
+
+export type Report = Readonly<{
+  results: readonly Result[];
+  conditions: readonly (ConditionUpdate & Readonly<{ forClaim: boolean }>)[];
+}>;
+
+export type Composed = Report &
+  Readonly<{
+    ok: true;
+    /** Pipelines are applied server-side. Resources mode creates and merge-patches. */
+    write: 'apply' | 'merge';
+    /** By composition resource name, in the order for the inventory. */
+    resources: ReadonlyMap<string, DesiredResource>;
+    /** Still wanted, but not rendered this time: neither written nor pruned, and the composite is unready. */
+    skipped: ReadonlyMap<string, Readonly<{ observed?: Manifest; message: string }>>;
+    /** The composite's own fields to merge in: `status`, and in Resources mode also `spec` and `metadata`. */
+    composite: JsonObject;
+    connectionDetails: ConnectionDetails;
+    /** Set when a function overrides the composite's readiness. */
+    ready?: boolean;
+    /** From a resource name to the names that it depends on, as sequencer rules declare. */
+    order: Readonly<Record<string, readonly string[]>>;
+    context: JsonObject;
+    /** The shortest TTL of a function that is not built in. */
+    ttlMs?: number;
+  }>;
+
+/** Nothing may be written or pruned after this. `message` names the step, the field and the cause. */
+export type Failed = Report & Readonly<{ ok: false; message: string }>;
+
+/** The wanted objects, by composition resource name. */
+export const objectsByName = ({ resources }: Composed): Map<string, Manifest> =>
+  new Map([...resources].map(([name, { object }]) => [name, object]));

@@ -1,0 +1,62 @@
+import { type JsonObject, messageOf } from '@leafward/model';
+import type { ObservedResource, State, WantedResource } from '../built-ins/api.ts';
+import type { Failed, Report, Result, Surroundings } from '../contract.ts';
+import { callStep } from './call-step.ts';
+import type { Step, StepResponse, Withheld } from './step.ts';
+
+export type Outcome = Report &
+  Readonly<{
+    ok: true;
+    desired: State<WantedResource>;
+    withheld: ReadonlyMap<string, Withheld>;
+    order: NonNullable<StepResponse['order']>;
+    context: JsonObject;
+    ttlMs?: number;
+  }>;
+
+/** The controller sets these itself. */
+const SYSTEM_CONDITIONS = new Set(['Ready', 'Synced', 'Healthy', 'UpToDate', 'Responsive']);
+
+export const inStep = (step: string | undefined, message: string): string =>
+  step === undefined ? message : `pipeline step "${step}": ${message}`;
+
+export async function runSteps(
+  steps: readonly Step[],
+  observed: State<ObservedResource>,
+  initialContext: JsonObject,
+  surroundings: Surroundings,
+): Promise<Outcome | Failed> {
+  let desired: State<WantedResource> = { composite: { resource: {} }, resources: new Map() };
+  let context = initialContext;
+  let ttlMs: number | undefined;
+  let order: Outcome['order'] = [];
+  const withheld = new Map<string, Withheld>();
+  const results: Result[] = [];
+  const conditions: Report['conditions'][number][] = [];
+
+  for (const step of steps) {
+    let response: StepResponse;
+    try {
+      response = await callStep(step, { observed, desired, context }, surroundings);
+    } catch (error) {
+      return { ok: false, message: inStep(step.step, messageOf(error)), results, conditions };
+    }
+    for (const condition of response.conditions ?? []) {
+      if (!SYSTEM_CONDITIONS.has(condition.type))
+        conditions.push({ ...condition, forClaim: !!condition.forClaim });
+    }
+    for (const result of response.results ?? []) {
+      results.push({ ...result, step: step.step, forClaim: !!result.forClaim });
+      if (result.severity !== 'Fatal') continue;
+      const message = `pipeline step "${step.step}" returned a fatal result: ${result.message}`;
+      return { ok: false, message, results, conditions };
+    }
+    desired = response.desired ?? desired;
+    context = response.context ?? context;
+    order = order.concat(response.order ?? []);
+    for (const [name, resource] of response.withheld ?? []) withheld.set(name, resource);
+    if (response.ttlMs) ttlMs = Math.min(response.ttlMs, ttlMs ?? response.ttlMs);
+  }
+  for (const name of desired.resources.keys()) withheld.delete(name);
+  return { ok: true, desired, withheld, order, context, ttlMs, results, conditions };
+}

@@ -1,0 +1,25 @@
+import type { JsonObject } from '@leafward/model';
+import type { PipelineStep } from '@leafward/model/api';
+import type { FunctionRequest, FunctionResponse } from '../built-ins/api.ts';
+import type { CompileCel } from '../cel.ts';
+import type { Compiler } from '../templates/compiler.ts';
+
+/** A resource that is wanted, but cannot be written yet. `resource` is as far as it got. */
+export type Withheld = Readonly<{ resource: JsonObject; message: string }>;
+
+/** Built-in functions can say more than the protocol carries. */
+export type StepResponse = FunctionResponse &
+  Readonly<{
+    withheld?: ReadonlyMap<string, Withheld>;
+    order?: readonly (readonly [dependent: string, dependency: string])[];
+  }>;
+
+export type Runner = (request: FunctionRequest) => StepResponse | Promise<StepResponse>;
+
+export type Tools = Omit<Compiler, 'dialect'> & Readonly<{ cel: CompileCel }>;
+
+/** Checks and prepares a step's input, once for all composites. */
+export type BuiltIn = (input: JsonObject | undefined, tools: Tools) => Runner;
+
+/** The steps that stand for Resources mode have no name. */
+export type Step = Partial<PipelineStep> & Readonly<{ run: Runner }>;

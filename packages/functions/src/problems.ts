@@ -1,0 +1,36 @@
+import type { CompositionSpec } from '@leafward/model/api';
+import { builtInFor } from './built-ins/built-ins.ts';
+import { compileCel } from './cel.ts';
+import { at, each, Fault, faultsOf } from './fault.ts';
+import type { Tools } from './pipeline/step.ts';
+import { compileRegexp } from './regexp.ts';
+import { compileResourcesMode, isPipeline } from './resources-mode.ts';
+
+const strictTools: Tools = { regexp: compileRegexp, cel: compileCel, strict: true };
+
+/** The faults that show without a composite. */
+export function compositionFaults(spec: CompositionSpec): readonly Fault[] {
+  try {
+    at('spec', () => (isPipeline(spec) ? checkPipeline(spec) : compileResourcesMode(spec, strictTools)));
+    return [];
+  } catch (error) {
+    return faultsOf(error);
+  }
+}
+
+/** Each reads `field: cause`. */
+export const compositionProblems = (spec: CompositionSpec): string[] =>
+  compositionFaults(spec).map((fault) => fault.message);
+
+function checkPipeline({ pipeline }: CompositionSpec): void {
+  if (!pipeline?.length) throw new Fault('needs at least one step', 'pipeline');
+  each('pipeline', pipeline, (step, index) => {
+    if (pipeline.findIndex((other) => other.step === step.step) < index) {
+      throw new Fault(`"${step.step}" is used twice`, 'step');
+    }
+    each('credentials', step.credentials, ({ source, secretRef }) => {
+      if (source === 'Secret' && !secretRef) throw new Fault('is required', 'secretRef');
+    });
+    at('input', () => builtInFor(step)?.compile(step.input, strictTools));
+  });
+}

@@ -1,0 +1,83 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type ChannelOptions, Client, credentials, type ServiceError, status } from '@grpc/grpc-js';
+import type { FunctionRequest, FunctionResponse } from '../built-ins/api.ts';
+import { Fault } from '../fault.ts';
+import { LIMITS } from '../limits.ts';
+import { decodeResponse, encodeRequest } from './wire.ts';
+
+const method = (version: string) => `/apiextensions.fn.proto.${version}.FunctionRunnerService/RunFunction`;
+
+const OPTIONS: ChannelOptions = {
+  'grpc.max_receive_message_length': LIMITS.functionReplyBytes,
+  // A function's Service is headless, so its replicas are balanced here.
+  'grpc.service_config': JSON.stringify({ loadBalancingConfig: [{ round_robin: {} }] }),
+  'grpc.service_config_disable_resolution': 1,
+  // A function that comes back, perhaps at another address, is found within seconds, not minutes.
+  'grpc.max_reconnect_backoff_ms': 2000,
+  'grpc.dns_min_time_between_resolutions_ms': 2000,
+  'grpc.client_idle_timeout_ms': 10 * 60_000,
+  'grpc.enable_http_proxy': 0,
+};
+
+const asIs = (bytes: Buffer) => bytes;
+const codeOf = (error: unknown) => (error as Partial<ServiceError>).code;
+
+/** A function behind a gRPC address. Without `tlsDir` the connection is plain. */
+export class Endpoint {
+  #connection?: { client: Client; files: Buffer };
+
+  constructor(
+    private readonly address: string,
+    private readonly tlsDir: string | undefined,
+  ) {}
+
+  async call(request: FunctionRequest, timeoutMs: number): Promise<FunctionResponse> {
+    const client = this.#client();
+    const bytes = encodeRequest(request);
+    const deadline = Date.now() + timeoutMs;
+    const send = (version: string) =>
+      new Promise<Buffer>((resolve, reject) => {
+        client.makeUnaryRequest(method(version), asIs, asIs, bytes, { deadline }, (error, reply) =>
+          reply ? resolve(reply) : reject(error),
+        );
+      });
+    const reply = await send('v1')
+      .catch((error) => (codeOf(error) === status.UNIMPLEMENTED ? send('v1beta1') : Promise.reject(error)))
+      .catch((error) => Promise.reject(new Fault(`${this.address} ${describeFailure(error, timeoutMs)}`)));
+    return decodeResponse(reply);
+  }
+
+  close(): void {
+    this.#connection?.client.close();
+  }
+
+  /** Certificates rotate, so a change in the files opens a new connection. */
+  #client(): Client {
+    const { tlsDir } = this;
+    // Three small files take less time to read than one trip through the thread pool.
+    const pems = tlsDir
+      ? ['ca.crt', 'tls.key', 'tls.crt'].map((name) => readFileSync(join(tlsDir, name)))
+      : [];
+    const files = Buffer.concat(pems);
+    if (!this.#connection?.files.equals(files)) {
+      const [ca, key, certificate] = pems;
+      const security = tlsDir ? credentials.createSsl(ca, key, certificate) : credentials.createInsecure();
+      this.close();
+      this.#connection = { client: new Client(this.address, security, OPTIONS), files };
+    }
+    return this.#connection.client;
+  }
+}
+
+/** The same words each time: a message that varied would be written to the composite's status on every try. */
+function describeFailure(error: ServiceError, timeoutMs: number): string {
+  if (error.code === status.DEADLINE_EXCEEDED) return `did not answer within ${timeoutMs / 1000} s`;
+  if (error.code !== status.UNAVAILABLE) return `failed with ${status[error.code]}: ${error.details}`;
+  const lastError = error.details.split('Last error: ').at(-1) ?? '';
+  // OpenSSL starts with the number of its thread.
+  const cause = lastError
+    .replace(/^(Error: )?([0-9A-F]+:error:)?/, '')
+    .replace(/\.? Resolution note:.*/s, '');
+  return `cannot be reached: ${cause.trim()}`;
+}

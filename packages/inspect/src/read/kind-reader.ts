@@ -1,0 +1,108 @@
+import { type ApiResource, type Filter, hasCode } from '@leafward/core';
+import { type KubeObject, keyOf, LABEL, labelOf, type ObjectRef, refKey } from '@leafward/model';
+import type { Source, View } from './sources.ts';
+
+/** Up to so many objects of a kind are read by name. Past that, one list is cheaper. */
+const FEW = 3;
+const EVERYWHERE = '';
+
+const within = (namespace: string): Filter => ({
+  selector: { namespace },
+  matches: ({ metadata }) => namespace === EVERYWHERE || metadata.namespace === namespace,
+});
+
+const composedBy = (composite: string): Filter => ({
+  selector: { labelSelector: `${LABEL.composite}=${composite}` },
+  matches: (object) => labelOf(object, LABEL.composite) === composite,
+});
+
+/** The value, if it is the only one. */
+const sole = (values: readonly (string | undefined)[]) =>
+  new Set(values).size === 1 ? values[0] : undefined;
+
+/** `composite` is the label that the object should carry, if it was composed. */
+export type Wanted = ObjectRef & Readonly<{ composite?: string }>;
+
+/** Reads one kind with a bounded number of requests, however many of its objects are wanted. */
+export class KindReader {
+  readonly hidden = new Set<string>();
+  isUnlisted = false;
+  readonly #views: View[] = [];
+  /** By namespace, and by key: whether the read was allowed. */
+  readonly #listed = new Map<string, boolean>();
+  readonly #named = new Map<string, boolean>();
+  #triedLabel = false;
+
+  constructor(
+    private readonly source: Source,
+    readonly kind: ApiResource,
+  ) {}
+
+  get objects(): KubeObject[] {
+    return this.#views.flatMap((view) => view());
+  }
+
+  /** Everything in these namespaces. Undefined stands for all of them. */
+  async list(namespaces: readonly (string | undefined)[], fallback?: string): Promise<void> {
+    const isListed = (await this.#list(namespaces)) || (!!fallback && (await this.#list([fallback])));
+    this.isUnlisted ||= !isListed;
+  }
+
+  async get(wanted: readonly Wanted[]): Promise<void> {
+    const { apiVersion, kind, namespaced } = this.kind;
+    const refs = wanted
+      .map((ref) => ({ ...ref, apiVersion, kind, namespace: namespaced ? ref.namespace : undefined }))
+      .filter(({ namespace }) => namespace || !namespaced);
+    const areMany = () => this.#missing(refs).length > Math.max(FEW - this.#named.size, 0);
+    const composite = sole(refs.map((ref) => ref.composite));
+    if (composite && !this.#triedLabel && areMany()) {
+      this.#triedLabel = true;
+      await this.#open(this.source.many(this.kind, composedBy(composite)));
+    }
+    if (areMany()) await this.#list(this.#missing(refs).map(({ namespace }) => namespace));
+    // Rights are seldom given by name, so one refusal in a namespace stands for the rest.
+    const refusedIn = new Set<string | undefined>();
+    for (const ref of this.#missing(refs)) {
+      const isAllowed = !refusedIn.has(ref.namespace) && (await this.#open(this.source.one(ref)));
+      this.#named.set(refKey(ref), isAllowed);
+      if (isAllowed) continue;
+      refusedIn.add(ref.namespace);
+      this.hidden.add(refKey(ref));
+    }
+  }
+
+  #covers(namespace: string | undefined): boolean {
+    return !!(this.#listed.get(EVERYWHERE) || this.#listed.get(namespace ?? EVERYWHERE));
+  }
+
+  #missing(refs: readonly Wanted[]): Wanted[] {
+    const unread = refs.filter((ref) => !this.#covers(ref.namespace) && !this.#named.has(refKey(ref)));
+    const found = new Set(unread.length > 0 ? this.objects.map(keyOf) : []);
+    return [...new Map(unread.map((ref) => [refKey(ref), ref]))].flatMap(([key, ref]) =>
+      found.has(key) ? [] : [ref],
+    );
+  }
+
+  async #list(namespaces: readonly (string | undefined)[]): Promise<boolean> {
+    const unread = namespaces.filter((namespace) => !this.#covers(namespace));
+    if (unread.length === 0) return true;
+    const hasListed = [...this.#listed.values()].includes(true);
+    const scope = (this.kind.namespaced && !hasListed && sole(unread)) || EVERYWHERE;
+    if (!this.#listed.has(scope))
+      this.#listed.set(scope, await this.#open(this.source.many(this.kind, within(scope))));
+    return this.#listed.get(scope) === true;
+  }
+
+  /** False if the reader may not. */
+  async #open(opening: Promise<View>): Promise<boolean> {
+    try {
+      this.#views.push(await opening);
+      return true;
+    } catch (error) {
+      if (hasCode(error, 403)) return false;
+      // The kind went away after discovery, and its objects with it.
+      if (hasCode(error, 404)) return true;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import {
+  claimRefOf,
+  groupOf,
+  hasFinalizer,
+  holdsOn,
+  type Kind,
+  type KubeObject,
+  keyOf,
+  LABEL,
+  labelOf,
+  NAMESPACE,
+  ownersOf,
+  SECRET,
+  sameKind,
+} from '@leafward/model';
+import { CLAIM_ANCHOR, isUsage } from '@leafward/model/api';
+import {
+  endsOf,
+  guardSpecOf,
+  isComposite,
+  isGuard,
+  isLeafwardKind,
+  isManaged,
+  isProviderConfig,
+  kindsDefinedBy,
+  PROVIDER_CONFIG_IN_USE,
+  recordedUserOf,
+  refsBeneath,
+  type Snapshot,
+  usesOf,
+} from '@leafward/teardown';
+import type { Catalog } from '../catalog.ts';
+import type { Wanted } from './kind-reader.ts';
+
+// What has to be read in order to understand one object.
+
+export type Listing = Kind & Readonly<{ namespace?: string }>;
+
+export function refsFrom(object: KubeObject): Wanted[] {
+  const { namespace } = object.metadata;
+  const composite = labelOf(object, LABEL.composite);
+  const others = [
+    isComposite(object) ? claimRefOf(object) : undefined,
+    isUsage(object) ? endsOf(object).by : undefined,
+    recordedUserOf(object),
+    namespace ? { ...NAMESPACE, name: namespace } : undefined,
+  ];
+  return [
+    ...refsBeneath(object).map((ref) => ({ ...ref, composite })),
+    ...(composite ? ownersOf(object).map((owner) => ({ ...owner, namespace, composite })) : []),
+    ...others.flatMap((ref) => ref ?? []),
+  ];
+}
+
+export function listingsFor(catalog: Catalog, object: KubeObject): Listing[] {
+  if (isGuard(object)) return guardSpecOf(object).dependents;
+  if (hasFinalizer(object, PROVIDER_CONFIG_IN_USE)) {
+    return catalog.resources.filter(
+      (kind) => groupOf(kind) === groupOf(object) && kind.kind.endsWith('ProviderConfigUsage'),
+    );
+  }
+  const isInUse = holdsOn(object).some(({ reason }) => reason === 'InUse');
+  const mayServeOurs = isLeafwardKind(object)
+    ? isManaged(object) || isInUse
+    : sameKind(object, SECRET) && isInUse;
+  if (!mayServeOurs) return [];
+  return catalog.resources.filter(
+    (kind) => isLeafwardKind(kind) && (isProviderConfig(kind) || kind.categories?.includes('managed')),
+  );
+}
+
+/** What goes with a namespace, an XRD or a CRD. Events and anchors are bookkeeping. */
+export function contentListingsFor(catalog: Catalog, object: KubeObject): Listing[] {
+  if (!sameKind(object, NAMESPACE)) return kindsDefinedBy(object);
+  return catalog.resources
+    .filter(({ namespaced, verbs }) => namespaced && verbs?.includes('list') && verbs.includes('delete'))
+    .filter((kind) => kind.kind !== 'Event' && !sameKind(kind, CLAIM_ANCHOR))
+    .map((kind) => ({ ...kind, namespace: object.metadata.name }));
+}
+
+/** Once the above are read: the objects that have to be understood in turn. */
+export const neighboursOf = (snapshot: Snapshot, object: KubeObject): (KubeObject | undefined)[] => [
+  ...refsFrom(object).map((ref) => snapshot.get(ref)),
+  ...snapshot.usagesOf(keyOf(object)).map((usage) => snapshot.at(keyOf(usage))),
+  ...snapshot.guardsOf(object),
+  ...snapshot.recordsOn(object),
+  ...(isGuard(object) ? snapshot.dependentsOf(object) : []),
+  ...usesOf(snapshot, object).map(({ user }) => user),
+];

@@ -1,0 +1,53 @@
+import {
+  claimRefOf,
+  describe,
+  describeRef,
+  type KubeObject,
+  type ObjectRef,
+  refKey,
+  refOf,
+  UserError,
+} from '@leafward/model';
+import type { Snapshot } from '@leafward/teardown';
+import type { ObjectName } from '../resolve.ts';
+import { type Cluster, resolveRef } from '../resolve.ts';
+import { type Scope, survey } from './survey.ts';
+
+export type Subject = Readonly<{ object: KubeObject; snapshot: Snapshot }>;
+
+export async function readSubject(cluster: Cluster, ref: ObjectRef, opens: Scope['opens']): Promise<Subject> {
+  const snapshot = await survey(cluster, { roots: [ref], opens });
+  return subjectIn(snapshot, ref);
+}
+
+function subjectIn(snapshot: Snapshot, ref: ObjectRef): Subject {
+  const object = snapshot.get(ref);
+  if (object) return { object, snapshot };
+  throw new UserError(
+    `${describeRef(ref)} ${snapshot.isHidden(ref) ? 'is not yours to read' : 'was not found'}`,
+  );
+}
+
+/** After a background delete the claim is gone at once, and what one wants to know about is its composite. */
+export async function readSubjectOrRemains(
+  cluster: Cluster,
+  name: ObjectName,
+  namespace: string | undefined,
+  opens: Scope['opens'],
+): Promise<Subject> {
+  const ref = resolveRef(cluster, name, namespace);
+  const snapshot = await survey(cluster, { roots: [ref], opens });
+  const xrd = snapshot.get(ref) || !ref.namespace ? undefined : snapshot.definitionOf(ref)?.xrd;
+  if (!xrd) return subjectIn(snapshot, ref);
+  const instances = await survey(cluster, {
+    roots: [refOf(xrd)],
+    opens: (object) => object.metadata.uid === xrd.metadata.uid,
+  });
+  const composite = instances.contentsOf(xrd).find((instance) => {
+    const claim = claimRefOf(instance);
+    return claim && refKey(claim) === refKey(ref);
+  });
+  if (!composite) return subjectIn(snapshot, ref);
+  console.error(`${describeRef(ref)} is gone, but its composite ${describe(composite)} is not.`);
+  return readSubject(cluster, refOf(composite), opens);
+}

@@ -1,0 +1,121 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Caches, createLogger } from '@leafward/core';
+import {
+  groupKindOf,
+  type Kind,
+  type KubeObject,
+  keyOf,
+  LABEL,
+  labelOf,
+  type ObjectRef,
+  refKey,
+} from '@leafward/model';
+import { CLAIM_ANCHOR, DELETION_GUARD, TWIN_XRD, USAGE_KINDS, XRD } from '@leafward/model/api';
+import { indexBy, Snapshot } from '@leafward/teardown';
+import pMap from 'p-map';
+import { firstValueFrom, race, timer } from 'rxjs';
+import type { Cluster } from '../resolve.ts';
+import { KindReader } from './kind-reader.ts';
+import { contentListingsFor, type Listing, listingsFor, neighboursOf, refsFrom } from './needs.ts';
+import { readLive, readOnce, type Source } from './sources.ts';
+
+export type Scope = Readonly<{
+  roots: readonly ObjectRef[];
+  /** Whether to read what is in this namespace, or of this XRD or CRD. It is asked of roots and of what is composed. */
+  opens(object: KubeObject): boolean;
+}>;
+
+const ALWAYS_LISTED: readonly Kind[] = [...USAGE_KINDS, DELETION_GUARD, XRD, TWIN_XRD];
+const CONCURRENCY = 8;
+const FRAME_MS = 100;
+const TICK_MS = 1000;
+
+/** Reads outward from some objects, one step of relations at a time, and never reads anything twice. */
+class Surveyor {
+  readonly #readers = new Map<string, KindReader>();
+
+  constructor(
+    private readonly cluster: Cluster,
+    private readonly source: Source,
+    private readonly scope: Scope,
+  ) {}
+
+  async survey(): Promise<Snapshot> {
+    const { catalog } = this.cluster;
+    const { roots, opens } = this.scope;
+    const rootKeys = new Set(roots.map(refKey));
+    const isOpened = (object: KubeObject) =>
+      (rootKeys.has(keyOf(object)) || labelOf(object, LABEL.composite) !== undefined) && opens(object);
+
+    await this.#byKind(ALWAYS_LISTED, (reader) => reader.list([undefined], roots[0]?.namespace));
+    await this.#byKind(roots, (reader, refs) => reader.get(refs));
+    let snapshot = this.#snapshot();
+    const reached = new Set<string>();
+    let found = roots.map((ref) => snapshot.get(ref));
+    for (;;) {
+      const frontier = [...new Set(found)].flatMap((object) =>
+        object && !reached.has(keyOf(object)) ? [object] : [],
+      );
+      if (frontier.length === 0) return snapshot;
+      for (const object of frontier) reached.add(keyOf(object));
+      const opened = frontier.filter(isOpened);
+      const listings: Listing[] = [
+        ...frontier.flatMap((object) => listingsFor(catalog, object)),
+        ...opened.flatMap((object) => contentListingsFor(catalog, object)),
+      ];
+      await this.#byKind(listings, (reader, wanted) => reader.list(wanted.map(({ namespace }) => namespace)));
+      await this.#byKind(frontier.flatMap(refsFrom), (reader, refs) => reader.get(refs));
+      snapshot = this.#snapshot();
+      found = [
+        ...frontier.flatMap((object) => neighboursOf(snapshot, object)),
+        ...opened.flatMap((object) => snapshot.contentsOf(object)),
+      ];
+    }
+  }
+
+  /** A kind that the cluster does not serve has no objects. */
+  async #byKind<Item extends Kind>(
+    items: readonly Item[],
+    read: (reader: KindReader, items: Item[]) => Promise<void>,
+  ) {
+    const readKind = async ([groupKind, ofKind]: [string, Item[]]) => {
+      const served = ofKind[0] && this.cluster.catalog.find(ofKind[0]);
+      if (!served) return;
+      const reader = this.#readers.get(groupKind) ?? new KindReader(this.source, served);
+      this.#readers.set(groupKind, reader);
+      await read(reader, ofKind);
+    };
+    await pMap(indexBy(items, groupKindOf), readKind, { concurrency: CONCURRENCY });
+  }
+
+  #snapshot(): Snapshot {
+    const readers = [...this.#readers.values()];
+    const objects = new Map(
+      readers.flatMap((reader) => reader.objects).map((object) => [keyOf(object), object]),
+    );
+    return new Snapshot({
+      objects: [...objects.values()],
+      hidden: new Set(readers.flatMap(({ hidden }) => [...hidden])),
+      unlisted: [...new Set(readers.filter(({ isUnlisted }) => isUnlisted).map(({ kind }) => kind.name))],
+      hasLeafward: this.cluster.catalog.find(CLAIM_ANCHOR) !== undefined,
+    });
+  }
+}
+
+export const survey = (cluster: Cluster, scope: Scope): Promise<Snapshot> =>
+  new Surveyor(cluster, readOnce(cluster.client), scope).survey();
+
+/** A snapshot now, after each burst of changes, and each second. All but the first come from watches. */
+export async function* surveyLive(cluster: Cluster, scope: Scope): AsyncGenerator<Snapshot> {
+  const watches = new Caches(cluster.client, createLogger({ level: 'error', format: 'text' })).open();
+  const surveyor = new Surveyor(cluster, readLive(watches), scope);
+  try {
+    for (;;) {
+      const next = firstValueFrom(race(watches.changes$, timer(TICK_MS)), { defaultValue: undefined });
+      yield await surveyor.survey();
+      await Promise.all([next, sleep(FRAME_MS)]);
+    }
+  } finally {
+    watches.close();
+  }
+}

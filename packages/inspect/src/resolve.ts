@@ -1,0 +1,50 @@
+import { Client, type ClusterOptions } from '@leafward/core';
+import { describeRef, groupOf, type KubeObject, type ObjectRef, UserError } from '@leafward/model';
+import { Catalog } from './catalog.ts';
+
+/** `type` is what kubectl takes: a kind, plural or short name, with or without `.group`. */
+export type ObjectName = Readonly<{ type: string; name: string }>;
+export type ObjectOptions = ClusterOptions & Readonly<{ namespace?: string }>;
+export type Cluster = Readonly<{ client: Client; catalog: Catalog }>;
+
+export async function withCluster<T>(
+  options: ClusterOptions,
+  run: (cluster: Cluster) => Promise<T>,
+): Promise<T> {
+  const client = Client.connect(options);
+  try {
+    return await run({ client, catalog: await Catalog.load(client) });
+  } finally {
+    await client.close();
+  }
+}
+
+/** The place that a name means. Where kubectl would pick one of several kinds, this asks for the group. */
+export function resolveRef(
+  { client, catalog }: Cluster,
+  { type, name }: ObjectName,
+  namespace?: string,
+): ObjectRef {
+  const kinds = catalog.named(type);
+  const [only] = kinds;
+  if (!only) throw new UserError(`the cluster has no kind "${type}"; list them with: kubectl api-resources`);
+  if (kinds.length > 1) {
+    const choices = kinds.map((kind) => `${kind.kind.toLowerCase()}.${groupOf(kind)}`);
+    throw new UserError(`"${type}" can mean several kinds; write one of: ${choices.join(', ')}`);
+  }
+  const ref = { apiVersion: only.apiVersion, kind: only.kind, name };
+  return only.namespaced ? { ...ref, namespace: namespace ?? client.transport.endpoint.namespace } : ref;
+}
+
+/** Connects, reads the object, runs, and disconnects. For an object that may be gone, use the two parts. */
+export const withObject = <T>(
+  name: ObjectName,
+  options: ObjectOptions,
+  run: (object: KubeObject, cluster: Cluster) => Promise<T>,
+): Promise<T> =>
+  withCluster(options, async (cluster) => {
+    const ref = resolveRef(cluster, name, options.namespace);
+    const object = await cluster.client.get(ref);
+    if (!object) throw new UserError(`${describeRef(ref)} was not found`);
+    return run(object, cluster);
+  });

@@ -1,0 +1,52 @@
+import { startClaimController } from '@leafward/claim-controller';
+import { startCompositeController } from '@leafward/composite-controller';
+import { type Runtime, ServedApis } from '@leafward/core';
+import { startRevisionController, startXrdController } from '@leafward/definition-controller';
+import { createComposer, type FunctionOptions } from '@leafward/functions';
+import * as holds from '@leafward/hold-controller';
+import { managedKindOf, startManagedControllers, withDefaultPolicy } from '@leafward/managed';
+import { install, keepInstalled } from './install.ts';
+import { kinds } from './kinds.ts';
+import { managedHolds } from './managed-holds.ts';
+import { enterMode } from './mode.ts';
+import type { Settings } from './settings.ts';
+
+/** A shard leaves the managed kinds to the process that runs them, whose flags their schemas depend on. */
+const kindsToInstall = ({ shard, defaultDeletionPolicy }: Settings) =>
+  shard === undefined
+    ? kinds.map((kind) => withDefaultPolicy(kind, defaultDeletionPolicy))
+    : kinds.filter((kind) => !managedKindOf(kind));
+
+/** Installs what the controllers need, and starts them. They run until the runtime is stopped. */
+export async function startControllers(
+  runtime: Runtime,
+  settings: Settings,
+  onCall: FunctionOptions['onCall'],
+): Promise<ServedApis> {
+  const { shard, prune, tlsDir } = settings;
+  const composer = await createComposer({ functions: settings.function, tlsDir, onCall });
+  runtime.onStop(() => composer.close());
+  const { xrdKinds, servesCrossplaneKinds, installs } = await enterMode(runtime, settings.mode, (error) => {
+    runtime.log.error(error.message);
+    // With no shutdown, since that would let work under way go on.
+    process.exit(1);
+  });
+  const policies = holds.policies(settings);
+  await install(runtime, kindsToInstall(settings).filter(installs), policies);
+
+  const apis = await ServedApis.start(runtime, { xrdKinds, shard });
+  await Promise.all([
+    keepInstalled(runtime, policies),
+    startXrdController(runtime, apis),
+    holds.startHoldController(runtime, apis, {
+      usages: servesCrossplaneKinds,
+      managed: managedHolds(settings),
+    }),
+    startClaimController(runtime, apis),
+    startCompositeController(runtime, apis, { composer, prune }),
+    // What belongs to no XRD is the unsharded process's.
+    shard === undefined && servesCrossplaneKinds && startRevisionController(runtime),
+    shard === undefined && startManagedControllers(runtime, settings),
+  ]);
+  return apis;
+}

@@ -1,0 +1,23 @@
+import type { ClusterOptions, LogOptions } from '@leafward/core';
+import type { DeletionPolicy, ProtectMode } from '@leafward/managed';
+import type { Mode } from '@leafward/model';
+
+export type Settings = ClusterOptions &
+  Readonly<{
+    mode?: Mode;
+    shard?: string;
+    leaderElect?: boolean;
+    leaseNamespace?: string;
+    leaseSeconds: number;
+    port?: number;
+    bindAddress: string;
+    function?: ReadonlyMap<string, string>;
+    breakGlassGroup?: string;
+    tlsDir?: string;
+    prune: 'safe' | 'always';
+    defaultDeletionPolicy: DeletionPolicy;
+    protect: ProtectMode;
+    pollInterval: number;
+    logLevel: LogOptions['level'];
+    logFormat?: LogOptions['format'];
+  }>;

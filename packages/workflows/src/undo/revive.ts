@@ -1,0 +1,154 @@
+import { type Client, disown } from '@leafward/core';
+import { managedKindOf } from '@leafward/managed';
+import {
+  ANNOTATION,
+  claimRefOf,
+  compositeRefOf,
+  connectionSecretOf,
+  describe,
+  describeRef,
+  FINALIZER,
+  finalizersOf,
+  inventoryOf,
+  isDeleting,
+  isOwnedBy,
+  isPaused,
+  type KubeObject,
+  keyOf,
+  messageOf,
+  ownersOf,
+  refKey,
+  UserError,
+} from '@leafward/model';
+import { isClaim, isComposite } from '@leafward/teardown';
+import { annotate, beneath, onLive } from './live.ts';
+import { copyFrom, recordRelease } from './tombstones.ts';
+
+// A deletionTimestamp cannot be taken back, so a terminating object is let go and made again.
+
+const OURS: readonly string[] = [
+  FINALIZER.claim,
+  FINALIZER.composite,
+  FINALIZER.managed,
+  FINALIZER.guard,
+  FINALIZER.foreground,
+];
+
+const isReplaceable = (object: KubeObject) =>
+  isClaim(object) || isComposite(object) || !!managedKindOf(object);
+const othersFinalizers = (object: KubeObject) => finalizersOf(object).filter((name) => !OURS.includes(name));
+
+export function assertRevivable(object: KubeObject): void {
+  if (!isReplaceable(object)) {
+    throw new UserError(
+      `${describe(object)} is being deleted by its own controller, which Leafward cannot undo`,
+    );
+  }
+  const others = othersFinalizers(object);
+  if (others.length > 0) {
+    throw new UserError(
+      `${describe(object)} still has the finalizer ${others.join(', ')}, which only its owner may remove`,
+    );
+  }
+}
+
+export type Revival = {
+  /** Each as it was before it was replaced. */
+  replaced: KubeObject[];
+  /** What the delete had already taken, or is still taking. */
+  lost: string[];
+};
+
+/** The owners, and the claim, that are not being deleted. Each would make the object again once it is gone. */
+async function livingKeepers(client: Client, object: KubeObject): Promise<KubeObject[]> {
+  const owners = ownersOf(object).map((owner) => ({ ...owner, namespace: object.metadata.namespace }));
+  const found = await Promise.all([...owners, claimRefOf(object) ?? []].flat().map((ref) => client.get(ref)));
+  const keeps = (keeper: KubeObject) =>
+    isOwnedBy(object, keeper) || compositeRefOf(keeper)?.name === object.metadata.name;
+  return found.filter((keeper): keeper is KubeObject => !!keeper && !isDeleting(keeper) && keeps(keeper));
+}
+
+async function whilePaused<T>(
+  client: Client,
+  objects: readonly KubeObject[],
+  work: () => Promise<T>,
+): Promise<T> {
+  const running = objects.filter((object) => !isPaused(object));
+  const setPaused = (value: 'true' | null) =>
+    Promise.all(running.map((object) => annotate(client, object, { [ANNOTATION.paused]: value })));
+  try {
+    await setPaused('true');
+    return await work();
+  } finally {
+    await setPaused(null);
+  }
+}
+
+/** The Tombstone comes first, so that nothing is lost if the copy is never made. */
+async function replace(client: Client, object: KubeObject, keepers: readonly KubeObject[] | undefined) {
+  const tombstone = await onLive(client, object, async (live) => {
+    assertRevivable(live);
+    const written = await recordRelease(client, live);
+    const target = connectionSecretOf(live);
+    const secret = target && (await client.get(target));
+    if (secret && isOwnedBy(secret, live)) await disown(client, secret, live);
+    await client.mergePatch(live, { metadata: { finalizers: null } });
+    return written;
+  });
+  if (!tombstone) return false;
+  const ownerReferences = ownersOf(object).filter(({ uid }) =>
+    keepers?.some((it) => it.metadata.uid === uid),
+  );
+  const copy = copyFrom(tombstone, { alone: keepers?.length === 0 });
+  await client.create({ ...copy, metadata: { ...copy.metadata, ownerReferences } }).catch((cause) => {
+    const wayOut = `leafward restore tombstone/${tombstone.metadata.name}`;
+    throw new UserError(
+      `the copy of ${describe(object)} was not made: ${messageOf(cause)}; mend that, and run: ${wayOut}`,
+      { cause },
+    );
+  });
+  await onLive(client, tombstone, (live) => client.delete(live));
+  return true;
+}
+
+/** `keepers` are given for the object at the top. What is beneath it is adopted by its copy. */
+async function reviveTree(
+  client: Client,
+  object: KubeObject,
+  revival: Revival,
+  keepers?: readonly KubeObject[],
+) {
+  if (!managedKindOf(object)) {
+    // Stops the teardown where it is. The copy is not paused.
+    const paused = await annotate(client, object, { [ANNOTATION.paused]: 'true' });
+    const children = paused ? await beneath(client, paused) : [];
+    const present = new Set(children.map(keyOf));
+    revival.lost.push(
+      ...inventoryOf(object)
+        .filter((ref) => !present.has(refKey(ref)))
+        .map(describeRef),
+    );
+    for (const child of children) {
+      // Cut loose, it is safe from the collector, and the copy adopts it. A delete that is on its way is seen here.
+      const live = await onLive(client, child, (it) =>
+        isClaim(object) ? Promise.resolve(it) : disown(client, it, object),
+      );
+      if (live && !isDeleting(live)) continue;
+      if (live && isReplaceable(live) && othersFinalizers(live).length === 0)
+        await reviveTree(client, live, revival);
+      else revival.lost.push(describe(child));
+    }
+  }
+  if (await replace(client, object, keepers)) revival.replaced.push(object);
+  else if (keepers)
+    throw new UserError(`the delete of ${describe(object)} finished meanwhile; run restore again`);
+  else revival.lost.push(describe(object));
+}
+
+/** Replaces a terminating object, and those beneath it, with live copies that adopt what still exists. */
+export async function revive(client: Client, object: KubeObject): Promise<Revival> {
+  const revival: Revival = { replaced: [], lost: [] };
+  const keepers = await livingKeepers(client, object);
+  await whilePaused(client, keepers, () => reviveTree(client, object, revival, keepers));
+  return revival;
+}

@@ -1,0 +1,81 @@
+import type { Client } from '@leafward/core';
+import { managedKindOf, TOMBSTONE, targetsOf, tombstoneNameOf, writeTombstone } from '@leafward/managed';
+import {
+  ANNOTATION,
+  filterEntries,
+  type KubeObject,
+  LABEL,
+  labelOf,
+  type Manifest,
+  type ObjectRef,
+  refKey,
+  timestamp,
+} from '@leafward/model';
+
+export async function recordRelease(client: Client, object: KubeObject): Promise<KubeObject> {
+  const { apiVersion, kind } = TOMBSTONE;
+  const live = await client.get({ apiVersion, kind, name: tombstoneNameOf(object) });
+  return writeTombstone(client, object, 'Released', live);
+}
+
+const resourceOf = (tombstone: KubeObject) => TOMBSTONE.parse(tombstone).spec.resource;
+
+/** What belonged to the object's last life. Without `binding`, a composite waits for its claim unharmed. */
+const SPENT: readonly string[] = [
+  ANNOTATION.binding,
+  ANNOTATION.deleteAfter,
+  ANNOTATION.foreground,
+  ANNOTATION.paused,
+  ANNOTATION.retry,
+  ANNOTATION.uid,
+];
+
+/** The object that a Tombstone records. `alone` says that no composite will own it. */
+export function copyFrom(tombstone: KubeObject, { alone }: Readonly<{ alone: boolean }>): Manifest {
+  const { apiVersion, kind, spec, annotations, ...metadata } = resourceOf(tombstone);
+  const kept = filterEntries(annotations, (key) => !SPENT.includes(key));
+  const note = alone && managedKindOf({ apiVersion, kind }) && { [ANNOTATION.restored]: timestamp() };
+  return { apiVersion, kind, metadata: { ...metadata, annotations: { ...kept, ...note } }, spec };
+}
+
+/** The latest Tombstone of each object, oldest first. */
+export async function latestTombstones(client: Client): Promise<KubeObject[]> {
+  const { objects } = await client.list(TOMBSTONE);
+  const byAge = objects.toSorted((a, b) =>
+    Number(BigInt(a.metadata.resourceVersion) - BigInt(b.metadata.resourceVersion)),
+  );
+  return [...new Map(byAge.map((tombstone) => [refKey(resourceOf(tombstone)), tombstone])).values()];
+}
+
+export const isTombstoneOf = (ref: ObjectRef) => (tombstone: KubeObject) =>
+  refKey(resourceOf(tombstone)) === refKey(ref);
+
+/** Those of the managed resources that were beneath a claim or a composite. */
+export function tombstonesBeneath(ref: ObjectRef, all: readonly KubeObject[]): KubeObject[] {
+  const isBeneath = (tombstone: KubeObject) =>
+    ref.namespace
+      ? labelOf(tombstone, LABEL.claimNamespace) === ref.namespace &&
+        labelOf(tombstone, LABEL.claimName) === ref.name
+      : labelOf(tombstone, LABEL.composite) === ref.name;
+  const found = all.filter((tombstone) => isBeneath(tombstone) && managedKindOf(resourceOf(tombstone)));
+  // A name may have had several composites, one after the other. The last is the one whose delete is undone.
+  const last = found.at(-1);
+  return found.filter(
+    (tombstone) => last && labelOf(tombstone, LABEL.composite) === labelOf(last, LABEL.composite),
+  );
+}
+
+/** These, and those of the deleted resources that they refer to and cannot work without. */
+export async function withNeeded(client: Client, wanted: readonly KubeObject[], all: readonly KubeObject[]) {
+  const found = new Set(wanted);
+  for (const tombstone of found) {
+    const copy = copyFrom(tombstone, { alone: true });
+    const kind = managedKindOf(copy);
+    for (const { to, name } of kind ? targetsOf(kind, copy) : []) {
+      const ref = { apiVersion: to.apiVersion, kind: to.kind, name };
+      const needed = all.find(isTombstoneOf(ref));
+      if (needed && !(await client.get(ref))) found.add(needed);
+    }
+  }
+  return [...found];
+}
