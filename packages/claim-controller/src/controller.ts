@@ -72,7 +72,7 @@ export async function startClaimController(runtime: Runtime, apis: ServedApis): 
     const watches = api && watchesByApi.get(api);
     if (!api?.definition.claim || !watches || groupKindOf(api.definition.claim) !== groupKind) return;
     const kind = api.definition.claim;
-    const [claims, composites] = await turn.aside(
+    const [claims, composites] = await turn.releaseWorkerWhile(
       Promise.all([watches.synced(kind), watches.synced(api.definition.composite)]),
     );
     const context: Context = {

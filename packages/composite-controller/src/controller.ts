@@ -167,12 +167,12 @@ export async function startCompositeController(
   }
 
   /** A long teardown takes a run for each step, and writes nothing that another could fight over. */
-  function isUnpaced(key: string): boolean {
+  function skipsRateLimit(key: string): boolean {
     const composite = resolve(key)?.composite();
     return composite !== undefined && isDeleting(composite);
   }
 
-  const queue = runtime.controller('composite', { reconcile, laneOf, isUnpaced });
+  const queue = runtime.controller('composite', { reconcile, laneOf, skipsRateLimit });
   function wake(change: Change): void {
     const { object, initial } = change;
     if (initial) return;

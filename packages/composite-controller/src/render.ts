@@ -50,7 +50,7 @@ export async function render(
   const secrets = [request.composite, ...request.resources].map(({ connectionDetails }) => connectionDetails);
   const conceal = (message: string) => redact(message, secrets.flatMap(spellingsOf));
   const surroundings = surroundingsOf(context, (values) => secrets.push(values));
-  const composed = await context.turn.aside(context.composer.compose(request, surroundings));
+  const composed = await context.turn.releaseWorkerWhile(context.composer.compose(request, surroundings));
   const results = composed.results.map((result) => ({ ...result, message: conceal(result.message) }));
   await publishResults(context, composite, [...results, ...(composed.ok ? warningsOf(composed) : [])]);
   const fault = composed.ok ? faultOf(composed) : composed.message;

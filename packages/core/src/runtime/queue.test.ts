@@ -67,8 +67,8 @@ test('a failing key is retried until it succeeds, and then left alone', async ()
   expect(vi.getTimerCount()).toBe(0);
 });
 
-test('slow work that stands aside frees its worker', async () => {
-  const { queue, runs } = recording((key, turn) => key === 'slow' && turn.aside(pause(60_000)), {
+test('slow work lends its worker to other keys', async () => {
+  const { queue, runs } = recording((key, turn) => key === 'slow' && turn.releaseWorkerWhile(pause(60_000)), {
     concurrency: 1,
   });
   queue.add('slow');
@@ -125,7 +125,9 @@ test('a key that flaps is slowed, loses no wake-up, and is quick again after a r
 });
 
 test('a key that is not to be paced keeps its speed', async () => {
-  const { queue, runs } = recording((key) => runs.length < 300 && queue.add(key), { isUnpaced: () => true });
+  const { queue, runs } = recording((key) => runs.length < 300 && queue.add(key), {
+    skipsRateLimit: () => true,
+  });
   queue.add('a');
   await vi.advanceTimersByTimeAsync(1000);
   expect(runs).toHaveLength(300);

@@ -1,14 +1,17 @@
 import { parseKey } from '@leafward/model';
 import { backoffMs } from './backoff.ts';
 import { FairList } from './fair-list.ts';
-import { Pace } from './pace.ts';
+import { RateLimiter } from './rate-limiter.ts';
 
 /** What one run of a key can ask of the queue. */
 export type Turn = Readonly<{
   /** Runs the key again after this long, unless something wakes it sooner. The earliest request wins. */
   requeueAfter(ms: number): void;
-  /** Awaits something that may be slow (a function, an outside service) without keeping a worker from others. */
-  aside<T>(work: Promise<T>): Promise<T>;
+  /**
+   * Awaits something that may be slow, such as a function, and lends the worker to other keys meanwhile. The
+   * run goes on only once it has a worker again, so no more runs are ever at work than there are workers.
+   */
+  releaseWorkerWhile<T>(work: Promise<T>): Promise<T>;
   /**
    * Whether to write news that will probably be overtaken, such as "still creating". If not, the key runs
    * again shortly. A quick object then costs one status write instead of one per step.
@@ -23,11 +26,12 @@ export type QueueOptions = Readonly<{
   /** Lanes share the workers equally. By default the lane is the namespace in a `keyOf` key. */
   laneOf?(key: string): string;
   /** True of a key whose many runs are work that will end, and no flapping. */
-  isUnpaced?(key: string): boolean;
+  skipsRateLimit?(key: string): boolean;
 }>;
 
+const WORKERS = 16;
 const MAX_BACKOFF_MS = 30_000;
-const ASIDE_AFTER_MS = 200;
+const RELEASE_WORKER_AFTER_MS = 200;
 const PROGRESS_AFTER_MS = 500;
 const PROGRESS_AT_LATEST_MS = 10_000;
 /** While urgent keys wait, one turn in this many still goes to a background key. */
@@ -43,11 +47,13 @@ export type Priority = 'urgent' | 'background';
 export class KeyQueue {
   readonly #waiting = { urgent: new FairList(), background: new FairList() };
   readonly #running = new Map<string, Promise<void>>();
+  /** Runs that released their worker and need one again. They go before any new key. */
+  readonly #resuming: (() => void)[] = [];
   readonly #again = new Map<string, Priority>();
   readonly #timers = new Map<string, NodeJS.Timeout>();
   readonly #failures = new Map<string, number>();
   readonly #progressSince = new Map<string, number>();
-  readonly #pace = new Pace();
+  readonly #rateLimiter = new RateLimiter();
   #busyWorkers = 0;
   #turns = 0;
   #dispatching = false;
@@ -65,8 +71,8 @@ export class KeyQueue {
       if (this.#again.get(key) !== 'urgent') this.#again.set(key, priority);
       return;
     }
-    const pauseMs = this.#pace.pauseFor(key);
-    if (pauseMs > 0 && !this.options.isUnpaced?.(key)) {
+    const pauseMs = this.#rateLimiter.pauseFor(key);
+    if (pauseMs > 0 && !this.options.skipsRateLimit?.(key)) {
       this.#addAfter(key, pauseMs);
       return;
     }
@@ -89,7 +95,13 @@ export class KeyQueue {
     setImmediate(() => {
       this.#dispatching = false;
       const { urgent, background } = this.#waiting;
-      while (!this.#stopped && this.#busyWorkers < (this.options.concurrency ?? 16)) {
+      while (this.#busyWorkers < (this.options.concurrency ?? WORKERS)) {
+        const resume = this.#resuming.shift();
+        if (resume) {
+          resume();
+          continue;
+        }
+        if (this.#stopped) return;
         const key =
           ++this.#turns % BACKGROUND_SHARE === 0
             ? (background.take() ?? urgent.take())
@@ -103,14 +115,24 @@ export class KeyQueue {
   #start(key: string): void {
     clearTimeout(this.#timers.get(key));
     this.#timers.delete(key);
-    this.#pace.count(key);
+    this.#rateLimiter.count(key);
     this.#busyWorkers++;
     let holdsWorker = true;
+    let hasEnded = false;
     const freeWorker = () => {
       if (holdsWorker) this.#busyWorkers--;
       holdsWorker = false;
       this.#dispatchSoon();
     };
+    const regainWorker = () =>
+      new Promise<void>((resume) => {
+        this.#resuming.push(() => {
+          if (!holdsWorker && !hasEnded) this.#busyWorkers++;
+          holdsWorker = !hasEnded;
+          resume();
+        });
+        this.#dispatchSoon();
+      });
     let nextRunMs = Number.POSITIVE_INFINITY;
     const requeueAfter = (ms: number) => {
       nextRunMs = Math.min(nextRunMs, ms);
@@ -120,9 +142,12 @@ export class KeyQueue {
 
     const turn: Turn = {
       requeueAfter,
-      aside(work) {
-        const timer = setTimeout(freeWorker, ASIDE_AFTER_MS);
-        return work.finally(() => clearTimeout(timer));
+      releaseWorkerWhile(work) {
+        const timer = setTimeout(freeWorker, RELEASE_WORKER_AFTER_MS);
+        return work.finally(() => {
+          clearTimeout(timer);
+          return holdsWorker ? undefined : regainWorker();
+        });
       },
       progressIsDue: () => {
         const waited = Date.now() - progressSince;
@@ -143,6 +168,7 @@ export class KeyQueue {
         this.#failures.set(key, failures + 1);
         requeueAfter(backoffMs(failures, MAX_BACKOFF_MS));
       }
+      hasEnded = true;
       this.#running.delete(key);
       freeWorker();
       const again = this.#again.get(key);

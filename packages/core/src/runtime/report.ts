@@ -18,6 +18,7 @@ import {
   waitingStatus,
 } from '@leafward/model';
 import { isStale } from '../client/errors.ts';
+import { type StatusUpdate, writeStatus } from './controller.ts';
 import type { Turn } from './queue.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -53,21 +54,23 @@ export const deletingReport = (waits: readonly Wait[]): Report => ({
   waits,
 });
 
-/** The one status write of a reconcile. It is skipped if equal, and put off while it is mere progress. */
-export async function writeReport(runtime: Runtime, turn: Turn, object: KubeObject, report: Report) {
+/** The status of a claim or composite that says this. */
+export function statusUpdateOf(object: KubeObject, report: Report): StatusUpdate {
   const old = digRecord(object, 'status');
   const status = {
     ...(report.fields ?? old),
     ...waitingStatus(object, report.conditions, report.waits, timestamp()),
     observedGeneration: report.behind ? old?.observedGeneration : object.metadata.generation,
   };
-  if (sameJson(status, old)) return;
   const settled = !report.behind && isConditionTrue({ status }, 'Ready');
   // Other resources may be waiting for a field, so a change of one is never put off.
   const hasNewFields = !sameJson({ ...status, ...PROGRESS_FIELDS }, { ...old, ...PROGRESS_FIELDS });
   const isProgress = !settled && !hasNewFields && report.waits.every(isRoutine);
-  if (!isProgress || turn.progressIsDue()) await runtime.writer.status(object, status);
+  return { object, status, isProgress };
 }
+
+export const writeReport = (runtime: Runtime, turn: Turn, object: KubeObject, report: Report) =>
+  writeStatus(runtime, turn, statusUpdateOf(object, report));
 
 const PROGRESS_FIELDS = { conditions: undefined, blockers: undefined, observedGeneration: undefined };
 

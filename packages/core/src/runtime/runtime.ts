@@ -66,6 +66,12 @@ export class Runtime {
     return queue;
   }
 
+  /** For an error that no reconcile owns, which is a bug in Leafward. The process goes on. */
+  logInternalError(error: unknown, controller?: string): void {
+    const stack = error instanceof Error ? error.stack : undefined;
+    this.log.error(`internal error: ${messageOf(error)}`, { controller, stack });
+  }
+
   onStop(cleanup: () => unknown): void {
     this.#cleanups.push(cleanup);
   }

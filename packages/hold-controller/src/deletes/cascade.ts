@@ -18,7 +18,7 @@ export class Cascade {
   ) {
     this.#queue = runtime.controller('cascade', {
       reconcile: async (key, turn) => {
-        await turn.aside(observer.settled());
+        await turn.releaseWorkerWhile(observer.settled());
         await this.#delete(key);
       },
     });

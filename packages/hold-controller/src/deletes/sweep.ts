@@ -54,7 +54,7 @@ export function sweepOrphans({ runtime, observer, lineage }: Context, { serving 
   }
 
   async function reconcile(uid: string, turn: Turn): Promise<void> {
-    await turn.aside(observer.settled());
+    await turn.releaseWorkerWhile(observer.settled());
     const [first] = observer.find(byController, uid);
     const ref = first && controllerOf(first);
     if (!ref || lineage.ownerOf(first)?.metadata.uid === uid) return;

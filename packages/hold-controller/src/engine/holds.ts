@@ -59,7 +59,7 @@ export class Holds {
   ) {
     this.#queue = runtime.controller('holds', {
       reconcile: async (key, turn) => {
-        const object = await turn.aside(this.#syncInTurn(key));
+        const object = await turn.releaseWorkerWhile(this.#syncInTurn(key));
         const target = this.#targets.get(key);
         if (target) target.misses = object ? 0 : target.misses + 1;
         // Only a watch of the whole kind announces an object that has no label yet.

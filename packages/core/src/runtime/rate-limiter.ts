@@ -7,7 +7,7 @@ const INTERVAL_MS = 500;
  * A token bucket for each key: a hundred runs at any speed, then two a second. Two writers that fight over a
  * field wake each other without end, and would otherwise take all that the API server can give.
  */
-export class Pace {
+export class RateLimiter {
   /** When each key's bucket is full again. A key that flaps is always among the recent ones. */
   readonly #fullAt = new QuickLru<string, number>({ maxSize: 1_000 });
 
