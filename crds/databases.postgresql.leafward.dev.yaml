@@ -165,6 +165,10 @@ spec:
                   type: object
                   properties: {}
                   x-kubernetes-preserve-unknown-fields: true
+                canArchive:
+                  default: true
+                  description: Whether this kind has an archive. Without one, the policy Archive retains.
+                  type: boolean
                 lastRetry:
                   description: The request of `leafward retry` that was served last.
                   type: string

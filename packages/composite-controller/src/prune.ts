@@ -7,7 +7,7 @@ import {
   type Wait,
   waitOn,
 } from '@leafward/model';
-import { wouldDestroy } from '@leafward/teardown';
+import { wouldDestroyOrArchive } from '@leafward/teardown';
 import { isRestored } from './inventory.ts';
 
 export type PruneInput = Readonly<{
@@ -43,7 +43,7 @@ export function decidePrune({ composite, unwanted, lineage, wantsNothing, allowe
     !allowed.includes(resourceNameOf(child)) &&
     !isDeleting(child) &&
     annotationOf(child, ANNOTATION.onOwnerDelete) !== 'Release' &&
-    wouldDestroy(child);
+    wouldDestroyOrArchive(child);
   return { withheld: unwanted.filter(mustKeep), doomed: unwanted.filter((child) => !mustKeep(child)) };
 }
 

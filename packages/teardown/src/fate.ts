@@ -2,55 +2,75 @@ import {
   ANNOTATION,
   annotationOf,
   CONNECTION_SECRET_TYPE,
-  dig,
-  digString,
+  groupKindOf,
+  groupOf,
+  type ManagedFate,
   type Manifest,
+  managedFateOf,
+  SECRET,
+  sameKind,
 } from '@leafward/model';
 import { isUsage } from '@leafward/model/api';
-import { isBuiltIn, isClaim, isComposite, isGuard, isLeafwardKind, isManaged, isXrd } from './kinds.ts';
+import { isClaim, isComposite, isGuard, isManaged, isXrd } from './kinds.ts';
 
 /** What deleting an object does to what it holds or stands for. `removed` loses only configuration. */
-export type Fate = 'destroyed' | 'archived' | 'retained' | 'removed';
+export type Fate = ManagedFate | 'removed';
 
-const STATEFUL_BUILT_INS = new Set([
-  'CustomResourceDefinition',
-  'Namespace',
-  'PersistentVolume',
-  'PersistentVolumeClaim',
-  'Secret',
-  'StatefulSet',
+/** API groups whose kinds all hold only configuration. */
+const CONFIGURATION_GROUPS = new Set([
+  'admissionregistration.k8s.io',
+  'autoscaling',
+  'batch',
+  'discovery.k8s.io',
+  'flowcontrol.apiserver.k8s.io',
+  'gateway.networking.k8s.io',
+  'networking.k8s.io',
+  'node.k8s.io',
+  'policy',
+  'rbac.authorization.k8s.io',
+  'scheduling.k8s.io',
 ]);
 
-function fateOfManaged(object: Manifest): Fate {
-  const policy = digString(object, 'spec', 'deletionPolicy');
-  const actions = dig(object, 'spec', 'managementPolicies');
-  // In Crossplane's runtime an explicit list decides alone. An empty one only pauses.
-  if (Array.isArray(actions) && actions.length > 0 && !actions.includes('*')) {
-    if (!actions.includes('Delete')) return 'retained';
-    if (!isLeafwardKind(object)) return 'destroyed';
-  }
-  if (policy === 'Orphan' || policy === 'Retain') return 'retained';
-  return policy === 'Archive' ? 'archived' : 'destroyed';
-}
+/** Those of other groups, as `Kind.group`. */
+const CONFIGURATION_KINDS = new Set([
+  'ConfigMap.',
+  'Endpoints.',
+  'LimitRange.',
+  'Pod.',
+  'PodTemplate.',
+  'ReplicationController.',
+  'ResourceQuota.',
+  'Service.',
+  'ServiceAccount.',
+  'DaemonSet.apps',
+  'Deployment.apps',
+  'ReplicaSet.apps',
+  'Lease.coordination.k8s.io',
+  'StorageClass.storage.k8s.io',
+  'EnvironmentConfig.apiextensions.crossplane.io',
+]);
+
+/** A short list of known kinds. Any other object, such as another operator's, may well be a database. */
+const holdsOnlyConfiguration = (object: Manifest): boolean =>
+  CONFIGURATION_GROUPS.has(groupOf(object)) ||
+  CONFIGURATION_KINDS.has(groupKindOf(object)) ||
+  (sameKind(object, SECRET) && object.type === CONNECTION_SECRET_TYPE) ||
+  /ProviderConfig(Usage)?$/.test(object.kind) ||
+  isUsage(object) ||
+  isGuard(object);
+
+/** Holds nothing itself, but takes what is beneath it along. */
+const isParent = (object: Manifest): boolean => isComposite(object) || isClaim(object) || isXrd(object);
 
 export function fateOf(object: Manifest): Fate {
-  if (isManaged(object)) return fateOfManaged(object);
-  if (object.type === CONNECTION_SECRET_TYPE) return 'removed';
-  if (isBuiltIn(object)) return STATEFUL_BUILT_INS.has(object.kind) ? 'destroyed' : 'removed';
-  const onlyConfigures =
-    isUsage(object) ||
-    isGuard(object) ||
-    /ProviderConfig(Usage)?$/.test(object.kind) ||
-    object.kind === 'EnvironmentConfig';
-  // Another operator's object may well be a database.
-  return onlyConfigures || isComposite(object) || isClaim(object) || isXrd(object) ? 'removed' : 'destroyed';
+  if (isManaged(object)) return managedFateOf(object);
+  return holdsOnlyConfiguration(object) || isParent(object) ? 'removed' : 'destroyed';
 }
 
 /** A bad value keeps the object. */
 export const outlivesOwner = (object: Manifest): boolean =>
   (annotationOf(object, ANNOTATION.onOwnerDelete) ?? 'Delete') !== 'Delete';
 
-/** Whether its owner, in giving this object up, could lose data for good. */
-export const wouldDestroy = (object: Manifest): boolean =>
-  !outlivesOwner(object) &&
-  (isComposite(object) || isClaim(object) || isXrd(object) || fateOf(object) === 'destroyed');
+/** Whether its owner, in giving this object up, could lose data or take it offline. */
+export const wouldDestroyOrArchive = (object: Manifest): boolean =>
+  !outlivesOwner(object) && (isParent(object) || ['destroyed', 'archived'].includes(fateOf(object)));

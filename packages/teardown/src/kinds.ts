@@ -1,7 +1,6 @@
 import {
   dig,
   FINALIZER,
-  groupOf,
   hasFinalizer,
   type Kind,
   type Manifest,
@@ -14,16 +13,9 @@ export const isGuard = (kind: Kind): boolean => sameKind(kind, DELETION_GUARD);
 
 export const isXrd = (kind: Kind): boolean => sameKind(kind, XRD) || sameKind(kind, TWIN_XRD);
 
-/** A kind of Leafward's own, such as its managed resources. */
-export const isLeafwardKind = (kind: Kind): boolean => `.${groupOf(kind)}`.endsWith('.leafward.dev');
+export { isLeafwardKind } from '@leafward/model';
 
 export const isProviderConfig = ({ kind }: Kind): boolean => kind.endsWith('ProviderConfig');
-
-/** Served by Kubernetes itself. */
-export const isBuiltIn = (kind: Kind): boolean => {
-  const group = groupOf(kind);
-  return !group.includes('.') || (group.endsWith('.k8s.io') && !group.startsWith('snapshot.'));
-};
 
 export const isClaim = (object: Manifest): boolean =>
   hasFinalizer(object, FINALIZER.claim) || dig(object, 'spec', 'compositeDeletePolicy') !== undefined;

@@ -1,6 +1,6 @@
 import { describeWait } from '@leafward/model';
 import { expect, test } from 'vitest';
-import { decideWave, declaredCycle, indexUsages, wouldDestroy } from './index.ts';
+import { decideWave, declaredCycle, indexUsages } from './index.ts';
 import { composite, managed, object, tree, usage } from './objects.fixture.ts';
 
 const thing = (name, fields?) => managed('a.example.org/Thing', name, {}, fields);
@@ -175,25 +175,6 @@ test('Foreground is passed on only to what may own things', () => {
     'Foreground',
     'Foreground',
   ]);
-});
-
-test.each([
-  [thing('default'), true],
-  [thing('orphan', { spec: { deletionPolicy: 'Orphan', managementPolicies: ['*'] } }), false],
-  [
-    thing('explicit', { spec: { deletionPolicy: 'Orphan', managementPolicies: ['Observe', 'Delete'] } }),
-    true,
-  ],
-  [thing('observed', { spec: { deletionPolicy: 'Delete', managementPolicies: ['Observe'] } }), false],
-  [thing('archive', { spec: { deletionPolicy: 'Archive' } }), false],
-  [thing('released', { annotations: { 'leafward.dev/on-owner-delete': 'Release' } }), false],
-  [composite('nested'), true],
-  [object('PersistentVolumeClaim', 'data'), true],
-  [object('postgresql.cnpg.io/Cluster', 'operated'), true],
-  [object('apps/Deployment', 'web'), false],
-  [object('helm.crossplane.io/ProviderConfig', 'config'), false],
-])('wouldDestroy, case %#', (subject, want) => {
-  expect(wouldDestroy(subject), subject.metadata.name).toBe(want);
 });
 
 test('a declared cycle is found before anything exists', () => {

@@ -51,7 +51,7 @@ function parametersOf({ parameters, references = {} }: ResourceShape): z.ZodType
 
 export const managedKindOptions = (
   group: string,
-  shape: ResourceShape,
+  shape: ResourceShape & Readonly<{ archive?: unknown }>,
   defaultPolicy: DeletionPolicy,
 ): KindOptions<z.ZodObject> => ({
   group,
@@ -79,6 +79,10 @@ export const managedKindOptions = (
           conditions: conditionList.optional(),
           blockers: blockerList.optional(),
           atProvider: anyObject.optional(),
+          canArchive: z
+            .boolean()
+            .default(shape.archive !== undefined)
+            .describe('Whether this kind has an archive. Without one, the policy Archive retains.'),
           lastRetry: z.string().optional().describe('The request of `leafward retry` that was served last.'),
         })
         .prefault({}),

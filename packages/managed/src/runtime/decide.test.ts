@@ -68,17 +68,17 @@ test.each([
 });
 
 test.each([
-  { rule: 'doubts an absence', policy: 'Delete', seen: undefined, want: 'confirmAbsent' },
+  { rule: 'doubts an absence', fate: 'destroyed', seen: undefined, want: 'confirmAbsent' },
   {
     rule: 'deletes an archived thing too',
-    policy: 'Delete',
+    fate: 'destroyed',
     seen: { ...ours, archived: true },
     want: 'delete',
   },
-  { rule: 'archives', policy: 'Archive', seen: ours, want: 'archive' },
-  { rule: 'does not archive twice', policy: 'Archive', seen: { ...ours, archived: true }, want: 'archived' },
-  { rule: 'spares an unmarked namesake', policy: 'Delete', seen: { id: '2' }, want: 'leave' },
-  { rule: "spares another's", policy: 'Delete', seen: { ...ours, owner: 'claim/b/shop' }, want: 'leave' },
-])('removal $rule', ({ policy, seen, want }) => {
-  expect(decideRemoval(policy, recorded, wanted.owner, seen)).toBe(want);
+  { rule: 'archives', fate: 'archived', seen: ours, want: 'archive' },
+  { rule: 'does not archive twice', fate: 'archived', seen: { ...ours, archived: true }, want: 'archived' },
+  { rule: 'spares an unmarked namesake', fate: 'destroyed', seen: { id: '2' }, want: 'leave' },
+  { rule: "spares another's", fate: 'destroyed', seen: { ...ours, owner: 'claim/b/shop' }, want: 'leave' },
+])('removal $rule', ({ fate, seen, want }) => {
+  expect(decideRemoval(fate, recorded, wanted.owner, seen)).toBe(want);
 });

@@ -1,5 +1,5 @@
 import { describePlace, type External } from '../api/external.ts';
-import type { Action, DeletionPolicy } from '../api/schema.ts';
+import type { Action } from '../api/schema.ts';
 import type { Observed } from '../provider.ts';
 
 /** Whether the thing is this resource's: by its mark, or by its ID if someone has wiped the mark. */
@@ -46,13 +46,13 @@ export function decideSync(facts: SyncFacts): SyncStep {
 export type RemoveStep = 'confirmAbsent' | 'leave' | 'archive' | 'archived' | 'delete';
 
 export function decideRemoval(
-  policy: Exclude<DeletionPolicy, 'Retain'>,
+  fate: 'archived' | 'destroyed',
   recorded: External,
   owner: string,
   seen: Observed | undefined,
 ): RemoveStep {
   if (!seen) return 'confirmAbsent';
   if (!isOurs(seen, owner, recorded)) return 'leave';
-  if (policy === 'Delete') return 'delete';
+  if (fate === 'destroyed') return 'delete';
   return seen.archived ? 'archived' : 'archive';
 }

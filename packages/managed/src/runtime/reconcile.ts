@@ -7,6 +7,7 @@ import {
   conditionOf,
   digRecord,
   isDeleting,
+  isManagementPaused,
   type JsonObject,
   messageOf,
   notReady,
@@ -19,7 +20,6 @@ import {
   waitingStatus,
 } from '@leafward/model';
 import { annotationProblems } from '@leafward/model/api';
-import { isSuspended } from '../api/policy.ts';
 import { remove } from './remove.ts';
 import { type Run, Waiting } from './run.ts';
 import { evictSecret, sync } from './sync.ts';
@@ -38,7 +38,7 @@ export async function reconcile(run: Run): Promise<Result> {
   const deleting = isDeleting(run.object);
   const self = { kind: run.object.kind, name: run.object.metadata.name };
   if (deleting && !run.hasFinalizer) return 'done';
-  if (isSuspended(run.object)) {
+  if (isManagementPaused(run.object)) {
     await report(run, { synced: syncPaused(), waits: [{ ...self, reason: 'Paused' }] });
     return 'done';
   }
@@ -79,11 +79,12 @@ function unready({ object }: Run, message?: string): ConditionUpdate | undefined
   return !ready || ready.reason === 'Creating' ? notReady('Creating', message) : undefined;
 }
 
-async function report({ object, runtime }: Run, { synced, ready, waits = [], atProvider }: Report) {
+async function report({ object, kind, runtime }: Run, { synced, ready, waits = [], atProvider }: Report) {
   await runtime.writer.status(object, {
     ...waitingStatus(object, ready ? [synced, ready] : [synced], waits, timestamp()),
     observedGeneration: object.metadata.generation,
     atProvider: atProvider ?? digRecord(object, 'status', 'atProvider'),
+    canArchive: kind.operations.archive !== undefined,
     lastRetry: annotationOf(object, ANNOTATION.retry),
   });
 }

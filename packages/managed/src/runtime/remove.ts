@@ -17,7 +17,7 @@ import {
   ownerMarkOf,
   serviceDigestOf,
 } from '../api/external.ts';
-import { configNameOf, effectivePolicy } from '../api/policy.ts';
+import { configNameOf, fateOf } from '../api/policy.ts';
 import { decideRemoval } from './decide.ts';
 import { isGuarded, UNPROTECT_HINT } from './protection.ts';
 import { referrersOf } from './references.ts';
@@ -31,10 +31,10 @@ export async function remove(run: Run): Promise<void> {
   if (waits.length > 0) throw new Waiting(waits);
 
   const thing = externalOf(object);
-  const policy = effectivePolicy(kind, object);
+  const fate = fateOf(kind, object);
   if (thing && !(await run.rival(thing))) {
-    if (policy === 'Retain') await leaveTombstone(run, 'Retained');
-    else await run.exclusively(thing, () => retire(run, thing, policy));
+    if (fate === 'retained') await leaveTombstone(run, 'Retained');
+    else await run.exclusively(thing, () => retire(run, thing, fate));
   }
   const secrets = await run.watches.synced(SECRET, CONNECTION_SECRETS);
   await retireConnectionSecrets(runtime, secrets, object, connectionSecretOf(object));
@@ -45,20 +45,20 @@ function waitsOf({ object, kind, shared }: Run): Wait[] {
   if (isGuarded(kind, object, shared.protect)) return [waitOn(object, 'Protected', UNPROTECT_HINT)];
   const finalizers = externalFinalizers(object, FINALIZER.managed);
   if (finalizers.length > 0) return [finalizerWait(object, finalizers)];
-  if (effectivePolicy(kind, object) === 'Retain') return [];
+  if (fateOf(kind, object) === 'retained') return [];
   return referrersOf(shared.caches, object).map((referrer) => ({
     ...waitOn(referrer, 'InUse', `refers to ${object.kind} ${object.metadata.name}, and has to go first`),
     resource: undefined,
   }));
 }
 
-async function retire(run: Run, thing: External, policy: 'Archive' | 'Delete'): Promise<void> {
+async function retire(run: Run, thing: External, fate: 'archived' | 'destroyed'): Promise<void> {
   const { operations } = run.kind;
   const { session, config } = await run.connect();
   const owner = ownerMarkOf(run.object, config.clusterName);
   const resource = await run.resource(thing);
   const seen = await operations.observe(session, resource);
-  const step = decideRemoval(policy, thing, owner, seen);
+  const step = decideRemoval(fate, thing, owner, seen);
 
   if (step === 'leave') {
     const message = `${describePlace(thing)} is no longer the thing that this object made, so it is left alone`;
@@ -69,7 +69,7 @@ async function retire(run: Run, thing: External, policy: 'Archive' | 'Delete'): 
     assertSameService(thing, serviceDigestOf(configNameOf(run.object), config));
     await operations.confirmAbsent?.(session, resource);
   } else {
-    if (policy === 'Archive') await leaveTombstone(run, 'Archived');
+    if (fate === 'archived') await leaveTombstone(run, 'Archived');
     if (step === 'archived') return;
     await assertUnchanged(run);
     await (step === 'archive'
@@ -77,11 +77,11 @@ async function retire(run: Run, thing: External, policy: 'Archive' | 'Delete'): 
       : operations.delete(session, resource, seen));
     // Services answer "done" to deletes that they did not carry out.
     const after = await operations.observe(session, resource);
-    if (after && decideRemoval(policy, thing, owner, after) === step) {
+    if (after && decideRemoval(fate, thing, owner, after) === step) {
       throw new UserError(`${describePlace(thing)} is still there after ${step}`);
     }
   }
-  if (policy === 'Delete') await clearTombstones(run, thing);
+  if (fate === 'destroyed') await clearTombstones(run, thing);
 }
 
 /** The service may have been slow, and a pause, a protection or a change of policy may have come meanwhile. */

@@ -16,6 +16,7 @@ import {
   isDeleting,
   type JsonObject,
   type KubeObject,
+  managementAllows,
   NAMESPACE,
   SECRET,
   UserError,
@@ -32,7 +33,7 @@ import {
   serviceDigestOf,
   wantedPlace,
 } from '../api/external.ts';
-import { allows, configNameOf } from '../api/policy.ts';
+import { configNameOf } from '../api/policy.ts';
 import type { Observed } from '../provider.ts';
 import { decideSync, isOurs } from './decide.ts';
 import { parametersOf, resolveReferences } from './references.ts';
@@ -98,7 +99,7 @@ async function converge(
       seen,
       adoptUnmarked: config.adoptUnmarked,
       canUnarchive: operations.unarchive !== undefined,
-      allows: (action) => allows(run.object, action),
+      allows: (action) => managementAllows(run.object, action),
     });
     if (typeof step === 'object') throw new UserError(step.refusal);
 

@@ -6,6 +6,7 @@ export * from './finalizers.ts';
 export * from './holds.ts';
 export * from './json.ts';
 export * from './keys.ts';
+export * from './managed-fate.ts';
 export * from './mode.ts';
 export * from './object.ts';
 export * from './once.ts';
