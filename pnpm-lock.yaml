@@ -4,9 +4,6 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
-patchedDependencies:
-  js-yaml@5.6.2: 9f027f7be83ee9f4f8107f68eeaa948e357df1aae693fa8efb8108f772f0d1cd
-
 importers:
 
   .:
@@ -42,9 +39,6 @@ importers:
 
   bench:
     dependencies:
-      '@leafward/authoring':
-        specifier: workspace:*
-        version: link:../packages/authoring
       '@leafward/composite-controller':
         specifier: workspace:*
         version: link:../packages/composite-controller
@@ -147,9 +141,6 @@ importers:
       ajv-draft-04:
         specifier: ^1.0.0
         version: 1.0.0(ajv@8.21.0)
-      js-yaml:
-        specifier: ^5.6.2
-        version: 5.6.2(patch_hash=9f027f7be83ee9f4f8107f68eeaa948e357df1aae693fa8efb8108f772f0d1cd)
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -207,9 +198,6 @@ importers:
       shlex:
         specifier: ^3.0.1
         version: 3.0.1
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
 
   packages/composite-controller:
     dependencies:
@@ -382,9 +370,6 @@ importers:
       which:
         specifier: ^5.0.0
         version: 5.0.0
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -456,15 +441,15 @@ importers:
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
 
   packages/model:
     dependencies:
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
+      js-yaml:
+        specifier: ^5.6.2
+        version: 5.6.2
       parse-duration:
         specifier: ^2.1.11
         version: 2.1.11
@@ -3305,7 +3290,7 @@ snapshots:
     dependencies:
       argparse: 2.0.1
 
-  js-yaml@5.6.2(patch_hash=9f027f7be83ee9f4f8107f68eeaa948e357df1aae693fa8efb8108f772f0d1cd):
+  js-yaml@5.6.2:
     dependencies:
       argparse: 3.0.5
 

@@ -1,11 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
-// In each project: a set-up at the root would run after theirs.
-const BUILD = 'e2e/rig/build.ts';
-
 // Most of an end-to-end test is waiting, so more of them run at once than there are cores.
 const onControlPlane = (groupOrder: number) => ({
-  globalSetup: [BUILD, 'e2e/rig/global-setup.ts'],
+  globalSetup: ['e2e/rig/build.ts', 'e2e/rig/global-setup.ts'],
   testTimeout: 300_000,
   hookTimeout: 300_000,
   maxWorkers: 3,
@@ -22,7 +19,6 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          globalSetup: BUILD,
           include: ['packages/*/src/**/*.test.ts', 'e2e/rig/**/*.test.ts'],
           testTimeout: 60_000,
           isolate: false,

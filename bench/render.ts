@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { toYaml } from '@leafward/authoring/files/yaml';
+import { toYaml } from '@leafward/model/yaml';
 import { corpusCases } from '../e2e/composition/corpus.ts';
 import { LEAFWARD } from '../e2e/rig/paths.ts';
 import { createComposer } from '../packages/functions/src/index.ts';

@@ -1,7 +1,7 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { parseYaml } from '@leafward/authoring/files/yaml';
-import { KUBECTL_READS } from '../../packages/authoring/test/kubectl-reads.js';
+import { parseYaml } from '@leafward/model/yaml';
+import { KUBECTL_READS } from '../../packages/model/test/kubectl-reads.js';
 import { describe, expect, test } from '../rig/index.ts';
 import { buildExample, example } from './example-function.ts';
 

@@ -2,10 +2,10 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readManifests } from '@leafward/authoring/files/manifests';
-import { parseYaml } from '@leafward/authoring/files/yaml';
 import { render } from '@leafward/authoring/render/render';
 import { outlineOf } from '@leafward/functions';
 import { sameKind } from '@leafward/model';
+import { parseYaml } from '@leafward/model/yaml';
 import { readPath, writePath } from '../../packages/functions/src/field-path.ts';
 import { ROOT } from '../rig/paths.ts';
 

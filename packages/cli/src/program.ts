@@ -14,7 +14,7 @@ import { emptyProgram } from './execute.ts';
 export function createProgram(): Command {
   const program = emptyProgram();
   addExplainCommands(program);
-  addRender(program, () => import('@leafward/authoring/render/render'));
+  addRender(program);
   addValidate(program);
   addRun(program);
   addUndoCommands(program);

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { dig, messageOf, UserError } from '@leafward/model';
-import { stringify } from 'yaml';
+import { AS_WRITTEN, toYaml } from '@leafward/model/yaml';
 import * as z from 'zod';
 import { freePort } from './daemon.ts';
 import { createAuthority, type Identity, issue } from './pki.ts';
@@ -119,7 +119,7 @@ export class State {
       contexts: [{ name, context: { cluster: name, user: name } }],
       'current-context': name,
     };
-    await writePrivate(file, stringify(config, { lineWidth: 0 }));
+    await writePrivate(file, toYaml(config, AS_WRITTEN));
     return file;
   }
 

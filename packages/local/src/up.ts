@@ -4,10 +4,10 @@ import { named, type Runtime } from '@leafward/core';
 import { run } from '@leafward/manager/run';
 import type { Settings } from '@leafward/manager/settings';
 import { isConditionTrue, type KubeObject, type Manifest, refOf } from '@leafward/model';
+import { parseYaml } from '@leafward/model/yaml';
 import { filter, firstValueFrom } from 'rxjs';
 import { quote } from 'shlex';
 import which from 'which';
-import { parseAllDocuments } from 'yaml';
 import { KUBECTL } from './binaries.ts';
 import { ControlPlane } from './control-plane.ts';
 import { findProgram } from './programs.ts';
@@ -24,8 +24,8 @@ async function loadQuickstart(runtime: Runtime): Promise<void> {
   const { client } = runtime;
   const watches = runtime.caches.open();
   for (const file of ['platform.yaml', 'claim.yaml']) {
-    for (const document of parseAllDocuments(await readFile(new URL(file, QUICKSTART), 'utf8'))) {
-      const manifest: Manifest = document.toJS();
+    for (const { value } of parseYaml(await readFile(new URL(file, QUICKSTART), 'utf8'), file)) {
+      const manifest = value as Manifest;
       if (!(await client.get(refOf(manifest)))) await client.apply(manifest, 'kubectl', 'nothing');
       if (manifest.kind !== 'CompositeResourceDefinition') continue;
       const { changes$ } = watches.cache(manifest, named(manifest.metadata.name));

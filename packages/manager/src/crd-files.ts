@@ -1,4 +1,4 @@
-import { stringify } from 'yaml';
+import { AS_WRITTEN, toYaml } from '@leafward/model/yaml';
 import { kinds } from './kinds.ts';
 
 /** The content of `crds/`, by file name. */
@@ -6,8 +6,7 @@ export const crdFiles = (): Map<string, string> =>
   new Map(
     kinds.map((kind) => {
       const crd = kind.crd();
-      // kubectl reads YAML 1.1, where more words than true and false need quotes.
-      const text = stringify(crd, { aliasDuplicateObjects: false, lineWidth: 0, version: '1.1' });
+      const text = toYaml(crd, AS_WRITTEN);
       return [`${crd.metadata.name}.yaml`, `# Generated from the zod schemas by: npx pnpm crds\n${text}`];
     }),
   );

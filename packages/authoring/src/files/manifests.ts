@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { fieldName } from '@leafward/functions';
 import { digArray, digRecord, digString, isRecord, type Manifest, UserError } from '@leafward/model';
-import { MAX_BYTES, type Path, parseYaml, type YamlDocument } from './yaml.ts';
+import { MAX_BYTES, type Path, parseYaml, type YamlDocument } from '@leafward/model/yaml';
 
 /** An object from a file, which knows where its fields are written. */
 export type Located = Readonly<{

@@ -1,8 +1,8 @@
 import { type Manifest, UserError } from '@leafward/model';
 import { COMPOSITION, type CompositionSpec, type XrdSpec, xrdSchemaFor } from '@leafward/model/api';
+import type { Path } from '@leafward/model/yaml';
 import type * as z from 'zod';
 import { describeAt, type Located } from './manifests.ts';
-import type { Path } from './yaml.ts';
 
 export const isComposition = ({ kind }: Manifest): boolean =>
   kind === 'Composition' || kind === 'CompositionRevision';

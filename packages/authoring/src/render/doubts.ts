@@ -1,8 +1,8 @@
 import { type Composed, complaintIn, describeComplaint, fieldName, objectsByName } from '@leafward/functions';
 import { isRecord } from '@leafward/model';
 import { annotationProblems } from '@leafward/model/api';
+import type { Path } from '@leafward/model/yaml';
 import { unknownDependencies } from '@leafward/teardown';
-import type { Path } from '../files/yaml.ts';
 
 /** What was rendered without a fault, and yet can hardly be meant. */
 export function doubtsAbout(composed: Composed): string[] {

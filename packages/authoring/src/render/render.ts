@@ -1,8 +1,8 @@
 import { createComposer, objectsByName } from '@leafward/functions';
 import { UserError } from '@leafward/model';
+import { toYaml } from '@leafward/model/yaml';
 import { declaredCycle } from '@leafward/teardown';
 import { compositionSpecOf, isComposition } from '../files/typed.ts';
-import { toYaml } from '../files/yaml.ts';
 import { onlyOne, readComposite } from './composite.ts';
 import { doubtsAbout } from './doubts.ts';
 import { locateMessage, locateResource } from './locate.ts';

@@ -12,8 +12,8 @@ import {
   sameKind,
   UserError,
 } from '@leafward/model';
+import { parseYaml } from '@leafward/model/yaml';
 import { describeAt, filesAt, type Located, readManifests, readYaml } from '../files/manifests.ts';
-import { parseYaml } from '../files/yaml.ts';
 import type { RenderOptions } from './options.ts';
 
 const RUNTIME = 'render.crossplane.io/runtime';

@@ -23,8 +23,8 @@ import {
   versionOf,
 } from '@leafward/model';
 import { annotationProblems, type CompositionSpec, type XrdSpec } from '@leafward/model/api';
+import type { Path } from '@leafward/model/yaml';
 import type { Located } from '../files/manifests.ts';
-import type { Path } from '../files/yaml.ts';
 import { asApplied, checkFields } from './fields.ts';
 import { error, type Finding, isError, warning } from './finding.ts';
 import { checkKeywords } from './keywords.ts';

@@ -1,8 +1,8 @@
 import { asStored, servedSchema } from '@leafward/functions';
 import { digRecord, groupOf, type JsonObject, type Manifest } from '@leafward/model';
 import { COMPOSITION, COMPOSITION_REVISION, didYouMean, nearest, TWIN_XRD, XRD } from '@leafward/model/api';
+import type { Path } from '@leafward/model/yaml';
 import type { Located } from '../files/manifests.ts';
-import type { Path } from '../files/yaml.ts';
 import { error, type Finding } from './finding.ts';
 import { schemaAt } from './schema.ts';
 

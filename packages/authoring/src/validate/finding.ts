@@ -1,5 +1,5 @@
+import type { Path } from '@leafward/model/yaml';
 import { describeAt, type Located } from '../files/manifests.ts';
-import type { Path } from '../files/yaml.ts';
 
 export type Finding = Readonly<{ severity: 'error' | 'warning'; text: string }>;
 

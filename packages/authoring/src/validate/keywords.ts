@@ -1,8 +1,8 @@
 import { compileRegexp } from '@leafward/functions/regexp';
 import { digArray, digRecord, digString, isRecord, messageOf } from '@leafward/model';
 import { didYouMean } from '@leafward/model/api';
+import type { Path } from '@leafward/model/yaml';
 import type { Located } from '../files/manifests.ts';
-import type { Path } from '../files/yaml.ts';
 import { error, type Finding, warning } from './finding.ts';
 
 const TYPES = ['array', 'boolean', 'integer', 'number', 'object', 'string'];

@@ -2,9 +2,9 @@ import type { Segment } from '@leafward/functions';
 import { fieldSchema } from '@leafward/functions';
 import { compileRegexp } from '@leafward/functions/regexp';
 import { digRecord, type JsonObject, type Manifest } from '@leafward/model';
+import type { Path } from '@leafward/model/yaml';
 import type { ErrorObject } from 'ajv';
 import draft04 from 'ajv-draft-04';
-import type { Path } from '../files/yaml.ts';
 
 export type Violation = readonly [path: Path, cause: string];
 

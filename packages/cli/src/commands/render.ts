@@ -2,10 +2,7 @@ import { type CommandUnknownOpts, Option } from '@commander-js/extra-typings';
 import { durationArgument } from './duration.ts';
 import { collectPairs, functionOption } from './function-option.ts';
 
-export function addRender(
-  program: CommandUnknownOpts,
-  load: () => Promise<Pick<typeof import('@leafward/authoring/render/render'), 'render'>>,
-): void {
+export function addRender(program: CommandUnknownOpts): void {
   program
     .command('render')
     .description('print what a Composition makes of a composite or a claim, without a cluster')
@@ -42,7 +39,7 @@ export function addRender(
     .option('-r, --include-function-results', "print the functions' results")
     .option('-c, --include-context', "print the pipeline's context")
     .action(async (resource, composition, functions, options) => {
-      const { render } = await load();
+      const { render } = await import('@leafward/authoring/render/render');
       const { output, warnings } = await render({ ...options, resource, composition, functions });
       for (const warning of warnings) console.error(`warning: ${warning}`);
       // Unlike a bare write, this is quiet when the reader has gone, as `head` does.

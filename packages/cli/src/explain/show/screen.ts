@@ -1,12 +1,10 @@
+import { AS_WRITTEN, toYaml } from '@leafward/model/yaml';
 import logUpdate from 'log-update';
-import { stringify } from 'yaml';
 
 export const print = (lines: readonly string[]): void => console.log(lines.join('\n'));
 
 export const asData = (value: unknown, format: 'json' | 'yaml'): string[] => [
-  format === 'json'
-    ? JSON.stringify(value, null, 2)
-    : stringify(value, { version: '1.1', aliasDuplicateObjects: false }).trimEnd(),
+  format === 'json' ? JSON.stringify(value, null, 2) : toYaml(value, AS_WRITTEN).trimEnd(),
 ];
 
 /** Draws over the last frame on a terminal. */

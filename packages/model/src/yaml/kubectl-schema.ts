@@ -1,5 +1,3 @@
-import { put } from '@leafward/functions';
-import { isRecord, type JsonObject } from '@leafward/model';
 import {
   binaryTag,
   boolYaml11Tag,
@@ -9,6 +7,7 @@ import {
   NOT_RESOLVED,
   nullCoreTag,
 } from 'js-yaml';
+import { isRecord, type JsonObject } from '../objects/index.ts';
 
 const TAG = 'tag:yaml.org,2002:';
 const MERGE = Symbol('<<');
@@ -52,8 +51,10 @@ function addPair(object: JsonObject, key: unknown, value: unknown): string {
     for (const [field, item] of sources.flatMap(Object.entries)) addPair(object, field, item);
   } else if (typeof key === 'object') {
     return 'a key must be a string, a number or a boolean (is this a template that was not rendered?)';
+  } else if (key === '__proto__') {
+    Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
   } else {
-    put(object, String(key), value === MERGE ? '<<' : value);
+    object[String(key)] = value === MERGE ? '<<' : value;
   }
   return '';
 }

@@ -1,5 +1,6 @@
-import { UserError } from '@leafward/model';
-import { constructFromEvents, dump, EVENT_ID, type Event, parseEvents, YAMLException } from 'js-yaml';
+import { constructFromEvents, EVENT_ID, type Event, parseEvents, type Schema, YAMLException } from 'js-yaml';
+import { UserError } from '../objects/errors.ts';
+import { indentContinuationLines } from './continuation-lines.ts';
 import { KUBECTL_SCHEMA } from './kubectl-schema.ts';
 import { Positions, startOf } from './positions.ts';
 
@@ -22,14 +23,43 @@ function asOneStream(text: string): string {
   return unmarked.startsWith('{') ? unmarked.replace(/(\}\r?\n)\{/g, '$1--- {') : unmarked;
 }
 
-/** Reads YAML or JSON as kubectl does, without the empty documents. A fault is a `UserError` with its line. */
-export function parseYaml(text: string, filename: string): YamlDocument[] {
-  const source = asOneStream(text);
+/** A fault in YAML text. The message is `file:line: reason`, and never quotes the text, which may hold a secret. */
+export class YamlError extends UserError {
+  constructor(
+    filename: string,
+    readonly line: number,
+    readonly reason: string,
+  ) {
+    super(`${filename}:${line}: ${reason}`);
+  }
+}
+
+function parse(source: string): { source: string; events: Event[] } {
+  const eventsOf = (text: string) => ({ source: text, events: parseEvents(text, { maxDepth: MAX_NESTING }) });
   try {
-    const events = parseEvents(source, { filename, maxDepth: MAX_NESTING });
+    return eventsOf(source);
+  } catch (error) {
+    if (!(error instanceof YAMLException && error.reason === 'deficient indentation')) throw error;
+    return eventsOf(indentContinuationLines(source, MAX_BYTES));
+  }
+}
+
+/** A fault in a list or a mapping is found at its end, which has no position. This gives it that of its last value. */
+function withEndPositions(events: Event[]): Event[] {
+  let start = 0;
+  return events.map((event) => {
+    start = Math.max(start, startOf(event));
+    return event.type === EVENT_ID.POP ? { ...event, start } : event;
+  });
+}
+
+/** Reads YAML or JSON as kubectl does, without the empty documents. A fault is a `YamlError`. */
+export function parseYaml(text: string, filename: string, schema: Schema = KUBECTL_SCHEMA): YamlDocument[] {
+  try {
+    const { source, events } = parse(asOneStream(text));
     if (events.length > MAX_VALUES || events.some(isAlias)) checkAliases(events, source);
     const positions = new Positions(events, source);
-    return constructFromEvents(events, { source, filename, schema: KUBECTL_SCHEMA })
+    return constructFromEvents(withEndPositions(events), { source, schema })
       .map((value, index) => ({
         value,
         lineOf: (path: Path) => positions.lineOf(index, path),
@@ -37,21 +67,9 @@ export function parseYaml(text: string, filename: string): YamlDocument[] {
       .filter(({ value }) => value !== null);
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    // Its own message quotes the lines around, which may hold a secret.
-    throw new UserError(`${filename}:${(error.mark?.line ?? 0) + 1}: ${error.reason}`, { cause: error });
+    throw new YamlError(filename, (error.mark?.line ?? 0) + 1, error.reason);
   }
 }
-
-/** In the style of kubectl and Crossplane: keys sorted, lists not indented. */
-export const toYaml = (value: unknown): string =>
-  dump(value, {
-    sortKeys: true,
-    seqNoIndent: true,
-    noRefs: true,
-    skipInvalid: true,
-    lineWidth: -1,
-    quoteStyle: 'double',
-  });
 
 const isAlias = ({ type }: Event) => type === EVENT_ID.ALIAS;
 

@@ -2,9 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { KUBECTL_READS } from '../../test/kubectl-reads.js';
 import { readManifests } from './manifests.ts';
-import { parseYaml, toYaml } from './yaml.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'leafward-yaml-'));
 afterAll(() => rmSync(dir, { recursive: true }));
@@ -18,14 +16,6 @@ function read(content) {
 const objectsOf = (content) => read(content).map(({ object }) => object);
 const CLEAN = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n  text: |\n    one\n    two\n';
 const OBJECT = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a' }, data: { text: 'one\ntwo\n' } };
-
-test.each(KUBECTL_READS)(
-  '%s is read as kubectl reads it, and written so that it reads back',
-  (text, value) => {
-    expect(parseYaml(`value: ${text}\n`, 'f')[0].value).toEqual({ value });
-    expect(parseYaml(toYaml({ value }), 'f')[0].value).toEqual({ value });
-  },
-);
 
 test.each([
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],

@@ -1,0 +1,3 @@
+export { KUBECTL_SCHEMA } from './kubectl-schema.ts';
+export * from './read.ts';
+export * from './write.ts';
