@@ -40,6 +40,14 @@ test.for([
   expect(stderr).toMatch(/^leafward: cannot read kubeconfig/);
 });
 
+test("the controller leaves port 8080 to a function's sidecar", async ({ rig }) => {
+  const { functions } = EVERYTHING;
+  expect(await render(rig, {})).toContain('--port=8080');
+  expect(await render(rig, { functions })).toContain('--port=8090');
+  for (const port of [8080, 9443])
+    await expect(render(rig, { functions, port })).rejects.toThrow('sidecar listens');
+});
+
 test('the chart refuses a value that it does not know', async ({ rig }) => {
   await expect(render(rig, { replicaCount: 3 })).rejects.toThrow('replicaCount');
 });

@@ -44,7 +44,8 @@ resources:
 
 # Health and metrics. Use '::' in an IPv6 cluster.
 bindAddress: 0.0.0.0
-port: 8080
+# Defaults to 8080, or to 8090 with `functions`: a function takes 8080 for its own metrics.
+port: null
 
 monitoring:
   # These two need the Prometheus operator's CRDs.

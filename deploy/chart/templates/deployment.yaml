@@ -39,7 +39,7 @@ spec:
             - --leader-elect
             - --lease-namespace={{ .Release.Namespace }}
             - --log-format=json
-            - --port={{ .Values.port }}
+            - --port={{ include "leafward.port" . }}
             - {{ printf "--bind-address=%s" .Values.bindAddress | quote }}
             {{- with $shard }}
             - --shard={{ . }}
@@ -65,7 +65,7 @@ spec:
             {{- end }}
           env: {{ toJson .Values.env }}
           ports:
-            - { name: http, containerPort: {{ .Values.port }} }
+            - { name: http, containerPort: {{ include "leafward.port" . }} }
           startupProbe:
             httpGet: { path: /healthz, port: http }
             periodSeconds: 2
