@@ -56,6 +56,35 @@ test('up runs the quickstart, survives Ctrl-C and a kill, and deletes leaves fir
   expect(existsSync(env.KUBECONFIG)).toBe(false);
 });
 
+test('deleting what Kubernetes protects ends, as in a real cluster', async ({ rig }) => {
+  const terms = { accessModes: ['ReadWriteOnce'], storageClassName: '' };
+  const metadata = { name: rig.id };
+  const csi = { driver: 'csi.example.org', volumeHandle: rig.id };
+  const volume = {
+    apiVersion: 'v1',
+    kind: 'PersistentVolume',
+    metadata,
+    spec: { ...terms, csi, capacity: { storage: '1Gi' } },
+  };
+  const claim = {
+    apiVersion: 'v1',
+    kind: 'PersistentVolumeClaim',
+    metadata,
+    spec: { ...terms, volumeName: rig.id, resources: { requests: { storage: '1Gi' } } },
+  };
+  const attributes = {
+    apiVersion: 'storage.k8s.io/v1',
+    kind: 'VolumeAttributesClass',
+    metadata,
+    driverName: csi.driver,
+    parameters: { iops: '1' },
+  };
+  await rig.apply([volume, claim, attributes]);
+  await rig.until(claim, ({ status }) => status.phase === 'Bound');
+  for (const object of [volume, claim, attributes]) await rig.delete(object);
+  await rig.gone(volume, claim, attributes);
+});
+
 test('up names a missing program in one line', async ({ rig }) => {
   const dir = await rig.tempDir();
   const env = { PATH: dir, LEAFWARD_CACHE_DIR: dir, LEAFWARD_INSTALL: 'false' };

@@ -10,6 +10,18 @@ export type Flags = Readonly<Record<string, string | number | boolean>>;
 
 const loopback = (port: number) => `https://127.0.0.1:${port}`;
 
+/**
+ * With no nodes, these have nothing to do. All others run, and so every finalizer of Kubernetes' own has its
+ * controller, whichever version is on the PATH.
+ */
+const IDLE_CONTROLLERS = `
+  attachdetach cronjob csrapproving csrcleaner csrsigning daemonset deployment disruption endpoint endpointslice
+  endpointslicemirroring ephemeral-volume horizontalpodautoscaling job nodelifecycle persistentvolume-expander
+  replicaset replicationcontroller resourcequota root-ca-cert-publisher serviceaccount-token statefulset
+  taint-eviction-controller ttl validatingadmissionpolicy-status-controller`
+  .trim()
+  .split(/\s+/);
+
 const manager = (state: State, controllers: string): Flags => ({
   kubeconfig: state.path('pki', 'manager.kubeconfig'),
   controllers,
@@ -66,7 +78,7 @@ export const RECIPES: Record<Component, Readonly<{ program: Program; flags(state
   },
   'controller-manager': {
     program: KUBE_CONTROLLER_MANAGER,
-    flags: (state) => manager(state, 'namespace,serviceaccount,clusterrole-aggregation'),
+    flags: (state) => manager(state, ['*', 'garbagecollector', ...IDLE_CONTROLLERS].join(',-')),
   },
   collector: { program: KUBE_CONTROLLER_MANAGER, flags: (state) => manager(state, 'garbagecollector') },
 };
