@@ -34,6 +34,8 @@ export async function setup(project: TestProject) {
 
   return async () => {
     await controller.stop();
+    // The process survives its own bugs, so only the log shows them.
+    for (const line of controller.log().match(/^.*internal error: .*$/gm) ?? []) report(new Error(line));
     await plane?.close('SIGKILL');
     if (crashes.length > 0) process.exitCode = 1;
     else if (!kept) await rm(dir, { recursive: true, force: true });

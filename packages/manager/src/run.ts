@@ -1,5 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import { Client, createLogger, loadEndpoint, Runtime } from '@leafward/core';
+import { config as streams } from 'rxjs';
 import { startControllers } from './controllers.ts';
 import { interruption } from './interruption.ts';
 import { serveEndpoints } from './operate/endpoints.ts';
@@ -35,6 +36,11 @@ export async function run(
   });
   const transport = new FencedTransport(endpoint, () => election?.isLeading ?? true);
   const runtime = new Runtime(new Client(transport), log);
+  // A bug that one object brings out must not stop the others. Stream subscribers report here too.
+  streams.onUnhandledError = (error) => runtime.logInternalError(error);
+  process.on('unhandledRejection', (error) => runtime.logInternalError(error));
+  // Node.js would print these as plain text, into a log of JSON lines.
+  process.removeAllListeners('warning').on('warning', ({ name, message }) => log.warn(`${name}: ${message}`));
   const metrics = new Metrics(runtime, shard);
   // A standby is ready, or a rolling update would wait for ever on the old leader.
   let isReady = false;
@@ -60,7 +66,7 @@ export async function run(
     if (port !== undefined) measureObjects(metrics.registry, runtime, apis);
     metrics.leading.set(1);
     isReady = true;
-    log.info('leafward is running');
+    log.info('leafward is running', { context: endpoint.context });
     await alongside?.(runtime);
   }
 

@@ -18,6 +18,11 @@ const listed =
     cache.onEvent({ type: 'LISTED', objects, resourceVersion: String(version) });
 
 const cases = [
+  {
+    rule: 'follows the watch alone where versions have no order',
+    steps: [watched('ADDED', thing('b')), watched('MODIFIED', thing('a')), wrote(thing('b'))],
+    version: 'a',
+  },
   { rule: 'shows a write before the watch does', steps: [wrote(thing(11))], version: '11' },
   {
     rule: 'does not go back to an older event',

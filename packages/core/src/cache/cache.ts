@@ -1,4 +1,4 @@
-import { type KubeObject, sameJson } from '@leafward/model';
+import { compareVersions, type KubeObject, sameJson } from '@leafward/model';
 import QuickLru from 'quick-lru';
 import { BehaviorSubject, concat, defer, filter, firstValueFrom, type Observable, Subject } from 'rxjs';
 import type { Listing, Written } from '../client/client.ts';
@@ -16,8 +16,7 @@ export type Change = Readonly<{
 
 type State = 'syncing' | 'synced' | Readonly<{ error: unknown }>;
 
-// The API server's versions for one resource are etcd revisions, and they only grow.
-const revision = (object: KubeObject) => BigInt(object.metadata.resourceVersion);
+const versionOf = (object: KubeObject) => object.metadata.resourceVersion;
 
 /** The objects of one watch. It shows Leafward's own writes at once, and never answers before it is synced. */
 export class Cache {
@@ -28,7 +27,7 @@ export class Cache {
   readonly #gone = new QuickLru<string, string>({ maxSize: 5_000 });
   /** Writes made while a list is under way, which that list may not show. */
   #writtenDuringList?: Written[];
-  #watched = 0n;
+  #watched?: string;
   #listed = false;
 
   /** Every object that is there, then every change. */
@@ -95,7 +94,7 @@ export class Cache {
       case 'WATCH_FAILED':
         return;
       default:
-        this.#watched = revision(event.object);
+        this.#watched = versionOf(event.object);
         if (event.type === 'DELETED') this.#remove(event.object, this.matches?.(event.object) ?? true);
         else if (event.type !== 'BOOKMARK') this.#update(event.object);
     }
@@ -106,8 +105,9 @@ export class Cache {
     this.#writtenDuringList?.push(written);
     if (!this.#listed || this.matches?.(object) === false) return;
     if (gone) this.#remove(object, true);
-    // If the watch is already past this write, it may also be past the object's deletion.
-    else if (revision(object) > this.#watched) this.#update(object);
+    // If the watch is already past this write, it may also be past the object's deletion. Where versions have
+    // no order, only the watch can tell.
+    else if (compareVersions(versionOf(object), this.#watched) > 0) this.#update(object);
   }
 
   close(): void {
@@ -123,7 +123,7 @@ export class Cache {
   #update(object: KubeObject): void {
     const slot = slotOf(object.metadata);
     const previous = this.#store.objects.get(slot);
-    if (previous && revision(previous) >= revision(object)) return;
+    if (previous && compareVersions(versionOf(previous), versionOf(object)) >= 0) return;
     if (this.#gone.peek(slot) === object.metadata.uid) return;
     this.#gone.delete(slot);
     this.#store.put(slot, object);
@@ -135,7 +135,8 @@ export class Cache {
     const previous = this.#store.objects.get(slot);
     if (previous?.metadata.uid !== object.metadata.uid) return;
     // A filtered watch also reports an object that merely stopped matching, with its old labels.
-    const certain = deleted && (!this.matches || revision(object) === revision(previous));
+    const certain =
+      deleted && (!this.matches || compareVersions(versionOf(object), versionOf(previous)) === 0);
     if (certain) this.#gone.set(slot, object.metadata.uid);
     this.#store.put(slot, undefined);
     this.#changes$.next({ object, previous, deleted: true, initial: false });
@@ -159,7 +160,7 @@ export class Cache {
       this.#store.put(slot, undefined);
       changes.push({ object, previous: object, deleted: true, initial });
     }
-    this.#watched = BigInt(resourceVersion);
+    this.#watched = resourceVersion;
     this.#listed = true;
     this.#state$.next('synced');
     for (const change of changes) this.#changes$.next(change);

@@ -9,6 +9,7 @@ import {
   UnknownKindError,
 } from '@leafward/core';
 import {
+  compareVersions,
   groupKindOf,
   type Kind,
   type KubeObject,
@@ -45,7 +46,7 @@ const isListed = (watch: Watch) => {
 };
 
 const isNewer = (a: KubeObject, b: KubeObject) =>
-  BigInt(a.metadata.resourceVersion) > BigInt(b.metadata.resourceVersion);
+  compareVersions(a.metadata.resourceVersion, b.metadata.resourceVersion) > 0;
 
 /** One view of every kind that holds are about. Each watch lasts as long as one of its users. */
 export class Observer {

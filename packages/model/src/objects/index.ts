@@ -11,4 +11,5 @@ export * from './mode.ts';
 export * from './object.ts';
 export * from './once.ts';
 export * from './ownership.ts';
+export * from './resource-version.ts';
 export * from './secrets.ts';

@@ -2,6 +2,7 @@ import type { Client } from '@leafward/core';
 import { managedKindOf, TOMBSTONE, targetsOf, tombstoneNameOf, writeTombstone } from '@leafward/managed';
 import {
   ANNOTATION,
+  compareVersions,
   filterEntries,
   type KubeObject,
   LABEL,
@@ -42,7 +43,7 @@ export function copyFrom(tombstone: KubeObject, { alone }: Readonly<{ alone: boo
 export async function latestTombstones(client: Client): Promise<KubeObject[]> {
   const { objects } = await client.list(TOMBSTONE);
   const byAge = objects.toSorted((a, b) =>
-    Number(BigInt(a.metadata.resourceVersion) - BigInt(b.metadata.resourceVersion)),
+    compareVersions(a.metadata.resourceVersion, b.metadata.resourceVersion),
   );
   return [...new Map(byAge.map((tombstone) => [refKey(resourceOf(tombstone)), tombstone])).values()];
 }
