@@ -1,14 +1,20 @@
 import ask from '@inquirer/confirm';
+import { type Client, describeEndpoint } from '@leafward/core';
 import { UserError } from '@leafward/model';
 
 /** Returns only on consent. With no terminal to ask on, that takes `--yes`. */
-export async function confirm(question: string, { yes }: Readonly<{ yes?: boolean }>): Promise<void> {
+export async function confirm(
+  question: string,
+  { transport }: Client,
+  { yes }: Readonly<{ yes?: boolean }>,
+): Promise<void> {
   if (yes) return;
   if (!process.stdin.isTTY)
     throw new UserError('nothing was changed: there is no terminal to ask on; pass --yes');
   // Ctrl-C rejects, and means no.
-  const agreed = await ask({ message: question, default: false }, { output: process.stderr }).catch(
-    () => false,
-  );
+  const agreed = await ask(
+    { message: `In ${describeEndpoint(transport.endpoint)}: ${question}`, default: false },
+    { output: process.stderr },
+  ).catch(() => false);
   if (!agreed) throw new UserError('nothing was changed');
 }

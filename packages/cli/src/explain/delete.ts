@@ -75,7 +75,7 @@ export const deleteObject = (name: ObjectName, options: Options): Promise<void> 
   withCluster(options, async (cluster) => {
     const [plan, object] = await printPlan(cluster, name, options);
     if (plan.refused) throw new UserError('nothing was changed');
-    await confirm(`Delete ${nameOf(plan.object)}?`, options);
+    await confirm(`Delete ${nameOf(plan.object)}?`, cluster.client, options);
     const started = new Date().toISOString();
     const attempt = (): Promise<void> =>
       send(cluster.client, object, options).catch((error) =>

@@ -6,6 +6,7 @@ import { type Plan, planDelete } from '@leafward/teardown';
 import { spelledOut, spellFor } from './show/commands.ts';
 import { showPlan } from './show/plan.ts';
 import { asData, print } from './show/screen.ts';
+import { printable } from './show/text.ts';
 import type { ReportOptions } from './why.ts';
 
 export type PlanOptions = ReportOptions & Readonly<{ cascade: 'background' | 'foreground' }>;
@@ -21,7 +22,12 @@ export async function printPlan(
   const plan = planDelete(snapshot, object, cascade === 'foreground');
   const spell = spellFor(cluster.catalog, options);
   const causes = plan.causes.map((cause) => spelledOut(cause, spell));
-  print(output === 'text' ? showPlan(plan, spell) : asData({ ...plan, causes }, output));
+  const { context, server } = cluster.client.transport.endpoint;
+  print(
+    output === 'text'
+      ? [...showPlan(plan, spell), printable(`Context: ${context} (${server})`)]
+      : asData({ context, server, ...plan, causes }, output),
+  );
   return [plan, object];
 }
 

@@ -15,7 +15,7 @@ import {
 } from '@leafward/model';
 import type { Operation } from 'fast-json-patch';
 import { Subject } from 'rxjs';
-import { type ClusterOptions, loadEndpoint } from './credentials.ts';
+import { type ClusterOptions, loadEndpoint } from '../kubeconfig/endpoint.ts';
 import { apiPath, Discovery, pathSegment } from './discovery.ts';
 import { hasCode, StaleError, unlessMissing } from './errors.ts';
 import { type Request, Transport } from './transport.ts';

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createSecureContext } from 'node:tls';
 import { isDeepStrictEqual } from 'node:util';
-import { messageOf } from '@leafward/model';
+import { messageOf, UserError } from '@leafward/model';
 import { Subject } from 'rxjs';
-import { Agent, type Dispatcher, ProxyAgent } from 'undici';
-import type { Credentials, Endpoint } from './credentials.ts';
+import type { Dispatcher } from 'undici';
+import type { Credentials } from '../kubeconfig/credentials.ts';
+import { describeEndpoint, type Endpoint } from '../kubeconfig/endpoint.ts';
+import { dispatcherFor, type TlsSettings } from '../network/dispatcher.ts';
 import { ApiError, UnreachableError } from './errors.ts';
 
 export type Request = Readonly<{
@@ -25,6 +26,8 @@ type Connection = Credentials & Readonly<{ requests: Dispatcher; watches: Dispat
 
 const MAX_REQUESTS_IN_FLIGHT = 32;
 const CREDENTIALS_TTL_MS = 60_000;
+/** A plugin that fails, or whose login has already ended, is not run for every request. */
+const LOGIN_INTERVAL_MS = 2_000;
 /** The API server gives up on a request after 60 s, and its answer says more than our timeout would. */
 const REQUEST_TIMEOUT_MS = 65_000;
 const MAX_THROTTLED_RETRIES = 10;
@@ -34,7 +37,9 @@ export class Transport {
   readonly exchanges$ = new Subject<Exchange>();
   readonly #url: URL;
   #connection?: Promise<Connection>;
+  #current?: Connection;
   #expires = 0;
+  #wereRefused = false;
   #closed = false;
 
   constructor(readonly endpoint: Endpoint) {
@@ -47,17 +52,26 @@ export class Transport {
 
   async send(request: Request): Promise<Dispatcher.ResponseData['body']> {
     for (let attempt = 0; ; attempt++) {
-      const { statusCode: code, headers, body } = await this.#dispatch(request);
+      if (this.#closed) throw new UnreachableError('the connection to the cluster is closed');
+      const connection = this.#connect();
+      const { statusCode: code, headers, body } = await this.#dispatch(request, await connection);
       this.exchanges$.next({ method: request.method, watch: request.silenceMs !== undefined, code });
       if (code < 300) return body;
       const text = await body.text();
       if (code === 401 && attempt === 0) {
+        // Of many requests that are refused together, only the first asks for a new login.
+        if (connection !== this.#connection) continue;
         this.#expires = 0;
+        this.#wereRefused = true;
       } else if (code === 429 && attempt < MAX_THROTTLED_RETRIES) {
         const seconds = Number(headers['retry-after']) || 1;
         await sleep(seconds * 1000, undefined, { signal: request.signal, ref: !this.#closed });
       } else {
         const isJson = headers['content-type']?.includes('json');
+        if (code === 401)
+          throw new ApiError(code, {
+            message: `the cluster refused the credentials of ${describeEndpoint(this.endpoint)}; log in again`,
+          });
         throw new ApiError(code, isJson ? JSON.parse(text) : { message: text.trim().slice(0, 300) });
       }
     }
@@ -70,9 +84,10 @@ export class Transport {
     await Promise.all([connection?.requests.destroy(), connection?.watches.destroy()]);
   }
 
-  async #dispatch({ method, path, query, body, contentType, accept, signal, silenceMs }: Request) {
-    if (this.#closed) throw new UnreachableError('the connection to the cluster is closed');
-    const { headers, requests, watches } = await this.#connect();
+  async #dispatch(
+    { method, path, query, body, contentType, accept, signal, silenceMs }: Request,
+    { headers, requests, watches }: Connection,
+  ) {
     const search = new URLSearchParams();
     for (const [name, value] of Object.entries(query ?? {})) if (value) search.set(name, value);
     try {
@@ -103,29 +118,43 @@ export class Transport {
 
   #connect(): Promise<Connection> {
     if (!this.#connection || Date.now() >= this.#expires) {
-      this.#expires = Date.now() + CREDENTIALS_TTL_MS;
-      this.#connection = this.#refresh(this.#connection);
-      this.#connection.catch(() => {
-        this.#expires = 0;
-      });
+      // A device login can take minutes, and every request waits for the same one.
+      this.#expires = Number.POSITIVE_INFINITY;
+      this.#connection = this.#refresh();
     }
     return this.#connection;
   }
 
-  async #refresh(previous: Promise<Connection> | undefined): Promise<Connection> {
-    const old = await previous?.catch(() => undefined);
-    const credentials = await this.endpoint.credentials();
-    if (old && isDeepStrictEqual(old.tls, credentials.tls)) return { ...old, ...credentials };
-    // What is under way on the old certificate may finish.
-    void Promise.allSettled([old?.requests.close(), old?.watches.close()]);
-    const { proxyUrl } = this.endpoint;
-    // Parsing the keys takes longer than a handshake, so all connections share the result.
-    const { ca, cert, key, rejectUnauthorized, servername } = credentials.tls;
-    const tls = { secureContext: createSecureContext({ ca, cert, key }), rejectUnauthorized, servername };
-    const pool = (connections?: number) =>
-      proxyUrl
-        ? new ProxyAgent({ uri: proxyUrl, requestTls: tls, connections })
-        : new Agent({ connect: tls, connections, keepAliveTimeout: 60_000 });
-    return { ...credentials, requests: pool(MAX_REQUESTS_IN_FLIGHT), watches: pool() };
+  async #refresh(): Promise<Connection> {
+    const old = this.#current;
+    try {
+      const credentials = await this.endpoint.credentials(this.#wereRefused);
+      const { tls, expiresAt = Number.POSITIVE_INFINITY } = credentials;
+      const isSameIdentity = old && isDeepStrictEqual(old.tls, tls);
+      this.#current = { ...(isSameIdentity ? old : this.#open(tls)), ...credentials };
+      // What is under way on the old certificate may finish.
+      if (!isSameIdentity) void Promise.allSettled([old?.requests.close(), old?.watches.close()]);
+      this.#wereRefused = false;
+      this.#expires = Math.max(
+        Math.min(Date.now() + CREDENTIALS_TTL_MS, expiresAt),
+        Date.now() + LOGIN_INTERVAL_MS,
+      );
+      return this.#current;
+    } catch (error) {
+      this.#expires = Date.now() + LOGIN_INTERVAL_MS;
+      throw error;
+    }
+  }
+
+  #open(tls: TlsSettings) {
+    const options = { tls, proxy: this.endpoint.proxy, keepAliveTimeout: 60_000 };
+    try {
+      const requests = dispatcherFor(this.#url, { ...options, connections: MAX_REQUESTS_IN_FLIGHT });
+      return { requests, watches: dispatcherFor(this.#url, options) };
+    } catch (cause) {
+      throw new UserError(`cannot connect with ${describeEndpoint(this.endpoint)}: ${messageOf(cause)}`, {
+        cause,
+      });
+    }
   }
 }

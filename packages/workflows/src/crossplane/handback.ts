@@ -173,5 +173,5 @@ Leafward runs again, with --mode beside. In Git, change the values of the two ch
 /** With no name, every XRD, for standalone mode. */
 export const handback = (name: string | undefined, options: HandbackOptions): Promise<void> =>
   withCluster(options, async ({ client }) =>
-    carryOut(await (name ? ofOneXrd(client, name, options) : ofEverything(client, options)), options),
+    carryOut(client, await (name ? ofOneXrd(client, name, options) : ofEverything(client, options)), options),
   );

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { backoffMs, type Client, type ClusterOptions } from '@leafward/core';
+import { backoffMs, type Client, type ClusterOptions, describeEndpoint } from '@leafward/core';
 import { messageOf, type ObjectRef, UserError } from '@leafward/model';
 import { confirm } from '../confirm.ts';
 
@@ -35,11 +35,16 @@ async function complete({ title, advance }: Step, timeoutMs: number): Promise<vo
   }
 }
 
-export async function carryOut({ question, steps, warnings = [], afterwards }: Move, options: MoveOptions) {
+export async function carryOut(
+  client: Client,
+  { question, steps, warnings = [], afterwards }: Move,
+  options: MoveOptions,
+) {
   const lines = steps.map(({ title }, index) => `[${index + 1}/${steps.length}] ${title}`);
   for (const warning of warnings) console.error(`warning: ${warning}`);
+  console.log(`In ${describeEndpoint(client.transport.endpoint)}:`);
   if (options.dryRun) return console.log(`${lines.join('\n')}\n\n${afterwards}`);
-  await confirm(question, options);
+  await confirm(question, client, options);
   for (const [index, step] of steps.entries()) {
     console.log(lines[index]);
     await complete(step, options.timeout);

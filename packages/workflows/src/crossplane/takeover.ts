@@ -102,5 +102,5 @@ async function ofEverything(client: Client): Promise<Move> {
 /** With no name, every XRD, for standalone mode. */
 export const takeover = (name: string | undefined, options: MoveOptions): Promise<void> =>
   withCluster(options, async ({ client }) =>
-    carryOut(await (name ? ofOneXrd(client, name) : ofEverything(client)), options),
+    carryOut(client, await (name ? ofOneXrd(client, name) : ofEverything(client)), options),
   );

@@ -35,7 +35,7 @@ export const release = (name: ObjectName, options: ObjectOptions & Readonly<{ ye
     }
     const thing = readableExternalOf(object);
     const left = thing ? describePlace(thing) : 'its external thing';
-    await confirm(`Let ${describe(object)} go, and leave ${left} as it is?`, options);
+    await confirm(`Let ${describe(object)} go, and leave ${left} as it is?`, client, options);
 
     const tombstone = await onLive(client, object, async (live) => {
       const written = await recordRelease(client, live);

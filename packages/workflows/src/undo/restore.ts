@@ -66,6 +66,7 @@ async function restoreLive(client: Client, object: KubeObject, options: Options)
   if (former && claimRef && refKey(former) !== refKey(claimRef)) {
     await confirm(
       `Give ${describe(object)}, which was ${describeRef(former)}'s, to ${describeRef(claimRef)}?`,
+      client,
       options,
     );
   }
@@ -81,7 +82,7 @@ async function restoreLive(client: Client, object: KubeObject, options: Options)
 
 async function stopDeletion(client: Client, object: KubeObject, options: Options): Promise<Restored[]> {
   assertRevivable(object);
-  await confirm(`Replace ${describe(object)}, which is being deleted, with a live copy?`, options);
+  await confirm(`Replace ${describe(object)}, which is being deleted, with a live copy?`, client, options);
   const { replaced, lost } = await revive(client, object);
   for (const what of lost) console.log(`${what}: too late to stop its delete; it is composed again`);
   return replaced.map(restoredFrom);

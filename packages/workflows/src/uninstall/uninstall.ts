@@ -1,4 +1,4 @@
-import { type Client, type ClusterOptions, isStale } from '@leafward/core';
+import { type Client, type ClusterOptions, describeEndpoint, isStale } from '@leafward/core';
 import { each } from '@leafward/inspect/each';
 import { holderOf, isHeld } from '@leafward/inspect/leases';
 import { withCluster } from '@leafward/inspect/resolve';
@@ -53,13 +53,13 @@ export const uninstall = (options: UninstallOptions): Promise<void> =>
       return console.log('Nothing is left to remove.');
 
     const anchors = marked.filter(({ object }) => isAnchor(object));
-    console.log(`On ${client.transport.endpoint.server}, this removes:
+    console.log(`In ${describeEndpoint(client.transport.endpoint)}, this removes:
   admission policies and bindings    ${policies.length}
   claim anchors                      ${anchors.length}
   objects' holds and finalizers      ${marked.length - anchors.length}
 Deletes are then neither ordered nor refused, and leave external things of Leafward's providers in place.`);
     if (options.dryRun) return;
-    await confirm('Uninstall Leafward?', options);
+    await confirm('Uninstall Leafward?', client, options);
 
     const remove = (object: KubeObject) => insist(client, object, (live) => client.delete(live));
     for (const object of [...policies, ...leases]) await remove(object);
