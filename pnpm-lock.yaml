@@ -45,9 +45,9 @@ importers:
       '@leafward/core':
         specifier: workspace:*
         version: link:../packages/core
-      '@leafward/definition-controller':
+      '@leafward/definition':
         specifier: workspace:*
-        version: link:../packages/definition-controller
+        version: link:../packages/definition
       '@leafward/e2e':
         specifier: workspace:*
         version: link:../e2e
@@ -120,12 +120,9 @@ importers:
 
   packages/authoring:
     dependencies:
-      '@leafward/claim-controller':
+      '@leafward/definition':
         specifier: workspace:*
-        version: link:../claim-controller
-      '@leafward/definition-controller':
-        specifier: workspace:*
-        version: link:../definition-controller
+        version: link:../definition
       '@leafward/functions':
         specifier: workspace:*
         version: link:../functions
@@ -251,20 +248,29 @@ importers:
         specifier: ^4.2.3
         version: 4.2.3
 
-  packages/definition-controller:
+  packages/definition:
     dependencies:
-      '@leafward/core':
-        specifier: workspace:*
-        version: link:../core
-      '@leafward/functions':
-        specifier: workspace:*
-        version: link:../functions
       '@leafward/model':
         specifier: workspace:*
         version: link:../model
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+
+  packages/definition-controller:
+    dependencies:
+      '@leafward/core':
+        specifier: workspace:*
+        version: link:../core
+      '@leafward/definition':
+        specifier: workspace:*
+        version: link:../definition
+      '@leafward/functions':
+        specifier: workspace:*
+        version: link:../functions
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
 
   packages/functions:
     dependencies:
@@ -501,9 +507,9 @@ importers:
       '@leafward/core':
         specifier: workspace:*
         version: link:../core
-      '@leafward/definition-controller':
+      '@leafward/definition':
         specifier: workspace:*
-        version: link:../definition-controller
+        version: link:../definition
       '@leafward/functions':
         specifier: workspace:*
         version: link:../functions

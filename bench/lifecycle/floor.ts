@@ -1,5 +1,5 @@
 import { byOwnerUid, Client } from '@leafward/core';
-import { claimCrdOf, compositeCrdOf } from '@leafward/definition-controller';
+import { claimCrdOf, compositeCrdOf } from '@leafward/definition';
 import { CONTROLLER_USER } from '@leafward/e2e/rig/audit';
 import {
   ANNOTATION,

@@ -5,34 +5,16 @@ import {
   digRecord,
   FINALIZER,
   filterEntries,
+  inheritedFrom,
   type JsonObject,
   type KubeObject,
-  LABEL,
-  type Labels,
   type Manifest,
   protectionPassedDown,
-  refOf,
-  withoutHolds,
 } from '@leafward/model';
 import type { Definition } from '@leafward/model/api';
 import { argoTreeAnnotations } from './argocd.ts';
 
 export const CLAIM_MANAGER = 'apiextensions.crossplane.io/claim';
-
-/** Kubernetes' own keys, and the marks by which a GitOps tool would take the composite for its own and prune it. */
-const LOCAL_PREFIX = /(kubernetes\.io|k8s\.io|argoproj\.io|fluxcd\.io|helm\.sh|k14s\.io|^leafward\.dev)$/;
-/** These say which tree an object is in, and a claim's author must not choose that. */
-const TREE_KEYS: readonly string[] = [LABEL.composite, ANNOTATION.resourceName];
-
-const passedDown = (entries: Labels): Labels =>
-  filterEntries(entries, (key) => !(LOCAL_PREFIX.test(key.split('/')[0] ?? '') || TREE_KEYS.includes(key)));
-
-const NEVER_PASSED_DOWN = [
-  'resourceRef',
-  'compositeDeletePolicy',
-  'writeConnectionSecretToRef',
-  'resourceRefs',
-];
 
 /** Fields that the composite fills in and the claim then mirrors. Their coming and going changes nothing. */
 const MIRRORED = ['compositionRef', 'compositionRevisionRef', 'compositionRevisionSelector'];
@@ -77,21 +59,6 @@ export function claimPatch(pair: Pair): JsonObject {
         : theirs.compositionRevisionSelector,
       compositionRevisionRef: isManual(pair) ? undefined : theirs.compositionRevisionRef,
     },
-  };
-}
-
-/** What a composite takes from its claim, whatever the XRD says. */
-export function inheritedFrom(claim: Manifest) {
-  const { name, namespace = '', labels, annotations } = claim.metadata;
-  const spec = filterEntries(specOf(claim), (field) => !NEVER_PASSED_DOWN.includes(field));
-  return {
-    labels: {
-      ...passedDown(withoutHolds(labels, 'labels')),
-      [LABEL.claimName]: name,
-      [LABEL.claimNamespace]: namespace,
-    },
-    annotations: passedDown(withoutHolds(annotations, 'annotations')),
-    spec: { ...spec, claimRef: refOf(claim) },
   };
 }
 

@@ -14,6 +14,7 @@ import {
   type KubeObject,
   listSome,
   notReady,
+  providerErrorOf,
   summarize,
   synced,
   syncFailed,
@@ -54,8 +55,7 @@ function waitsOf({ target, live, fault }: Written): Wait[] {
   if (below.length > 0) return below;
   if (isPaused(live))
     return target.ready ? [] : [wait('Paused', 'paused by the annotation crossplane.io/paused')];
-  if (conditionOf(live, 'Synced')?.status === 'False')
-    return [wait('ProviderError', 'its provider reports an error')];
+  if (conditionOf(live, 'Synced')?.status === 'False') return [wait('ProviderError', providerErrorOf(live))];
   return target.ready ? [] : [wait('NotReady', 'not ready yet')];
 }
 

@@ -9,7 +9,7 @@ import {
   messageOf,
   type Wait,
 } from '@leafward/model';
-import { annotationProblems, COMPOSITION_REVISION } from '@leafward/model/api';
+import { annotationProblems, COMPOSITION_REVISION, type Selection, select } from '@leafward/model/api';
 import { adopt } from './adopt.ts';
 import { ancestorsOf, checkNesting } from './ancestry.ts';
 import { catalogOf } from './catalog.ts';
@@ -21,7 +21,6 @@ import { publishDetails } from './publish.ts';
 import { atMachinery, configured, merged, record } from './record.ts';
 import { removeWave } from './removal.ts';
 import { render } from './render.ts';
-import { select } from './select.ts';
 import { composedReport, failedRenderReport } from './status.ts';
 import { isEvicted, targetOf } from './targets.ts';
 import { writeTargets } from './write-targets.ts';
@@ -38,6 +37,7 @@ type Pass = Readonly<{
   /** Where the prune list is read: a composite may be pinned to a revision from before the list. */
   composition: KubeObject;
   composed: Composed;
+  selected: Selection;
   redact(message: string): string;
 }>;
 
@@ -102,7 +102,7 @@ async function act(context: Context, pass: Pass): Promise<Synced> {
     foreground: true,
   });
 
-  const problems = annotationProblems(composite);
+  const problems = [...pass.selected.problems, ...annotationProblems(composite)];
   const published = await publishDetails(context, composite, root, composed).catch((error) => {
     if (isStale(error)) throw error;
     problems.push(messageOf(error));
@@ -112,7 +112,7 @@ async function act(context: Context, pass: Pass): Promise<Synced> {
     composite,
     composed,
     written: written.map((item) => ({ ...item, fault: item.fault && redact(item.fault) })),
-    pruneWaits: [...prune.withheld.map(withheldWait), ...pruneWaits],
+    pruneWaits: [...prune.withheld.map(withheldWait), ...pruneWaits, ...pass.selected.waits],
     problems,
     definition,
     publishedAt: published?.at,
@@ -132,7 +132,8 @@ export async function syncComposite(context: Context, stored: KubeObject): Promi
   }
 
   const catalog = catalogOf(context);
-  const { compositionName, revision, record: selection } = select(definition, stored, catalog);
+  const selected = select(definition, stored, catalog);
+  const { compositionName, revision, record: selection } = selected;
   // The revision controller is a moment behind, or says on the Composition why it cannot follow.
   if (!revision) {
     const wait: Wait = {
@@ -172,6 +173,7 @@ export async function syncComposite(context: Context, stored: KubeObject): Promi
     revision,
     composition,
     composed: outcome,
+    selected,
     redact,
   });
 }

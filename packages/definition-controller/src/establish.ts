@@ -1,4 +1,5 @@
 import { withFieldsDigest } from '@leafward/core';
+import { claimCrdOf, companionRefsOf, companionsOf, compositeCrdOf, xrdProblems } from '@leafward/definition';
 import {
   conditionOf,
   controllerOf,
@@ -16,11 +17,8 @@ import {
   UserError,
 } from '@leafward/model';
 import type { Definition } from '@leafward/model/api';
-import { companionRefsOf, companionsOf } from './companions.ts';
 import type { Context } from './context.ts';
-import { claimCrdOf, compositeCrdOf } from './crds.ts';
 import { syncCompanions } from './sync-companions.ts';
-import { xrdProblems } from './xrd-problems.ts';
 
 /** Why this XRD may not take over a CRD that exists already. */
 function refusalToAdopt(crd: KubeObject, xrd: KubeObject): string | undefined {

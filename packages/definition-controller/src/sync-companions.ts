@@ -1,6 +1,6 @@
 import { labelled } from '@leafward/core';
+import { COMPANION_LABEL } from '@leafward/definition';
 import { keyOf, type Manifest, type ObjectRef, refKey, refOf } from '@leafward/model';
-import { COMPANION_LABEL } from './companions.ts';
 import type { Context } from './context.ts';
 
 export const COMPANIONS = labelled(COMPANION_LABEL);

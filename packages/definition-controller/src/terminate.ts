@@ -1,4 +1,5 @@
 import { disown, removeFinalizer } from '@leafward/core';
+import { companionRefsOf } from '@leafward/definition';
 import {
   CRD,
   controllerOf,
@@ -9,7 +10,6 @@ import {
   type KubeObject,
 } from '@leafward/model';
 import { crdNamesOf, type Definition } from '@leafward/model/api';
-import { companionRefsOf } from './companions.ts';
 import type { Context } from './context.ts';
 import { syncCompanions } from './sync-companions.ts';
 

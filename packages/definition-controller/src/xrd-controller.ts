@@ -1,4 +1,5 @@
 import { isStale, labelled, type Runtime, type ServedApis, type Turn } from '@leafward/core';
+import { CLUSTER_ROLE, type Outcome, xrdNameOf, xrdStatus } from '@leafward/definition';
 import {
   CRD,
   controllerOf,
@@ -22,12 +23,10 @@ import {
   type Definition,
   definitionOf,
 } from '@leafward/model/api';
-import { CLUSTER_ROLE, xrdNameOf } from './companions.ts';
 import type { Context } from './context.ts';
 import { establish, prepare } from './establish.ts';
 import { COMPANIONS } from './sync-companions.ts';
 import { terminate } from './terminate.ts';
-import { type Outcome, xrdStatus } from './xrd-status.ts';
 
 const OWN_FINALIZERS: readonly string[] = [FINALIZER.defined, FINALIZER.offered, FINALIZER.foreground];
 

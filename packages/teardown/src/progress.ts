@@ -1,7 +1,6 @@
 import {
   ANNOTATION,
   annotationOf,
-  digString,
   FINALIZER,
   hasFinalizer,
   isDeleting,
@@ -12,7 +11,7 @@ import {
   NAMESPACE,
   sameKind,
 } from '@leafward/model';
-import { isUsage } from '@leafward/model/api';
+import { compositeFateOf, deletePolicyOf, isUsage } from '@leafward/model/api';
 import { fateOf } from './fate.ts';
 import { isClaim, isComposite, isManaged, isXrd } from './kinds.ts';
 import { endsOf, guardSpecOf } from './order/usages.ts';
@@ -45,13 +44,13 @@ export const wasForeground = (object: KubeObject): boolean =>
 function ofClaim(snapshot: Snapshot, claim: KubeObject, requested: boolean): Progress {
   const composites = snapshot.childrenOf(claim);
   const isOurs = snapshot.isLeafwards(claim);
-  const definition = isOurs ? snapshot.definitionOf(claim) : undefined;
-  if (definition?.deleteGraceMs !== undefined && !composites.some(isDeleting)) {
+  // Crossplane reads none of the XRD's annotations, and cannot see how a claim was deleted.
+  const rules = (isOurs && snapshot.definitionOf(claim)) || {};
+  const policy = deletePolicyOf(rules, claim, isOurs && requested);
+  if (compositeFateOf(rules, policy).do === 'release' && !composites.some(isDeleting)) {
     return { steps: composites.map((object) => ({ action: 'release', object })), awaits: [] };
   }
-  // Crossplane cannot see how a claim was deleted.
-  const wished = isOurs && requested ? 'Foreground' : digString(claim, 'spec', 'compositeDeletePolicy');
-  const foreground = (definition?.enforcedDeletePolicy ?? wished) === 'Foreground';
+  const foreground = policy === 'Foreground';
   const isRefused = (composite: KubeObject) =>
     !isDeleting(composite) && snapshot.holdsOn(composite).length > 0;
   return {

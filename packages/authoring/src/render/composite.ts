@@ -1,5 +1,4 @@
-import { inheritedFrom } from '@leafward/claim-controller';
-import { claimCrdOf, compositeCrdOf } from '@leafward/definition-controller';
+import { claimCrdOf, compositeCrdOf } from '@leafward/definition';
 import { asStored, overlay, servedSchema } from '@leafward/functions';
 import {
   compositeRefOf,
@@ -7,6 +6,7 @@ import {
   digString,
   groupOf,
   hasLabels,
+  inheritedFrom,
   type Kind,
   LABEL,
   type Labels,

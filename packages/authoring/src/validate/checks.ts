@@ -1,4 +1,4 @@
-import { xrdProblems } from '@leafward/definition-controller';
+import { xrdProblems } from '@leafward/definition';
 import {
   compositionFaults,
   ignoredFields,

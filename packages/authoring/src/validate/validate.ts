@@ -1,4 +1,4 @@
-import { claimCrdOf, compositeCrdOf } from '@leafward/definition-controller';
+import { claimCrdOf, compositeCrdOf } from '@leafward/definition';
 import { digString, groupKindOf, groupOf, type Manifest, sameJson, UserError } from '@leafward/model';
 import {
   describeAt,

@@ -1,4 +1,4 @@
-import { type Condition, type ConditionUpdate, withConditions } from './conditions.ts';
+import { type Condition, type ConditionUpdate, conditionOf, withConditions } from './conditions.ts';
 import { externalFinalizers } from './finalizers.ts';
 import { holdsOn } from './holds.ts';
 import { digArray, digString } from './json.ts';
@@ -17,7 +17,8 @@ export type BlockerReason =
   | 'Protected'
   | 'ProviderError'
   | 'PruneWithheld'
-  | 'Refused';
+  | 'Refused'
+  | 'SelectionIgnored';
 
 /** One cause of a wait. Claims show these to their authors, so `message` never holds a provider's text. */
 export type Wait = Readonly<{
@@ -63,6 +64,15 @@ export const protectionWaits = (object: Manifest): Wait[] =>
   holdsOn(object).flatMap(({ reason, cause }) =>
     reason === 'Protected' ? [waitOn(object, reason, cause)] : [],
   );
+
+/** The reason of a managed resource's `Ready` condition while its external name is someone else's. */
+export const NAME_TAKEN = 'NameTaken';
+
+/** What a claim's author is told of a failing resource. Its own message may name another tenant. */
+export const providerErrorOf = (resource: Manifest): string =>
+  conditionOf(resource, 'Ready')?.reason === NAME_TAKEN
+    ? 'its name is already taken in the service by something that is not part of this claim; choose another name'
+    : 'its provider reports an error';
 
 export const blockersOf = (object: unknown): Blocker[] =>
   digArray(object, 'status', 'blockers').filter((item): item is Blocker => !!digString(item, 'reason'));

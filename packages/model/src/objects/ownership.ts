@@ -19,3 +19,15 @@ export const isOwnedBy = (object: Manifest, owner: Manifest): boolean =>
 /** Who may take back what this owner lets go: itself, or the next composite of the same claim. */
 export const releaserId = (owner: Manifest): string | undefined =>
   annotationOf(owner, ANNOTATION.binding) ?? owner.metadata.uid;
+
+/** False while the reference names an earlier API version, which the garbage collector may no longer be able to read. */
+export const hasCurrentOwner = (object: Manifest, owner: Manifest): boolean =>
+  ownersOf(object).some(
+    ({ uid, apiVersion }) => uid === owner.metadata.uid && apiVersion === owner.apiVersion,
+  );
+
+/** The object's owner references, with this one as the controller and all other owners as they are. */
+export const ownersWith = (object: Manifest, owner: Manifest): OwnerReference[] => [
+  ...ownersOf(object).filter(({ controller, uid }) => !controller && uid !== owner.metadata.uid),
+  controllerRefTo(owner),
+];

@@ -1,5 +1,5 @@
 import { type Client, hasCode } from '@leafward/core';
-import { CLUSTER_ROLE } from '@leafward/definition-controller';
+import { CLUSTER_ROLE } from '@leafward/definition';
 import { groupOf, type Manifest, refOf } from '@leafward/model';
 import { admissionPolicy, crdNamesOf, type Definition, TWIN_XRD } from '@leafward/model/api';
 import { deleteAll, type Step } from './steps.ts';

@@ -1,5 +1,5 @@
 import { type Client, removeFinalizer } from '@leafward/core';
-import { companionRefsOf } from '@leafward/definition-controller';
+import { companionRefsOf } from '@leafward/definition';
 import { policies } from '@leafward/hold-controller';
 import { findCores } from '@leafward/inspect/crossplane-core';
 import { holderOf, isHeld, LEASE } from '@leafward/inspect/leases';

@@ -1,5 +1,5 @@
 import type { Client } from '@leafward/core';
-import { STANDBY_REASON } from '@leafward/definition-controller';
+import { STANDBY_REASON } from '@leafward/definition';
 import {
   ANNOTATION,
   annotationOf,

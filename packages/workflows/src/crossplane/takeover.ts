@@ -1,5 +1,5 @@
 import type { Client } from '@leafward/core';
-import { xrdProblems } from '@leafward/definition-controller';
+import { xrdProblems } from '@leafward/definition';
 import { compositionProblems } from '@leafward/functions';
 import {
   DEPLOYMENT,

@@ -1,4 +1,4 @@
-import { CLUSTER_ROLE, COMPANION_LABEL, xrdNameOf } from '@leafward/definition-controller';
+import { CLUSTER_ROLE, COMPANION_LABEL, xrdNameOf } from '@leafward/definition';
 import { LEASE } from '@leafward/inspect/leases';
 import type { Cluster } from '@leafward/inspect/resolve';
 import {
