@@ -1,5 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { backoffMs, isStale, matching, type Runtime, UnknownKindError } from '@leafward/core';
+import {
+  backoffMs,
+  isStale,
+  matching,
+  type Runtime,
+  startController,
+  triggerKeys,
+  triggerSelf,
+  UnknownKindError,
+} from '@leafward/core';
 import {
   CRD,
   describe,
@@ -12,6 +21,7 @@ import {
   UserError,
 } from '@leafward/model';
 import type { CustomKind } from '@leafward/model/api';
+import { filter, of } from 'rxjs';
 
 const ATTEMPTS = 40;
 
@@ -72,15 +82,23 @@ export async function keepInstalled(runtime: Runtime, policies: readonly Manifes
   const byKey = new Map(policies.map((policy) => [keyOf(policy), policy]));
   const watches = runtime.watches();
   const cacheOf = (policy: Manifest) => watches.synced(policy, matching(INSTALLED_LABELS));
-  const queue = runtime.controller('policies', {
-    async reconcile(key) {
+  const removals$ = watches.changes$.pipe(
+    filter(({ deleted }) => deleted),
+    triggerSelf(),
+  );
+  startController(runtime, {
+    name: 'policies',
+    triggers: [removals$, of(byKey).pipe(triggerKeys((all) => all.keys()))],
+    async observe(key) {
       const policy = byKey.get(key);
-      if (!policy || (await cacheOf(policy)).get(policy.metadata.name)) return;
-      await installOne(runtime, policy);
-      runtime.log.warn(`${describe(policy)} was removed, and is back`);
+      return policy && { policy, live: (await cacheOf(policy)).get(policy.metadata.name) };
+    },
+    decide: ({ policy, live }) => (live ? undefined : policy),
+    async act(missing) {
+      if (!missing) return;
+      await installOne(runtime, missing);
+      runtime.log.warn(`${describe(missing)} was removed, and is back`);
     },
   });
-  watches.changes$.subscribe(({ object, deleted }) => deleted && queue.add(keyOf(object)));
   await Promise.all(policies.map(cacheOf));
-  for (const key of byKey.keys()) queue.add(key);
 }

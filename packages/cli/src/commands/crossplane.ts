@@ -32,15 +32,19 @@ function moveCommand(program: Command, name: string) {
 export function addCrossplaneCommands(program: Command): void {
   moveCommand(program, 'takeover')
     .description('move a live API from Crossplane to Leafward, and recreate nothing')
-    .action(async (xrd, options) =>
-      (await import('@leafward/workflows/crossplane/takeover')).takeover(xrd, options),
-    );
+    .action(async (xrd, options) => {
+      const { takeover } = await import('@leafward/workflows/crossplane/takeover');
+      const { runWorkflow } = await import('../reporter.ts');
+      await runWorkflow(options, ({ client }, reporter) => takeover(client, xrd, options, reporter));
+    });
 
   moveCommand(program, 'handback')
     .description('move a live API from Leafward to Crossplane, and recreate nothing')
     .option('--offline', 'Leafward is stopped: do not wait for it')
     .option('--force', 'go ahead although deletions are under way, or prunes are withheld')
-    .action(async (xrd, options) =>
-      (await import('@leafward/workflows/crossplane/handback')).handback(xrd, options),
-    );
+    .action(async (xrd, options) => {
+      const { handback } = await import('@leafward/workflows/crossplane/handback');
+      const { runWorkflow } = await import('../reporter.ts');
+      await runWorkflow(options, ({ client }, reporter) => handback(client, xrd, options, reporter));
+    });
 }

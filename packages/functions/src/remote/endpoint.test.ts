@@ -32,6 +32,20 @@ test.each(['v1', 'v1beta1'])(
   },
 );
 
+test('a slow function gets at most 16 calls at once', async () => {
+  let inFlight = 0;
+  let most = 0;
+  const { composer } = await withFunction(async () => {
+    most = Math.max(most, ++inFlight);
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    inFlight--;
+    return {};
+  });
+  await Promise.all(Array.from({ length: 40 }, () => compose(mine, { composer })));
+  expect(most).toBeGreaterThan(1);
+  expect(most).toBeLessThanOrEqual(16);
+});
+
 test('results, conditions and the TTL come back, but no system condition', async () => {
   const onCall = vi.fn();
   const answer = {

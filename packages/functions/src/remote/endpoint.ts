@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type ChannelOptions, Client, credentials, type ServiceError, status } from '@grpc/grpc-js';
+import { Semaphore } from 'async-mutex';
 import type { FunctionRequest, FunctionResponse } from '../built-ins/api.ts';
 import { Fault } from '../fault.ts';
 import { LIMITS } from '../limits.ts';
@@ -20,11 +21,15 @@ const OPTIONS: ChannelOptions = {
   'grpc.enable_http_proxy': 0,
 };
 
+/** A composite that waits for a slow function frees its worker, so the workers alone would not bound this. */
+const MAX_CALLS_IN_FLIGHT = 16;
+
 const asIs = (bytes: Buffer) => bytes;
 const codeOf = (error: unknown) => (error as Partial<ServiceError>).code;
 
 /** A function behind a gRPC address. Without `tlsDir` the connection is plain. */
 export class Endpoint {
+  readonly #calls = new Semaphore(MAX_CALLS_IN_FLIGHT);
   #connection?: { client: Client; files: Buffer };
 
   constructor(
@@ -32,7 +37,12 @@ export class Endpoint {
     private readonly tlsDir: string | undefined,
   ) {}
 
-  async call(request: FunctionRequest, timeoutMs: number): Promise<FunctionResponse> {
+  /** The timeout counts from when the call is sent. */
+  call(request: FunctionRequest, timeoutMs: number): Promise<FunctionResponse> {
+    return this.#calls.runExclusive(() => this.#call(request, timeoutMs));
+  }
+
+  async #call(request: FunctionRequest, timeoutMs: number): Promise<FunctionResponse> {
     const client = this.#client();
     const bytes = encodeRequest(request);
     const deadline = Date.now() + timeoutMs;

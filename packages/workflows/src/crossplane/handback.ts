@@ -3,7 +3,6 @@ import { companionRefsOf } from '@leafward/definition';
 import { policies } from '@leafward/hold-controller';
 import { findCores } from '@leafward/inspect/crossplane-core';
 import { holderOf, isHeld, LEASE } from '@leafward/inspect/leases';
-import { withCluster } from '@leafward/inspect/resolve';
 import {
   ANNOTATION,
   annotationOf,
@@ -26,6 +25,7 @@ import {
   TWIN_XRD,
   XRD,
 } from '@leafward/model/api';
+import type { Reporter } from '../reporter.ts';
 import { compositionsFor } from './compositions.ts';
 import { freeze, thaw } from './freeze.ts';
 import { copyAs, gitChange, Pair, servingWait, standbyWait } from './pair.ts';
@@ -171,7 +171,15 @@ Leafward runs again, with --mode beside. In Git, change the values of the two ch
 }
 
 /** With no name, every XRD, for standalone mode. */
-export const handback = (name: string | undefined, options: HandbackOptions): Promise<void> =>
-  withCluster(options, async ({ client }) =>
-    carryOut(client, await (name ? ofOneXrd(client, name, options) : ofEverything(client, options)), options),
+export const handback = async (
+  client: Client,
+  name: string | undefined,
+  options: HandbackOptions,
+  reporter: Reporter,
+) =>
+  carryOut(
+    client,
+    await (name ? ofOneXrd(client, name, options) : ofEverything(client, options)),
+    options,
+    reporter,
   );

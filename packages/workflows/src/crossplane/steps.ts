@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { backoffMs, type Client, type ClusterOptions, describeEndpoint } from '@leafward/core';
+import { backoffMs, type Client, describeEndpoint } from '@leafward/core';
 import { messageOf, type ObjectRef, UserError } from '@leafward/model';
-import { confirm } from '../confirm.ts';
+import type { Reporter } from '../reporter.ts';
 
-export type MoveOptions = ClusterOptions & Readonly<{ dryRun?: boolean; yes?: boolean; timeout: number }>;
+export type MoveOptions = Readonly<{ dryRun?: boolean; timeout: number }>;
 
 /** A step looks at the cluster, and not at what ran before, so a move that was cut short is simply run again. */
 export type Step = Readonly<{
@@ -39,17 +39,18 @@ export async function carryOut(
   client: Client,
   { question, steps, warnings = [], afterwards }: Move,
   options: MoveOptions,
+  reporter: Reporter,
 ) {
   const lines = steps.map(({ title }, index) => `[${index + 1}/${steps.length}] ${title}`);
-  for (const warning of warnings) console.error(`warning: ${warning}`);
-  console.log(`In ${describeEndpoint(client.transport.endpoint)}:`);
-  if (options.dryRun) return console.log(`${lines.join('\n')}\n\n${afterwards}`);
-  await confirm(question, client, options);
+  for (const warning of warnings) reporter.warn(warning);
+  reporter.say(`In ${describeEndpoint(client.transport.endpoint)}:`);
+  if (options.dryRun) return reporter.say(`${lines.join('\n')}\n\n${afterwards}`);
+  await reporter.confirm(question);
   for (const [index, step] of steps.entries()) {
-    console.log(lines[index]);
+    reporter.say(lines[index] ?? '');
     await complete(step, options.timeout);
   }
-  console.log(`\n${afterwards}`);
+  reporter.say(`\n${afterwards}`);
 }
 
 export function refuse(problems: readonly string[]): void {

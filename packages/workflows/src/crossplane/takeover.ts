@@ -8,9 +8,9 @@ import {
   removeUsageWebhook,
   wasCrossplaneInstalled,
 } from '@leafward/inspect/crossplane-core';
-import { withCluster } from '@leafward/inspect/resolve';
 import { ANNOTATION, describe, dig, UserError } from '@leafward/model';
 import { type Definition, definitionOf, TWIN_XRD, XRD } from '@leafward/model/api';
+import type { Reporter } from '../reporter.ts';
 import { compositionsFor } from './compositions.ts';
 import { freeze, thaw } from './freeze.ts';
 import { copyAs, gitChange, Pair, servingWait, standbyWait } from './pair.ts';
@@ -100,7 +100,9 @@ async function ofEverything(client: Client): Promise<Move> {
 }
 
 /** With no name, every XRD, for standalone mode. */
-export const takeover = (name: string | undefined, options: MoveOptions): Promise<void> =>
-  withCluster(options, async ({ client }) =>
-    carryOut(client, await (name ? ofOneXrd(client, name) : ofEverything(client)), options),
-  );
+export const takeover = async (
+  client: Client,
+  name: string | undefined,
+  options: MoveOptions,
+  reporter: Reporter,
+) => carryOut(client, await (name ? ofOneXrd(client, name) : ofEverything(client)), options, reporter);

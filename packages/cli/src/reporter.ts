@@ -1,0 +1,18 @@
+import type { ClusterOptions } from '@leafward/core';
+import { type Cluster, withCluster } from '@leafward/inspect/resolve';
+import { confirm } from '@leafward/workflows/confirm';
+import type { Reporter } from '@leafward/workflows/reporter';
+
+type Options = ClusterOptions & Readonly<{ yes?: boolean }>;
+
+export const terminalReporter = ({ client }: Cluster, options: Options): Reporter => ({
+  say: (line) => console.log(line),
+  warn: (line) => console.error(`warning: ${line}`),
+  confirm: (question) => confirm(question, client, options),
+});
+
+/** Connects, runs a workflow that speaks to the terminal, and disconnects. */
+export const runWorkflow = <T>(
+  options: Options,
+  workflow: (cluster: Cluster, reporter: Reporter) => Promise<T>,
+) => withCluster(options, (cluster) => workflow(cluster, terminalReporter(cluster, options)));
