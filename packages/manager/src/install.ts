@@ -69,10 +69,7 @@ export async function install(
   );
   await Promise.all(
     kinds.map((kind) =>
-      persistently(
-        `the CRD of ${kind.kind}`,
-        async () => (await discovery.resolveAnyVersion(kind)) !== undefined,
-      ),
+      persistently(`the CRD of ${kind.kind}`, async () => (await discovery.findServed(kind)) !== undefined),
     ),
   );
 }

@@ -1,4 +1,4 @@
-import { ApiError, type Client, disown, hasCode } from '@leafward/core';
+import { ApiError, type Client, disown, hasCode, UnservedKindError } from '@leafward/core';
 import {
   isDeleting,
   type KubeObject,
@@ -29,7 +29,7 @@ async function isAlive(client: Client, owner: OwnerReference, namespace?: string
     return found?.metadata.uid === owner.uid && !isDeleting(found);
   } catch (error) {
     // Leaving the object to an owner that cannot be read is safe: if that is gone, the collector takes it.
-    if (hasCode(error, 403)) return true;
+    if (hasCode(error, 403) || error instanceof UnservedKindError) return true;
     throw error;
   }
 }

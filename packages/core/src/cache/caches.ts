@@ -1,4 +1,4 @@
-import { type Kind, messageOf } from '@leafward/model';
+import { groupKindOf, type Kind, messageOf } from '@leafward/model';
 import { Subject, type Subscription } from 'rxjs';
 import type { Client } from '../client/client.ts';
 import type { Logger } from '../runtime/logger.ts';
@@ -6,11 +6,17 @@ import { Cache, type Change } from './cache.ts';
 import type { Filter } from './filters.ts';
 import { listWatch } from './list-watch.ts';
 
-type Shared = { readonly cache: Cache; readonly subscription: Subscription; users: number };
+type Shared = {
+  readonly cache: Cache;
+  readonly subscription: Subscription;
+  /** The version that the cache holds its objects at, which is another once that of the watch is retired. */
+  apiVersion(): string;
+  users: number;
+};
 type Lease = Readonly<{ cache: Cache; release(): void }>;
 
-const typeId = ({ apiVersion, kind }: Kind) => `${apiVersion} ${kind}`;
-const filterId = (filter?: Filter) => (filter ? JSON.stringify(filter.selector) : '');
+const watchId = ({ apiVersion, kind }: Kind, filter?: Filter) =>
+  `${apiVersion} ${kind} ${filter ? JSON.stringify(filter.selector) : ''}`;
 
 /** One watch per kind and filter, shared by all who use it and ended with the last of them. */
 export class Caches {
@@ -21,8 +27,8 @@ export class Caches {
     private readonly log: Logger,
   ) {
     client.written$.subscribe((written) => {
-      for (const { cache } of this.#byType.get(typeId(written.object))?.values() ?? [])
-        cache.onWritten(written);
+      for (const { cache, apiVersion } of this.#byType.get(groupKindOf(written.object))?.values() ?? [])
+        if (apiVersion() === written.object.apiVersion) cache.onWritten(written);
     });
   }
 
@@ -42,25 +48,26 @@ export class Caches {
   }
 
   #lease(kind: Kind, filter?: Filter): Lease {
-    const filters = this.#byType.get(typeId(kind)) ?? new Map<string, Shared>();
-    const shared = filters.get(filterId(filter)) ?? this.#start(kind, filter);
-    this.#byType.set(typeId(kind), filters.set(filterId(filter), shared));
+    const filters = this.#byType.get(groupKindOf(kind)) ?? new Map<string, Shared>();
+    const shared = filters.get(watchId(kind, filter)) ?? this.#start(kind, filter);
+    this.#byType.set(groupKindOf(kind), filters.set(watchId(kind, filter), shared));
     shared.users++;
     const release = () => {
       if (--shared.users > 0) return;
       shared.subscription.unsubscribe();
       shared.cache.close();
-      filters.delete(filterId(filter));
-      if (filters.size === 0) this.#byType.delete(typeId(kind));
+      filters.delete(watchId(kind, filter));
+      if (filters.size === 0) this.#byType.delete(groupKindOf(kind));
     };
     return { cache: shared.cache, release };
   }
 
   #start({ apiVersion, kind }: Kind, filter?: Filter): Shared {
     const cache = new Cache(filter?.matches);
+    let listedAt = apiVersion;
     let lastFailure: string | undefined;
     const subscription = listWatch(this.client, { apiVersion, kind }, filter?.selector).subscribe((event) => {
-      if (event.type === 'LISTED') lastFailure = undefined;
+      if (event.type === 'LISTED') [lastFailure, listedAt] = [undefined, event.apiVersion];
       if ('error' in event && messageOf(event.error) !== lastFailure) {
         lastFailure = messageOf(event.error);
         const level = event.type === 'LIST_FAILED' ? 'warn' : 'debug';
@@ -68,7 +75,7 @@ export class Caches {
       }
       cache.onEvent(event);
     });
-    return { cache, subscription, users: 0 };
+    return { cache, subscription, apiVersion: () => listedAt, users: 0 };
   }
 }
 
@@ -83,7 +90,7 @@ export class Watches {
   /** Joins the watch, and returns its cache, which may not be synced yet. */
   cache(kind: Kind, filter?: Filter): Cache {
     if (this.#closed) throw new Error('the watch was stopped');
-    const id = typeId(kind) + filterId(filter);
+    const id = watchId(kind, filter);
     const known = this.#leases.get(id);
     if (known) return known.cache;
     const { cache, release } = this.lease(kind, filter);

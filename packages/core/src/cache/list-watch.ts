@@ -4,19 +4,22 @@ import { dig, type Kind, type KubeObject } from '@leafward/model';
 import { Observable } from 'rxjs';
 import split from 'split2';
 import { type Client, type Listing, received, type Selector } from '../client/client.ts';
-import { ApiError, hasCode } from '../client/errors.ts';
+import { ApiError, hasCode, UnknownKindError } from '../client/errors.ts';
 import { backoffMs } from '../runtime/backoff.ts';
 
 export type WatchEvent =
   | Readonly<{ type: 'LISTING' }>
-  | (Readonly<{ type: 'LISTED' }> & Listing)
+  | (Readonly<{ type: 'LISTED'; apiVersion: string }> & Listing)
   | Readonly<{ type: 'LIST_FAILED' | 'WATCH_FAILED'; error: unknown }>
   | Readonly<{ type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK'; object: KubeObject }>;
 
 /** The API server sends a bookmark about once a minute, so a longer silence means a dead connection. */
 const SILENCE_MS = 150_000;
 
-/** Lists, then watches from there, for as long as it is subscribed. It reports failures and never ends. */
+/**
+ * Lists, then watches from there, for as long as it is subscribed. It reports failures and never ends. While the
+ * version that was asked for is not served, it reads the kind at one that is.
+ */
 export function listWatch(
   client: Client,
   kind: Kind,
@@ -28,12 +31,23 @@ export function listWatch(
     const { signal } = abort;
     let resourceVersion: string | undefined;
     let failures = 0;
+    let served = kind;
+    let hasListed = false;
 
     async function list() {
       subscriber.next({ type: 'LISTING' });
-      const listing = await client.list(kind, selector, signal);
+      const found = await client.discovery.resolveAnyVersion(kind);
+      if (!found) {
+        // The objects went with their CRD, whether or not the watch lasted long enough to say so.
+        if (hasListed) subscriber.next({ type: 'LISTED', ...served, objects: [], resourceVersion: '0' });
+        hasListed = false;
+        throw new UnknownKindError(kind);
+      }
+      served = { apiVersion: found.apiVersion, kind: found.kind };
+      const listing = await client.list(served, selector, signal);
+      hasListed = true;
       resourceVersion = listing.resourceVersion;
-      subscriber.next({ type: 'LISTED', ...listing });
+      subscriber.next({ type: 'LISTED', ...served, ...listing });
     }
 
     async function watch() {
@@ -48,12 +62,12 @@ export function listWatch(
         resourceVersion,
         timeoutSeconds: String(seconds),
       };
-      const path = await client.collectionPath(kind, namespace);
+      const path = await client.collectionPath(served, namespace);
       const body = await client.transport.send({ method: 'GET', path, query, signal, silenceMs });
       // A failure of either stream surfaces in the loop.
       for await (const event of pipeline(body, split(JSON.parse), () => {})) {
         if (event.type === 'ERROR') throw new ApiError(Number(dig(event.object, 'code')), event.object);
-        const object = received(event.object, kind);
+        const object = received(event.object, served);
         resourceVersion = object.metadata.resourceVersion;
         failures = 0;
         subscriber.next({ type: event.type, object });
@@ -69,9 +83,10 @@ export function listWatch(
           await watch();
         } catch (error) {
           subscriber.next({ type: resourceVersion === undefined ? 'LIST_FAILED' : 'WATCH_FAILED', error });
-          if (hasCode(error, 404)) client.discovery.forget(kind);
+          if (hasCode(error, 404)) client.discovery.forget(served);
           // 410: our version is too old. 504: too new, as after etcd was restored. 403, 404: the kind is lost.
-          if (hasCode(error, 403, 404, 410, 504)) resourceVersion = undefined;
+          if (hasCode(error, 403, 404, 410, 504) || error instanceof UnknownKindError)
+            resourceVersion = undefined;
         }
         await sleep(backoffMs(failures++, 5_000), undefined, { signal }).catch(() => {});
       }

@@ -17,7 +17,7 @@ import type { Operation } from 'fast-json-patch';
 import { Subject } from 'rxjs';
 import { type ClusterOptions, loadEndpoint } from '../kubeconfig/endpoint.ts';
 import { apiPath, Discovery, pathSegment } from './discovery.ts';
-import { hasCode, StaleError, unlessMissing } from './errors.ts';
+import { hasCode, StaleError } from './errors.ts';
 import { type Request, Transport } from './transport.ts';
 
 export type Selector = Readonly<{ namespace?: string; labelSelector?: string; fieldSelector?: string }>;
@@ -59,21 +59,10 @@ export class Client {
   }
 
   /** A live read. Undefined means gone: a version that is no longer served is read at one that is. */
-  async get(ref: ObjectRef): Promise<KubeObject | undefined> {
-    const served = await this.discovery.resolveAnyVersion(ref);
-    if (!served) return undefined;
-    const path = await this.pathOf({ ...ref, apiVersion: served.apiVersion });
-    try {
-      return received(await this.transport.json({ method: 'GET', path }), served);
-    } catch (error) {
-      if (!hasCode(error, 404)) throw error;
-      if (error.message.includes(`"${ref.name}"`)) return undefined;
-      // It is the path that was not found, which says nothing about the object yet.
-      this.discovery.forget(served);
-      const now = await this.discovery.resolveAnyVersion(ref);
-      if (now?.apiVersion === served.apiVersion) throw error;
-      return now && this.get({ ...ref, apiVersion: now.apiVersion });
-    }
+  get(ref: ObjectRef): Promise<KubeObject | undefined> {
+    return this.#requestAtServedVersion(ref, async (path, served) =>
+      received(await this.transport.json({ method: 'GET', path }), served),
+    );
   }
 
   async list(kind: Kind, selector: Selector = {}, signal?: AbortSignal): Promise<Listing> {
@@ -143,17 +132,16 @@ export class Client {
     if (isDeleting(object)) return object;
     const { uid, resourceVersion } = object.metadata;
     const body = { propagationPolicy, preconditions: { uid, resourceVersion } };
-    const path = await this.pathOf(refOf(object));
-    const reply = await unlessMissing(this.transport.json({ method: 'DELETE', path, body })).catch(
-      (error) => {
-        // An admission webhook may answer 409 too. The API server's own conflicts all begin alike.
-        throw hasCode(error, 409) && error.message.startsWith('Operation cannot be fulfilled')
-          ? new StaleError(error.message, { cause: error })
-          : error;
-      },
-    );
-    const lingers = digString(reply, 'metadata', 'deletionTimestamp') !== undefined;
-    if (lingers) return this.#publish(received(reply, object));
+    const lingering = await this.#requestAtServedVersion(refOf(object), async (path, served) => {
+      const reply = await this.transport.json({ method: 'DELETE', path, body });
+      return digString(reply, 'metadata', 'deletionTimestamp') ? received(reply, served) : undefined;
+    }).catch((error) => {
+      // An admission webhook may answer 409 too. The API server's own conflicts all begin alike.
+      throw hasCode(error, 409) && error.message.startsWith('Operation cannot be fulfilled')
+        ? new StaleError(error.message, { cause: error })
+        : error;
+    });
+    if (lingering) return this.#publish(lingering);
     this.written$.next({ object, gone: true });
     return undefined;
   }
@@ -170,6 +158,26 @@ export class Client {
       throw new UserError(`${describeRef(ref)}: metadata.namespace is required for this kind`);
     }
     return `${await this.collectionPath(ref, ref.namespace)}/${pathSegment(ref.name)}`;
+  }
+
+  /** Resolves to undefined only if the object is gone for certain. */
+  async #requestAtServedVersion<Reply>(
+    ref: ObjectRef,
+    request: (path: string, served: Kind) => Promise<Reply>,
+  ): Promise<Reply | undefined> {
+    const served = await this.discovery.resolveAnyVersion(ref);
+    if (!served) return undefined;
+    try {
+      return await request(await this.pathOf({ ...ref, apiVersion: served.apiVersion }), served);
+    } catch (error) {
+      if (!hasCode(error, 404)) throw error;
+      if (error.message.includes(`"${ref.name}"`)) return undefined;
+      // It is the path that was not found, which says nothing about the object yet.
+      this.discovery.forget(served);
+      const now = await this.discovery.resolveAnyVersion(ref);
+      if (now?.apiVersion === served.apiVersion) throw error;
+      return now && this.#requestAtServedVersion({ ...ref, apiVersion: now.apiVersion }, request);
+    }
   }
 
   async #patch(object: KubeObject, suffix: string, contentType: string, body: unknown): Promise<KubeObject> {

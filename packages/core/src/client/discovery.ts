@@ -1,6 +1,6 @@
-import { groupOf, type Kind } from '@leafward/model';
+import { CRD, digString, groupKindOf, groupOf, isConditionTrue, type Kind } from '@leafward/model';
 import * as z from 'zod';
-import { UnknownKindError, unlessMissing } from './errors.ts';
+import { UnknownKindError, UnservedKindError, unlessMissing } from './errors.ts';
 import type { Transport } from './transport.ts';
 
 const resourceList = z.object({
@@ -19,6 +19,12 @@ const resourceList = z.object({
 
 const apiGroup = z.object({ versions: z.array(z.object({ groupVersion: z.string() })) });
 
+const CRDS = `/apis/${CRD.apiVersion}/customresourcedefinitions`;
+
+/** A table is the only form of a list that leaves out schemas and annotations. Its first column is the name. */
+const AS_TABLE = 'application/json;as=Table;g=meta.k8s.io;v=v1';
+const table = z.object({ rows: z.array(z.object({ cells: z.array(z.unknown()) })).nullish() });
+
 /** A kind as the API server serves it. `name` is its plural. */
 export type ApiResource = Kind &
   Readonly<z.output<typeof resourceList>['resources'][number] & { hasStatus: boolean }>;
@@ -34,6 +40,8 @@ export const pathSegment = (text: string): string =>
 export class Discovery {
   readonly #known = new Map<string, readonly ApiResource[]>();
   readonly #pending = new Map<string, Promise<readonly ApiResource[]>>();
+  /** By `Kind.group`, for as long as a kind is not served: the name of its CRD, or null if it has none. */
+  readonly #unserved = new Map<string, string | null>();
 
   constructor(private readonly transport: Transport) {}
 
@@ -43,8 +51,20 @@ export class Discovery {
     return found;
   }
 
-  /** The kind at this version or else at any other. Undefined means that no such object can exist. */
+  /**
+   * The kind at this version or else at any other. Undefined means that no such object can exist. Rejects with
+   * `UnservedKindError` while a CRD keeps the kind's objects and serves none of its versions.
+   */
   async resolveAnyVersion(kind: Kind): Promise<ApiResource | undefined> {
+    const served = await this.findServed(kind);
+    if (served) return served;
+    const crdName = await this.#findCrd(kind);
+    if (crdName) throw new UnservedKindError(kind, crdName);
+    return undefined;
+  }
+
+  /** The kind at this version or else at any other. Undefined says nothing about its objects. */
+  async findServed(kind: Kind): Promise<ApiResource | undefined> {
     const exact = await this.#find(kind);
     const group = groupOf(kind);
     if (exact || !group) return exact;
@@ -71,9 +91,38 @@ export class Discovery {
     this.#known.delete(apiVersion);
   }
 
-  async #find({ apiVersion, kind }: Kind): Promise<ApiResource | undefined> {
-    const matches = (resource: ApiResource) => resource.kind === kind;
-    return this.#known.get(apiVersion)?.find(matches) ?? (await this.#load(apiVersion)).find(matches);
+  async #find(kind: Kind): Promise<ApiResource | undefined> {
+    const { apiVersion } = kind;
+    const matches = (resource: ApiResource) => resource.kind === kind.kind;
+    const found = this.#known.get(apiVersion)?.find(matches) ?? (await this.#load(apiVersion)).find(matches);
+    if (found && this.#unserved.size > 0) this.#unserved.delete(groupKindOf(kind));
+    return found;
+  }
+
+  /** The name of the CRD that stores a kind which is not served. */
+  async #findCrd(kind: Kind): Promise<string | undefined> {
+    const known = this.#unserved.get(groupKindOf(kind));
+    // The group of a CRD has a dot in it.
+    if (known === null || !groupOf(kind).includes('.')) return undefined;
+    for (const name of known ? [known] : await this.#crdNamesIn(groupOf(kind))) {
+      const path = `${CRDS}/${pathSegment(name)}`;
+      const crd = await unlessMissing(this.transport.json({ method: 'GET', path }));
+      // One that was never established has never had objects.
+      if (digString(crd, 'spec', 'names', 'kind') !== kind.kind || !isConditionTrue(crd, 'Established'))
+        continue;
+      this.#unserved.set(groupKindOf(kind), name);
+      return name;
+    }
+    this.#unserved.set(groupKindOf(kind), null);
+    return undefined;
+  }
+
+  /** A CRD is named for its plural, which nothing tells once the kind has left discovery. */
+  async #crdNamesIn(group: string): Promise<string[]> {
+    const query = { includeObject: 'None' };
+    const reply = await this.transport.json({ method: 'GET', path: CRDS, query, accept: AS_TABLE });
+    const names = (table.parse(reply).rows ?? []).map(({ cells }) => String(cells[0]));
+    return names.filter((name) => name.slice(name.indexOf('.') + 1) === group);
   }
 
   #load(apiVersion: string): Promise<readonly ApiResource[]> {

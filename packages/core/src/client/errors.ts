@@ -22,6 +22,15 @@ export class UnknownKindError extends UserError {
   }
 }
 
+/** The kind's objects are still in storage, but nothing can read or delete them just now. */
+export class UnservedKindError extends UserError {
+  constructor({ kind }: Kind, crdName: string) {
+    super(
+      `no version of kind ${kind} is served just now, so its objects cannot be read. Set served: true on a version of the CRD ${crdName}`,
+    );
+  }
+}
+
 export class UnreachableError extends UserError {}
 
 export const hasCode = (error: unknown, ...codes: readonly number[]): error is ApiError =>
