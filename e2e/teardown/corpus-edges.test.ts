@@ -1,6 +1,6 @@
 import { createComposer } from '@leafward/functions';
-import { keyOf } from '@leafward/model';
-import { isComposite, orderIn, Snapshot, shortNameOf } from '@leafward/teardown';
+import { isComposite, keyOf } from '@leafward/model';
+import { orderIn, Snapshot, shortNameOf } from '@leafward/teardown';
 import { expect, test } from 'vitest';
 import { inferEdges } from '../../packages/teardown/src/infer/infer.ts';
 import { corpusCases, hasCorpus } from '../composition/corpus.ts';

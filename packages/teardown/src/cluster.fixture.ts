@@ -1,6 +1,5 @@
-import { controllerRefTo, type KubeObject, refOf } from '@leafward/model';
+import { controllerRefTo, type KubeObject, refOf, type Tree } from '@leafward/model';
 import { Snapshot } from './snapshot.ts';
-import type { Tree } from './tree.ts';
 
 /** The members of a tree, each naming the others as a controller would have left them. */
 export function wired({ object, children }: Tree, engine = 'Leafward', owner?: KubeObject): KubeObject[] {

@@ -4,6 +4,8 @@ import {
   CONNECTION_SECRET_TYPE,
   groupKindOf,
   groupOf,
+  isClaim,
+  isComposite,
   type ManagedFate,
   type Manifest,
   managedFateOf,
@@ -11,7 +13,7 @@ import {
   sameKind,
 } from '@leafward/model';
 import { isUsage } from '@leafward/model/api';
-import { isClaim, isComposite, isGuard, isManaged, isXrd } from './kinds.ts';
+import { isGuard, isManaged, isXrd } from './kinds.ts';
 
 /** What deleting an object does to what it holds or stands for. `removed` loses only configuration. */
 export type Fate = ManagedFate | 'removed';

@@ -2,9 +2,10 @@ import {
   dig,
   FINALIZER,
   hasFinalizer,
+  isClaim,
+  isComposite,
   type Kind,
   type Manifest,
-  machineryOf,
   sameKind,
 } from '@leafward/model';
 import { DELETION_GUARD, isUsage, TWIN_XRD, XRD } from '@leafward/model/api';
@@ -16,18 +17,6 @@ export const isXrd = (kind: Kind): boolean => sameKind(kind, XRD) || sameKind(ki
 export { isLeafwardKind } from '@leafward/model';
 
 export const isProviderConfig = ({ kind }: Kind): boolean => kind.endsWith('ProviderConfig');
-
-export const isClaim = (object: Manifest): boolean =>
-  hasFinalizer(object, FINALIZER.claim) || dig(object, 'spec', 'compositeDeletePolicy') !== undefined;
-
-export function isComposite(object: Manifest): boolean {
-  if (isClaim(object)) return false;
-  const machinery = machineryOf(object);
-  return (
-    hasFinalizer(object, FINALIZER.composite) ||
-    ['resourceRefs', 'compositionRef', 'compositionUpdatePolicy'].some((field) => field in machinery)
-  );
-}
 
 /** Stands for something outside the cluster, and follows Crossplane's contract for that. */
 export const isManaged = (object: Manifest): boolean =>

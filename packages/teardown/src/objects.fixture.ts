@@ -1,5 +1,4 @@
-import type { JsonObject, KubeObject, Labels } from '@leafward/model';
-import type { Tree } from './tree.ts';
+import type { JsonObject, KubeObject, Labels, Tree } from '@leafward/model';
 
 type Fields = Readonly<{
   metadata?: JsonObject;

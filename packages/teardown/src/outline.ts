@@ -1,20 +1,23 @@
 import {
   conditionOf,
   type HoldReason,
+  isComposite,
   isDeleting,
   type KubeObject,
   keyOf,
   LABEL,
   labelOf,
+  membersOf,
   type ObjectRef,
   refKey,
   refOf,
+  refsBeneath,
+  type Tree,
 } from '@leafward/model';
-import { isComposite } from './kinds.ts';
 import type { Edge } from './order/edge.ts';
 import { orderIn } from './situation.ts';
-import { refsBeneath, type Snapshot } from './snapshot.ts';
-import { membersOf, resourceNameOf, type Tree } from './tree.ts';
+import type { Snapshot } from './snapshot.ts';
+import { resourceNameOf } from './tree.ts';
 import { failureOf, pauseOf } from './waits.ts';
 
 export type State =

@@ -3,6 +3,8 @@ import {
   annotationOf,
   FINALIZER,
   hasFinalizer,
+  isClaim,
+  isComposite,
   isDeleting,
   isOwned,
   type KubeObject,
@@ -13,7 +15,7 @@ import {
 } from '@leafward/model';
 import { compositeFateOf, deletePolicyOf, isUsage } from '@leafward/model/api';
 import { fateOf } from './fate.ts';
-import { isClaim, isComposite, isManaged, isXrd } from './kinds.ts';
+import { isManaged, isXrd } from './kinds.ts';
 import { endsOf, guardSpecOf } from './order/usages.ts';
 import { ownUsersOf, waveIn } from './situation.ts';
 import type { Snapshot } from './snapshot.ts';

@@ -2,15 +2,16 @@ import { ApiError, type Client, disown, hasCode, UnservedKindError } from '@leaf
 import {
   isDeleting,
   type KubeObject,
+  membersOf,
   messageOf,
   type OwnerReference,
+  type Tree,
   type Wait,
   waitOn,
 } from '@leafward/model';
 import pMap from 'p-map';
 import type { Link } from './order/order.ts';
 import { otherOwnersOf } from './owners.ts';
-import { membersOf, type Tree } from './tree.ts';
 import { decideWave, type Step, type Teardown } from './wave.ts';
 
 // The one file of this package that talks to a cluster. It has an entry point of its own.

@@ -1,4 +1,4 @@
-import { isDeleting, type KubeObject, keyOf, SECRET, sameKind } from '@leafward/model';
+import { isDeleting, type KubeObject, keyOf, membersOf, SECRET, sameKind, type Tree } from '@leafward/model';
 import { indexBy, perObject } from './collections.ts';
 import { inferEdges } from './infer/infer.ts';
 import { isLeafwardKind } from './kinds.ts';
@@ -6,7 +6,6 @@ import { demandsOn, type Order, orderOf } from './order/order.ts';
 import { endsOf, guardSpecOf } from './order/usages.ts';
 import { otherOwnersOf } from './owners.ts';
 import type { Snapshot } from './snapshot.ts';
-import { membersOf, type Tree } from './tree.ts';
 import { decideWave, type Wave } from './wave.ts';
 
 /** Something that keeps an object in use. `user` is absent where a Usage gives only a reason. */

@@ -1,38 +1,34 @@
 import {
+  ancestorsOf,
   CRD,
-  claimRefOf,
-  compositeRefOf,
-  controllerOf,
+  childrenOf,
   dig,
   digRecord,
   digString,
+  type Find,
   groupKindOf,
   groupOf,
   type Hold,
   holdsOn,
-  inventoryOf,
-  isOwnedBy,
+  isClaim,
+  isComposite,
   type Kind,
   type KubeObject,
   keyOf,
   type Manifest,
   NAMESPACE,
   type ObjectRef,
+  parentOf,
   parseRef,
   refKey,
   sameKind,
+  type Tree,
+  treeOf,
 } from '@leafward/model';
 import { type Definition, definitionOf, isUsage, TWIN_XRD } from '@leafward/model/api';
 import { indexBy, perObject } from './collections.ts';
-import { isClaim, isComposite, isGuard, isXrd } from './kinds.ts';
+import { isGuard, isXrd } from './kinds.ts';
 import { guardSpecOf, indexUsages, isAmong, type UsageIndex } from './order/usages.ts';
-import type { Tree } from './tree.ts';
-
-/** What an object says is directly beneath it. */
-export function refsBeneath(object: Manifest): ObjectRef[] {
-  if (isClaim(object)) return [compositeRefOf(object) ?? []].flat();
-  return isComposite(object) ? inventoryOf(object) : [];
-}
 
 /** The kinds whose objects cannot outlive this XRD or CRD, claims first. */
 export function kindsDefinedBy(object: Manifest): Kind[] {
@@ -65,6 +61,7 @@ export type Surveyed = Readonly<{
 /** Part of a cluster at one moment, and how its objects are related. */
 export class Snapshot {
   readonly usagesOf: UsageIndex;
+  readonly #find: Find = (ref) => this.get(ref);
   readonly #byKey: ReadonlyMap<string, KubeObject>;
   readonly #byKind: ReadonlyMap<string, readonly KubeObject[]>;
   readonly #guards: ReadonlyMap<string, readonly KubeObject[]>;
@@ -105,42 +102,34 @@ export class Snapshot {
     return [ref, { ...ref, namespace: undefined }].some((place) => this.surveyed.hidden.has(refKey(place)));
   }
 
-  /** A claim's composite, or what a composite has composed. Each has to name the other. */
+  /** A claim's composite, or what a composite has composed. */
   childrenOf(object: KubeObject): KubeObject[] {
-    const owns = (child: KubeObject) =>
-      isClaim(object) ? this.get(claimRefOf(child)) === object : isOwnedBy(child, object);
-    return refsBeneath(object)
-      .flatMap((ref) => this.get(ref) ?? [])
-      .filter(owns);
+    return childrenOf(object, this.#find);
+  }
+
+  parentOf(object: KubeObject): KubeObject | undefined {
+    return parentOf(object, this.#find);
   }
 
   /** The composite that composed the object. */
   ownerOf(object: KubeObject): KubeObject | undefined {
-    const controller = controllerOf(object);
-    const owner = controller && this.get({ ...controller, namespace: object.metadata.namespace });
-    return owner && isComposite(owner) && isOwnedBy(object, owner) ? owner : undefined;
+    const parent = this.parentOf(object);
+    return parent && isComposite(parent) ? parent : undefined;
   }
 
   /** The composites and composed claims above the object, outermost first, and then the object. */
   lineageOf(object: KubeObject): KubeObject[] {
-    const lineage = new Set([object]);
-    for (const member of lineage) {
-      const claim = this.get(claimRefOf(member));
-      lineage.add(this.ownerOf(member) ?? (claim && this.ownerOf(claim) ? claim : member));
-    }
-    return [...lineage].reverse();
+    const [root = object, ...rest] = [...ancestorsOf(object, this.#find).reverse(), object];
+    return isClaim(root) && rest.length > 0 ? rest : [root, ...rest];
   }
 
   /** What a person applied in order to get this object: a claim, an outermost composite, or the object. */
   rootOf(object: KubeObject): KubeObject {
-    const [top = object] = this.lineageOf(object);
-    return this.get(claimRefOf(top)) ?? top;
+    return ancestorsOf(object, this.#find).at(-1) ?? object;
   }
 
-  treeOf(object: KubeObject, above: readonly KubeObject[] = []): Tree {
-    const lineage = [...above, object];
-    const children = this.childrenOf(object).filter((child) => !lineage.includes(child));
-    return { object, children: children.map((child) => this.treeOf(child, lineage)) };
+  treeOf(object: KubeObject, above?: readonly KubeObject[]): Tree {
+    return treeOf(object, this.#find, above);
   }
 
   /** What a namespace holds, or an XRD or a CRD defines. */

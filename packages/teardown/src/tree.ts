@@ -1,19 +1,4 @@
-import {
-  ANNOTATION,
-  annotationOf,
-  describeRef,
-  type KubeObject,
-  type Manifest,
-  parseKey,
-} from '@leafward/model';
-
-/** An object and what it has composed, to any depth. */
-export type Tree = Readonly<{ object: KubeObject; children: readonly Tree[] }>;
-
-export const membersOf = ({ object, children }: Tree): KubeObject[] => [
-  object,
-  ...children.flatMap(membersOf),
-];
+import { ANNOTATION, annotationOf, describeRef, type Manifest, parseKey } from '@leafward/model';
 
 export const resourceNameOf = (object: Manifest): string | undefined =>
   annotationOf(object, ANNOTATION.resourceName);

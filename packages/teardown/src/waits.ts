@@ -8,6 +8,7 @@ import {
   externalFinalizers,
   finalizerWait,
   holdsOn,
+  isComposite,
   isPaused,
   keyOf,
   listSome,
@@ -16,7 +17,7 @@ import {
   waitOn,
 } from '@leafward/model';
 import { isUsage } from '@leafward/model/api';
-import { isComposite, isManaged, lifecycleFinalizerOf } from './kinds.ts';
+import { isManaged, lifecycleFinalizerOf } from './kinds.ts';
 import { endsOf, type UsageIndex } from './order/usages.ts';
 import { resourceNameOf } from './tree.ts';
 

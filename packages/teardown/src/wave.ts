@@ -1,23 +1,26 @@
 import {
   FINALIZER,
   hasFinalizer,
+  isClaim,
   isDeleting,
   type KubeObject,
   keyOf,
   listSome,
   type Manifest,
+  membersOf,
   type Propagation,
+  type Tree,
   type Wait,
   waitOn,
 } from '@leafward/model';
 import { isUsage } from '@leafward/model/api';
 import { indexBy } from './collections.ts';
 import { outlivesOwner } from './fate.ts';
-import { isClaim, isGuard, isManaged, isProviderConfig } from './kinds.ts';
+import { isGuard, isManaged, isProviderConfig } from './kinds.ts';
 import type { Edge } from './order/edge.ts';
 import { type Link, type Order, orderOf } from './order/order.ts';
 import type { UsageIndex } from './order/usages.ts';
-import { describeKey, membersOf, shortNameOf, type Tree } from './tree.ts';
+import { describeKey, shortNameOf } from './tree.ts';
 import { holdOn, waitsOfDeleting } from './waits.ts';
 
 export type Teardown = Readonly<{

@@ -1,6 +1,6 @@
 import type { Runtime } from '@leafward/core';
-import { isDeleting, type KubeObject, parseKey, type Wait } from '@leafward/model';
-import { demandsOn, type Edge, type Link, orderOf, type Tree, type UsageIndex } from '@leafward/teardown';
+import { isDeleting, type KubeObject, parseKey, type Tree, type Wait } from '@leafward/model';
+import { demandsOn, type Edge, type Link, orderOf, type UsageIndex } from '@leafward/teardown';
 import { removeInOrder } from '@leafward/teardown/remove';
 
 export type RemovalContext = Readonly<{

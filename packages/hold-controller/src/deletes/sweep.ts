@@ -12,9 +12,10 @@ import {
   type Manifest,
   type OwnerReference,
   refKey,
+  type Tree,
 } from '@leafward/model';
 import { USAGE_KINDS } from '@leafward/model/api';
-import { byUsed, type Tree } from '@leafward/teardown';
+import { byUsed } from '@leafward/teardown';
 import { removeInOrder } from '@leafward/teardown/remove';
 import QuickLru from 'quick-lru';
 import type { Context } from '../context.ts';

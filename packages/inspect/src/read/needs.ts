@@ -3,6 +3,7 @@ import {
   groupOf,
   hasFinalizer,
   holdsOn,
+  isComposite,
   type Kind,
   type KubeObject,
   keyOf,
@@ -10,6 +11,7 @@ import {
   labelOf,
   NAMESPACE,
   ownersOf,
+  refsBeneath,
   SECRET,
   sameKind,
 } from '@leafward/model';
@@ -17,7 +19,6 @@ import { CLAIM_ANCHOR, isUsage } from '@leafward/model/api';
 import {
   endsOf,
   guardSpecOf,
-  isComposite,
   isGuard,
   isLeafwardKind,
   isManaged,
@@ -25,7 +26,6 @@ import {
   kindsDefinedBy,
   PROVIDER_CONFIG_IN_USE,
   recordedUserOf,
-  refsBeneath,
   type Snapshot,
   usesOf,
 } from '@leafward/teardown';

@@ -1,4 +1,5 @@
-import { digArray, digRecord, digString, type JsonObject } from './json.ts';
+import { FINALIZER, hasFinalizer } from './finalizers.ts';
+import { dig, digArray, digRecord, digString, type JsonObject } from './json.ts';
 import type { Manifest, ObjectRef } from './object.ts';
 
 /** How the name begins under which a pipeline's resources are applied. It is Crossplane's. */
@@ -32,3 +33,15 @@ export const claimRefOf = (composite: Manifest): ObjectRef | undefined =>
 
 export const compositeRefOf = (claim: Manifest): ObjectRef | undefined =>
   parseRef(digRecord(claim, 'spec', 'resourceRef'));
+
+export const isClaim = (object: Manifest): boolean =>
+  hasFinalizer(object, FINALIZER.claim) || dig(object, 'spec', 'compositeDeletePolicy') !== undefined;
+
+export function isComposite(object: Manifest): boolean {
+  if (isClaim(object)) return false;
+  const machinery = machineryOf(object);
+  return (
+    hasFinalizer(object, FINALIZER.composite) ||
+    ['resourceRefs', 'compositionRef', 'compositionUpdatePolicy'].some((field) => field in machinery)
+  );
+}

@@ -7,6 +7,7 @@ export * from './holds.ts';
 export * from './inheritance.ts';
 export * from './json.ts';
 export * from './keys.ts';
+export * from './lineage.ts';
 export * from './managed-fate.ts';
 export * from './mode.ts';
 export * from './object.ts';

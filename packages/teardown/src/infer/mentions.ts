@@ -2,13 +2,15 @@ import {
   connectionSecretOf,
   digString,
   groupKindOf,
+  isClaim,
+  isComposite,
   isRecord,
   type JsonObject,
   type Manifest,
 } from '@leafward/model';
 import { isUsage } from '@leafward/model/api';
 import { perObject } from '../collections.ts';
-import { isClaim, isComposite, isGuard } from '../kinds.ts';
+import { isGuard } from '../kinds.ts';
 import type { InferredSource } from '../order/edge.ts';
 import { type Choose, chooseByExternalId, chooseProviderConfig, chooseReferent } from './choose.ts';
 import { NAME } from './names.ts';

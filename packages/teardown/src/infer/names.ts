@@ -5,13 +5,14 @@ import {
   connectionSecretOf,
   digString,
   groupKindOf,
+  isClaim,
+  isComposite,
   type Manifest,
   NAMESPACE,
   SECRET,
   sameKind,
 } from '@leafward/model';
 import { perObject } from '../collections.ts';
-import { isClaim, isComposite } from '../kinds.ts';
 
 /** The ways in which one object can be mentioned by another, as keys of one index. */
 export const NAME = {

@@ -1,6 +1,5 @@
-import { ANNOTATION, annotationOf, keyOf, type Manifest } from '@leafward/model';
+import { ANNOTATION, annotationOf, keyOf, type Manifest, membersOf, type Tree } from '@leafward/model';
 import { inferEdges } from '../infer/infer.ts';
-import { membersOf, type Tree } from '../tree.ts';
 import { cyclesOf, liesOnCycle } from './cycles.ts';
 import { declaredEdges } from './declared.ts';
 import { type Edge, isInferred } from './edge.ts';

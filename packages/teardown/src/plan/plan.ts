@@ -3,19 +3,22 @@ import {
   annotationOf,
   claimRefOf,
   describe,
+  isClaim,
+  isComposite,
   isDeleting,
   type KubeObject,
   keyOf,
   listSome,
+  membersOf,
   type ObjectRef,
   refOf,
+  refsBeneath,
 } from '@leafward/model';
 import { type Fate, fateOf, outlivesOwner } from '../fate.ts';
-import { isClaim, isComposite } from '../kinds.ts';
 import type { Edge } from '../order/edge.ts';
 import { orderIn } from '../situation.ts';
-import { refsBeneath, type Snapshot } from '../snapshot.ts';
-import { describeKey, membersOf, resourceNameOf, shortNameOf } from '../tree.ts';
+import type { Snapshot } from '../snapshot.ts';
+import { describeKey, resourceNameOf, shortNameOf } from '../tree.ts';
 import { type Finding, rootCausesOf } from '../why/finding.ts';
 import { opaqueFinalizersOf } from '../why/own.ts';
 import { explainAll } from '../why/why.ts';

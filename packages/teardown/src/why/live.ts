@@ -5,15 +5,16 @@ import {
   blockersOf,
   conditionOf,
   digString,
+  isClaim,
   isDeleting,
   type KubeObject,
   LABEL,
   labelOf,
   machineryOf,
+  refsBeneath,
 } from '@leafward/model';
 import { COMPOSITION } from '@leafward/model/api';
-import { isClaim } from '../kinds.ts';
-import { refsBeneath, type Snapshot } from '../snapshot.ts';
+import type { Snapshot } from '../snapshot.ts';
 import type { Finding } from './finding.ts';
 import { failing, finding, fromBlocker, paused, unready } from './own.ts';
 import { allowPrune, askOperator, restore } from './remedies.ts';

@@ -1,5 +1,13 @@
-import { type Blocker, conditionOf, FINALIZER, type KubeObject, refOf } from '@leafward/model';
-import { isClaim, isComposite, isManaged, isXrd, PROVIDER_CONFIG_IN_USE } from '../kinds.ts';
+import {
+  type Blocker,
+  conditionOf,
+  FINALIZER,
+  isClaim,
+  isComposite,
+  type KubeObject,
+  refOf,
+} from '@leafward/model';
+import { isManaged, isXrd, PROVIDER_CONFIG_IN_USE } from '../kinds.ts';
 import { resourceNameOf } from '../tree.ts';
 import { failureOf, foreignFinalizersOf, pauseOf } from '../waits.ts';
 import type { Finding } from './finding.ts';

@@ -5,9 +5,9 @@ import {
   labelOf,
   PROTECTED_BENEATH,
   protectionSetting,
+  type Tree,
 } from '@leafward/model';
 import type { Snapshot } from '../snapshot.ts';
-import type { Tree } from '../tree.ts';
 import type { Finding } from './finding.ts';
 import { finding } from './own.ts';
 import { unprotect } from './remedies.ts';

@@ -1,6 +1,8 @@
 import {
   describe,
   type Hold,
+  isClaim,
+  isComposite,
   isDeleting,
   type KubeObject,
   keyOf,
@@ -12,7 +14,7 @@ import {
 } from '@leafward/model';
 import { isUsage, usageOf } from '@leafward/model/api';
 import { perObject } from '../collections.ts';
-import { isClaim, isComposite, isGuard, isXrd } from '../kinds.ts';
+import { isGuard, isXrd } from '../kinds.ts';
 import { progressOf, wasForeground } from '../progress.ts';
 import { type Use, usesOf } from '../situation.ts';
 import type { Snapshot } from '../snapshot.ts';

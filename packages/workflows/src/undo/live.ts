@@ -3,6 +3,7 @@ import {
   claimRefOf,
   compositeRefOf,
   inventoryOf,
+  isClaim,
   isOwnedBy,
   type JsonObject,
   type KubeObject,
@@ -10,7 +11,6 @@ import {
   refKey,
   refOf,
 } from '@leafward/model';
-import { isClaim } from '@leafward/teardown';
 
 /** Runs a write on the object as it is now, again if a controller got in between. Never on a namesake. */
 export async function onLive<T>(

@@ -10,6 +10,8 @@ import {
   FINALIZER,
   finalizersOf,
   inventoryOf,
+  isClaim,
+  isComposite,
   isDeleting,
   isOwnedBy,
   isPaused,
@@ -20,7 +22,6 @@ import {
   refKey,
   UserError,
 } from '@leafward/model';
-import { isClaim, isComposite } from '@leafward/teardown';
 import { annotate, beneath, onLive } from './live.ts';
 import { copyFrom, recordRelease } from './tombstones.ts';
 
