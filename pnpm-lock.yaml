@@ -516,9 +516,6 @@ importers:
       '@leafward/functions':
         specifier: workspace:*
         version: link:../functions
-      '@leafward/hold-controller':
-        specifier: workspace:*
-        version: link:../hold-controller
       '@leafward/inspect':
         specifier: workspace:*
         version: link:../inspect

@@ -2,7 +2,6 @@ import { type CustomKind, DELETION_GUARD, USAGE_KINDS } from '@leafward/model/ap
 import { HOLD_LEDGER } from './observe/ledger.ts';
 
 export * from './controller.ts';
-export * from './policies.ts';
 
 /** Those in Crossplane's groups are installed only where Crossplane is not. */
 export const kinds: readonly CustomKind[] = [DELETION_GUARD, HOLD_LEDGER, ...USAGE_KINDS];

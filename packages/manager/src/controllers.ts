@@ -5,6 +5,7 @@ import { startRevisionController, startXrdController } from '@leafward/definitio
 import { createComposer, type FunctionOptions } from '@leafward/functions';
 import * as holds from '@leafward/hold-controller';
 import { managedKindOf, startManagedControllers, withDefaultPolicy } from '@leafward/managed';
+import { holdPolicies } from '@leafward/model/api';
 import { install, keepInstalled } from './install.ts';
 import { kinds } from './kinds.ts';
 import { managedHolds } from './managed-holds.ts';
@@ -31,7 +32,7 @@ export async function startControllers(
     // With no shutdown, since that would let work under way go on.
     process.exit(1);
   });
-  const policies = holds.policies(settings);
+  const policies = holdPolicies(settings);
   await install(runtime, kindsToInstall(settings).filter(installs), policies);
 
   const apis = await ServedApis.start(runtime, { xrdKinds, shard });

@@ -132,3 +132,19 @@ test('a key that is not to be paced keeps its speed', async () => {
   await vi.advanceTimersByTimeAsync(1000);
   expect(runs).toHaveLength(300);
 });
+
+test('run settles with a run that starts after it, not with the one under way', async () => {
+  vi.useRealTimers();
+  let runs = 0;
+  let awaited: Promise<void> | undefined;
+  const queue = new KeyQueue({
+    async reconcile(key) {
+      if (++runs === 2) throw new Error('the second run');
+      awaited ??= expect(queue.run(key)).rejects.toThrow('the second run');
+    },
+  });
+  await queue.run('a');
+  await awaited;
+  await queue.stop();
+  await expect(queue.run('a')).rejects.toThrow('stopped');
+});

@@ -1,4 +1,5 @@
 import { parseKey } from '@leafward/model';
+import { AsyncSubject, lastValueFrom } from 'rxjs';
 import { backoffMs } from './backoff.ts';
 import { FairList } from './fair-list.ts';
 import { RateLimiter } from './rate-limiter.ts';
@@ -53,6 +54,8 @@ export class KeyQueue {
   readonly #timers = new Map<string, NodeJS.Timeout>();
   readonly #failures = new Map<string, number>();
   readonly #progressSince = new Map<string, number>();
+  /** For each key that someone awaits, the outcome of its next run. */
+  readonly #awaited = new Map<string, AsyncSubject<void>>();
   readonly #rateLimiter = new RateLimiter();
   #busyWorkers = 0;
   #turns = 0;
@@ -81,10 +84,20 @@ export class KeyQueue {
     this.#dispatchSoon();
   }
 
+  /** Adds the key, and settles as the first run that starts from now on does. Rejects if the queue stops first. */
+  async run(key: string): Promise<void> {
+    if (this.#stopped) throw new Error('the controller has stopped');
+    const outcome$ = this.#awaited.get(key) ?? new AsyncSubject<void>();
+    this.#awaited.set(key, outcome$);
+    this.add(key);
+    await lastValueFrom(outcome$, { defaultValue: undefined });
+  }
+
   /** Starts no more runs, and resolves when those under way have ended. */
   async stop(): Promise<void> {
     this.#stopped = true;
     for (const timer of this.#timers.values()) clearTimeout(timer);
+    for (const outcome$ of this.#awaited.values()) outcome$.error(new Error('the controller has stopped'));
     await Promise.all(this.#running.values());
   }
 
@@ -115,6 +128,8 @@ export class KeyQueue {
   #start(key: string): void {
     clearTimeout(this.#timers.get(key));
     this.#timers.delete(key);
+    const outcome$ = this.#awaited.get(key);
+    this.#awaited.delete(key);
     this.#rateLimiter.count(key);
     this.#busyWorkers++;
     let holdsWorker = true;
@@ -163,7 +178,9 @@ export class KeyQueue {
       try {
         await this.options.reconcile(key, turn);
         this.#failures.delete(key);
-      } catch {
+        outcome$?.complete();
+      } catch (error) {
+        outcome$?.error(error);
         const failures = this.#failures.get(key) ?? 0;
         this.#failures.set(key, failures + 1);
         requeueAfter(backoffMs(failures, MAX_BACKOFF_MS));

@@ -1,7 +1,7 @@
 import { filterEntries } from './json.ts';
 import { ANNOTATION, LABEL } from './keys.ts';
-import { annotationOf, type Labels, labelOf, type Manifest } from './object.ts';
-import { ownersOf } from './ownership.ts';
+import { annotationOf, groupKindOf, type Labels, labelOf, type Manifest } from './object.ts';
+import { controllerOf, ownersOf } from './ownership.ts';
 
 export type HoldReason = 'InUse' | 'Protected';
 
@@ -9,10 +9,11 @@ export type HoldReason = 'InUse' | 'Protected';
 export type Hold = Readonly<{ reason: HoldReason; cause: string }>;
 
 /** The annotation that records a hold's cause. A shard adds `.` and a suffix of its own to the key. */
-export const CAUSE_ANNOTATION: Readonly<Record<HoldReason, string>> = {
+export const CAUSE_ANNOTATION = {
   InUse: ANNOTATION.inUseBecause,
+  Needed: ANNOTATION.neededBecause,
   Protected: ANNOTATION.protectedBecause,
-};
+} as const;
 
 /** The value of the protected label where the cause lies beneath, so that "false" on the object cannot clear it. */
 export const PROTECTED_BENEATH = 'beneath';
@@ -29,10 +30,10 @@ export const MISSPELT_PROTECTION = {
 const [LIKE, KNOWN] = [new RegExp(MISSPELT_PROTECTION.like), new RegExp(MISSPELT_PROTECTION.known)];
 const isMisspeltProtection = (key: string): boolean => LIKE.test(key) && !KNOWN.test(key);
 
-export const isCauseKey = (key: string, reason?: HoldReason): boolean =>
-  (reason ? [CAUSE_ANNOTATION[reason]] : Object.values(CAUSE_ANNOTATION)).some((name) =>
-    key.startsWith(name),
-  );
+const CAUSE_KEYS = [...Object.values(CAUSE_ANNOTATION), ANNOTATION.heldBy];
+
+/** Whether Leafward writes this annotation to say why the object is held. */
+export const isCauseKey = (key: string): boolean => CAUSE_KEYS.some((name) => key.startsWith(name));
 
 /** What the object itself says about protection. A bad value never reads as off. */
 export function protectionSetting(object: Manifest): boolean | undefined {
@@ -63,18 +64,40 @@ export const ownedLabel = (owner: Manifest): Labels => ({ [LABEL.owned]: owner.m
 export const isOwned = (object: Manifest): boolean =>
   ownersOf(object).some(({ uid }) => uid === labelOf(object, LABEL.owned));
 
-// Operators copy labels and annotations to their children. The UID tells the original from a copy.
-const recordedCause = (object: Manifest, reason: HoldReason): string | undefined =>
-  labelOf(object, LABEL.held) === object.metadata.uid
-    ? Object.entries(object.metadata.annotations ?? {}).find(([key]) => isCauseKey(key, reason))?.[1]
-    : undefined;
+/** Operators copy labels and annotations to their children. The UID tells the original from a copy. */
+export const hasOwnMarks = (object: Manifest): boolean => labelOf(object, LABEL.held) === object.metadata.uid;
+
+const annotationKeysOf = (object: Manifest) => Object.keys(object.metadata.annotations ?? {});
+
+function recordedCause(object: Manifest, reason: keyof typeof CAUSE_ANNOTATION): string | undefined {
+  const isKey = (key: string) => key.startsWith(CAUSE_ANNOTATION[reason]);
+  const key = hasOwnMarks(object) ? annotationKeysOf(object).find(isKey) : undefined;
+  return key && annotationOf(object, key);
+}
+
+/** Why a managed resource could not be deleted without this object. It keeps off the collectors, but not people. */
+export const neededBecause = (object: Manifest): string | undefined => recordedCause(object, 'Needed');
+
+/** Kinds whose annotations come from a workload or its pod template. A rollout has to be able to delete them. */
+export const TEMPLATED_KINDS = ['Pod.', 'ReplicaSet.apps', 'ControllerRevision.apps'];
+
+/** How the keys begin that Leafward writes beside the annotation `protected`, and that are copied along with it. */
+export const COPIED_WITH_PROTECTION = `${ANNOTATION.protected}-`;
+
+/** Whether another controller made the object, and gave it annotations that were meant for something else. */
+export const hasCopiedProtection = (object: Manifest): boolean =>
+  !!controllerOf(object) &&
+  !isOwned(object) &&
+  (TEMPLATED_KINDS.includes(groupKindOf(object)) ||
+    (!hasOwnMarks(object) && annotationKeysOf(object).some((key) => key.startsWith(COPIED_WITH_PROTECTION))));
 
 function protectionCause(object: Manifest): string | undefined {
-  if (Object.keys(object.metadata.annotations ?? {}).some(isMisspeltProtection))
-    return MISSPELT_PROTECTION.cause;
   const setting = protectionSetting(object);
+  const isMisspelt = annotationKeysOf(object).some(isMisspeltProtection);
+  const isMeant = (isMisspelt || setting) && !hasCopiedProtection(object);
+  if (isMeant && isMisspelt) return MISSPELT_PROTECTION.cause;
   if (setting === false && labelOf(object, LABEL.protected) !== PROTECTED_BENEATH) return undefined;
-  return recordedCause(object, 'Protected') ?? (setting ? OWN_PROTECTION : undefined);
+  return recordedCause(object, 'Protected') ?? (isMeant ? OWN_PROTECTION : undefined);
 }
 
 /** A terminating object for which this is true stays, and nothing beneath it is deleted. */

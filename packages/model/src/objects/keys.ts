@@ -37,7 +37,10 @@ const BOOKKEEPING = {
   fields: 'leafward.dev/fields',
   /** On a claim: a foreground delete was seen, which a later background one must not undo. */
   foreground: 'leafward.dev/foreground',
+  /** On a held object: JSON from each of its marks to the kinds of the objects that cause it. */
+  heldBy: 'leafward.dev/held-by',
   inUseBecause: 'leafward.dev/in-use-because',
+  neededBecause: 'leafward.dev/needed-because',
   /** On a composite: the value of `protected` that it took from its claim. Any other is the platform's. */
   protectedByClaim: 'leafward.dev/protected-by-claim',
   protectedBecause: 'leafward.dev/protected-because',

@@ -1,6 +1,5 @@
 import { type Client, removeFinalizer } from '@leafward/core';
 import { companionRefsOf } from '@leafward/definition';
-import { policies } from '@leafward/hold-controller';
 import { findCores } from '@leafward/inspect/crossplane-core';
 import { holderOf, isHeld, LEASE } from '@leafward/inspect/leases';
 import {
@@ -22,6 +21,7 @@ import {
   type Definition,
   definitionOf,
   FUNCTION_REVISION,
+  holdPolicies,
   TWIN_XRD,
   XRD,
 } from '@leafward/model/api';
@@ -138,7 +138,7 @@ async function ofEverything(client: Client, options: HandbackOptions): Promise<M
   const removePolicies: Step = {
     title: "Remove Leafward's admission policies, and the roles of these XRDs",
     async advance() {
-      await deleteAll(client, [...policies().map(refOf), ...definitions.flatMap(companionRefsOf)]);
+      await deleteAll(client, [...holdPolicies().map(refOf), ...definitions.flatMap(companionRefsOf)]);
       for (const { xrd, spec } of definitions) {
         for (const ref of [refOf(xrd), ...crdNamesOf(spec).map((name) => ({ ...CRD, name }))]) {
           const live = await client.get(ref);

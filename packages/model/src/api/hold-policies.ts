@@ -1,15 +1,16 @@
 import {
   ANNOTATION,
   CAUSE_ANNOTATION,
-  type HoldReason,
+  COPIED_WITH_PROTECTION,
   type JsonObject,
   LABEL,
   type Manifest,
   MISSPELT_PROTECTION,
   OWN_PROTECTION,
   PROTECTED_BENEATH,
-} from '@leafward/model';
-import { admissionPolicy } from '@leafward/model/api';
+  TEMPLATED_KINDS,
+} from '../objects/index.ts';
+import { admissionPolicy } from './admission.ts';
 
 export type PolicyOptions = Readonly<{
   /** Members of this group pass every hold. */
@@ -25,25 +26,34 @@ const COLLECTORS = [
 /** A CEL literal. */
 const cel = JSON.stringify;
 
+const OWNERS = 'oldObject.metadata.?ownerReferences.orValue([])';
+const ANNOTATIONS = 'oldObject.metadata.?annotations.orValue({})';
+
 const entry = (field: 'labels' | 'annotations', key: string, absent = '') =>
   `oldObject.metadata.?${field}[?${cel(key)}].orValue(${cel(absent)})`;
 
-const causeKeys = (reason: HoldReason) =>
-  `oldObject.metadata.?annotations.orValue({}).filter(key, key.startsWith(${cel(CAUSE_ANNOTATION[reason])}))`;
+const causeKeys = (reason: keyof typeof CAUSE_ANNOTATION) =>
+  `${ANNOTATIONS}.filter(key, key.startsWith(${cel(CAUSE_ANNOTATION[reason])}))`;
 
-const isRecorded = (reason: HoldReason) =>
+const isRecorded = (reason: keyof typeof CAUSE_ANNOTATION) =>
   `${entry('labels', LABEL.held)} == oldObject.metadata.uid && size(${causeKeys(reason)}) > 0`;
 
-const recordedCause = (reason: HoldReason) => `oldObject.metadata.annotations[${causeKeys(reason)}[0]]`;
+const recordedCause = (reason: keyof typeof CAUSE_ANNOTATION) =>
+  `oldObject.metadata.annotations[${causeKeys(reason)}[0]]`;
 
-/** Kubernetes copies a workload's annotations to its history, which has to stay collectable. */
-const IS_WORKLOAD_HISTORY =
-  '(request.resource.group == "apps" && request.resource.resource in ["replicasets", "controllerrevisions"] && has(oldObject.metadata.ownerReferences))';
+const IS_COLLECTOR = `request.userInfo.username in ${cel(COLLECTORS)}`;
+const IS_OWNED = `${OWNERS}.exists(owner, ${entry('labels', LABEL.owned)} == string(owner.uid))`;
+const HAS_CONTROLLER = `${OWNERS}.exists(owner, owner.?controller.orValue(false))`;
+
+/** `hasCopiedProtection`, in CEL. */
+const HAS_COPIED_PROTECTION = `(${HAS_CONTROLLER} && !${IS_OWNED} && ((request.kind.kind + "." + request.kind.group) in ${cel(TEMPLATED_KINDS)} || (${entry('labels', LABEL.held)} != oldObject.metadata.uid && ${ANNOTATIONS}.exists(key, key.startsWith(${cel(COPIED_WITH_PROTECTION)})))))`;
 
 type Refusal = Readonly<{
   name: string;
   /** Only objects with this label cost the API server an evaluation. */
   label?: string;
+  /** By default, all. */
+  resources?: readonly string[];
   when: string;
   message: string;
   messageExpression?: string;
@@ -53,8 +63,24 @@ const REFUSALS: readonly Refusal[] = [
   {
     name: 'leafward-owned',
     label: LABEL.owned,
-    when: `request.userInfo.username in ${cel(COLLECTORS)} && oldObject.metadata.?ownerReferences.orValue([]).exists(owner, ${entry('labels', LABEL.owned)} == string(owner.uid))`,
+    when: `${IS_COLLECTOR} && ${IS_OWNED}`,
     message: 'Leafward deletes this object itself, after everything that depends on it',
+  },
+  {
+    name: 'leafward-needed',
+    label: LABEL.held,
+    when: `${IS_COLLECTOR} && ${isRecorded('Needed')}`,
+    message: 'This resource is still needed',
+    messageExpression: `"This resource is still needed: " + ${recordedCause('Needed')}`,
+  },
+  {
+    name: 'leafward-provider-config-usage',
+    resources: ['providerconfigusages'],
+    // The namespace controller deletes whole collections, which have no name. The garbage collector names each
+    // object, so it still takes this one once its managed resource is gone.
+    when: `${IS_COLLECTOR} && request.?name.orValue("") == "" && ${HAS_CONTROLLER}`,
+    message:
+      'A ProviderConfigUsage goes after its managed resource, whose provider could not make it again here',
   },
   {
     name: 'leafward-in-use',
@@ -73,18 +99,18 @@ const REFUSALS: readonly Refusal[] = [
   // These need no label, so they hold on any kind and from the create request on.
   {
     name: 'leafward-protected-annotation',
-    when: `${entry('annotations', ANNOTATION.protected, 'false')} != "false" && !${IS_WORKLOAD_HISTORY}`,
+    when: `${entry('annotations', ANNOTATION.protected, 'false')} != "false" && !${HAS_COPIED_PROTECTION}`,
     message: `This resource is protected: ${OWN_PROTECTION}`,
   },
   {
     name: 'leafward-protected-misspelt',
-    when: `oldObject.metadata.?annotations.orValue({}).exists(key, key.matches(${cel(MISSPELT_PROTECTION.like)}) && !key.matches(${cel(MISSPELT_PROTECTION.known)})) && !${IS_WORKLOAD_HISTORY}`,
+    when: `${ANNOTATIONS}.exists(key, key.matches(${cel(MISSPELT_PROTECTION.like)}) && !key.matches(${cel(MISSPELT_PROTECTION.known)})) && !${HAS_COPIED_PROTECTION}`,
     message: `This resource is protected: ${MISSPELT_PROTECTION.cause}`,
   },
 ];
 
-function specOf({ label, when, message, messageExpression }: Refusal, options: PolicyOptions): JsonObject {
-  const { breakGlassGroup } = options;
+function specOf(refusal: Refusal, { breakGlassGroup }: PolicyOptions): JsonObject {
+  const { label, resources = ['*'], when, message, messageExpression } = refusal;
   const conditions = {
     // A refusal cannot save what is already terminating, and would stop a namespace's other deletes.
     'not-terminating': 'oldObject != null && !has(oldObject.metadata.deletionTimestamp)',
@@ -95,7 +121,7 @@ function specOf({ label, when, message, messageExpression }: Refusal, options: P
   };
   return {
     matchConstraints: {
-      resourceRules: [{ apiGroups: ['*'], apiVersions: ['*'], resources: ['*'], operations: ['DELETE'] }],
+      resourceRules: [{ apiGroups: ['*'], apiVersions: ['*'], resources, operations: ['DELETE'] }],
       objectSelector: label && { matchExpressions: [{ key: label, operator: 'Exists' }] },
     },
     matchConditions: Object.entries(conditions).map(([name, expression]) => ({ name, expression })),
@@ -103,6 +129,6 @@ function specOf({ label, when, message, messageExpression }: Refusal, options: P
   };
 }
 
-/** The holds, as the API server enforces them. `holdsOn` in core reads an object the same way. */
-export const policies = (options: PolicyOptions = {}): Manifest[] =>
+/** The holds, as the API server enforces them. `holdsOn` reads an object the same way. */
+export const holdPolicies = (options: PolicyOptions = {}): Manifest[] =>
   REFUSALS.flatMap((refusal) => admissionPolicy(refusal.name, specOf(refusal, options)));
