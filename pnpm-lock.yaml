@@ -198,6 +198,9 @@ importers:
 
   packages/composite-controller:
     dependencies:
+      '@leafward/composition':
+        specifier: workspace:*
+        version: link:../composition
       '@leafward/core':
         specifier: workspace:*
         version: link:../core
@@ -216,6 +219,21 @@ importers:
       quick-lru:
         specifier: ^7.3.0
         version: 7.3.0
+
+  packages/composition:
+    dependencies:
+      '@leafward/functions':
+        specifier: workspace:*
+        version: link:../functions
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+      '@leafward/teardown':
+        specifier: workspace:*
+        version: link:../teardown
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/core:
     dependencies:

@@ -10,7 +10,7 @@ async function app(rig, resourcesOf, spec = {}) {
   return { cloud, api, claim, composite, ...composed };
 }
 
-test('K9: what a changed Composition would destroy is kept until it is listed, and listed until it is gone', async ({
+test('what a changed Composition would destroy is kept until it is listed, and listed until it is gone', async ({
   rig,
 }) => {
   const { cloud, claim, composite, db, cache, kept } = await app(rig, (cloud) => ({
@@ -44,7 +44,7 @@ test('--prune always prunes as Crossplane does', async ({ rig }) => {
   expect(cloud.destroyed).toEqual(['db']);
 });
 
-test('K9: a resource survives a missing source, an empty render and a rename', async ({ rig }) => {
+test('a resource survives a missing source, an empty render and a rename', async ({ rig }) => {
   const required = patch('spec.size', 'spec.forProvider.size', { policy: { fromFieldPath: 'Required' } });
   const { cloud, claim, composite, db } = await app(
     rig,
@@ -79,7 +79,7 @@ test('K9: a resource survives a missing source, an empty render and a rename', a
   expect(await rig.list(db)).toHaveLength(1);
 });
 
-test('K9: a resource that is to be released stays, unowned, while its entry is dropped', async ({ rig }) => {
+test('a resource that is to be released stays, unowned, while its entry is dropped', async ({ rig }) => {
   const annotations = { 'leafward.dev/on-owner-delete': 'Release' };
   const { cloud, composite, db } = await app(rig, (cloud) => ({
     web: cloud.thing(),
@@ -96,7 +96,7 @@ test('K9: a resource that is to be released stays, unowned, while its entry is d
   expect(await untouched(rig, db)).toBe(true);
 });
 
-test('K12: an appending patch beside an indexed one does not make the list grow', async ({ rig }) => {
+test('an appending patch beside an indexed one does not make the list grow', async ({ rig }) => {
   const patches = [
     patch('spec.first', 'spec.forProvider.zones[0]'),
     patch('spec.more', 'spec.forProvider.zones', {
@@ -112,7 +112,7 @@ test('K12: an appending patch beside an indexed one does not make the list grow'
   expect(updated.spec.forProvider.zones).toEqual(['b', 'x']);
 });
 
-test('K14: a staged composite turns ready exactly once, and the last of a burst of edits is acted on', async ({
+test('a staged composite turns ready exactly once, and the last of a burst of edits is acted on', async ({
   rig,
 }) => {
   const { claim, second } = await app(rig, (cloud) => ({
@@ -155,7 +155,7 @@ test('a composed claim is kept like the data beneath it', async ({ rig }) => {
   expect(await untouched(rig, composed.store)).toBe(true);
 });
 
-test("an edit of the parent's Composition is in doubt inside a nested composite too", async ({ rig }) => {
+test("an edit of the parent's Composition prunes nothing inside a nested composite", async ({ rig }) => {
   const cloud = await rig.provider();
   const chosen = { type: 'FromCompositeFieldPath', fromFieldPath: 'spec.kind', toFieldPath: 'kind' };
   await rig.crd({ apiVersion: cloud.apiVersion, kind: 'Other' });

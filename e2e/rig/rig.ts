@@ -160,6 +160,7 @@ export class Rig extends Cluster {
   newController(options: ControllerOptions = {}): Controller {
     this.#shard = this.plane ? undefined : this.id;
     const args = [...(this.#shard ? ['--shard', this.#shard] : []), ...(options.args ?? [])];
+    if (/--prune[ =]always/.test(args.join(' '))) this.referee.allow('P9');
     const controller = new Controller(this.state, `${this.id}-${this.#logs.length}`, { ...options, args });
     this.#follow(controller.logFile, ' ');
     this.defer(() => controller.kill());

@@ -24,6 +24,8 @@ function rolesOf({ changes }) {
 }
 
 function canonical(value) {
+  // An annotation may hold JSON, with counters of its own.
+  if (typeof value === 'string' && value.startsWith('{"')) return canonical(JSON.parse(value));
   if (Array.isArray(value))
     return value
       .map((item) => JSON.stringify(canonical(item)))

@@ -1,5 +1,7 @@
 import { ANNOTATION } from '@leafward/model';
-import { PRUNABLE } from './data-losses.ts';
+
+/** The lab's Compositions allow only this resource to be pruned. */
+const PRUNABLE = 'cache';
 
 const copy = (fromFieldPath, toFieldPath) => ({
   type: 'FromCompositeFieldPath',

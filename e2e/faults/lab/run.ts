@@ -14,7 +14,6 @@ import {
 } from '@leafward/model';
 import { attribute } from '../../rig/referee/history.ts';
 import { judge } from '../../rig/referee/rules.ts';
-import { dataLosses } from './data-losses.ts';
 
 /** Longer than the controllers' longest back-off. Time for which they are down does not count. */
 const PATIENCE_MS = Number(process.env.LEAFWARD_FAULTS_PATIENCE_MS ?? 180_000);
@@ -24,6 +23,12 @@ const TICK_MS = 500;
 const SCENERY = ['Namespace', 'ServiceAccount'];
 /** What a user deletes, to be rid of the rest. */
 const ROOTS = /^(App|Loan|DeletionGuard|Composition)$/;
+
+/** An edit of the size asks for nothing to go. */
+const WISHES = new Map([
+  ...['network', 'server', 'cache', 'part'].map((name) => [name, () => true]),
+  ['store', (spec) => spec.store],
+]);
 
 export const isCurrent = (object) => object.status?.observedGeneration === object.metadata.generation;
 
@@ -171,7 +176,7 @@ export class Run {
       this.changes,
       this.audit.map((line) => JSON.parse(line)),
     );
-    const findings = [...judge(history), ...dataLosses(history)];
+    const findings = judge(history, [], WISHES);
     if (findings.length > 0) throw new Error(findings.map((it) => `${it.promise}: ${it.message}`).join('\n'));
   }
 

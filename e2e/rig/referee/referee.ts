@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type KubeObject, NAMESPACE } from '@leafward/model';
+import { type JsonObject, type KubeObject, NAMESPACE } from '@leafward/model';
 import { type Audit, Tail } from '../audit.ts';
 import { type Cluster, eventually } from '../cluster.ts';
 import { attribute, type Change } from './history.ts';
@@ -14,6 +14,7 @@ export class Referee {
   readonly #tail: Tail;
   readonly #recorded: Recorded[] = [];
   readonly #edges: Edge[] = [];
+  readonly #wishes = new Map<string, (spec: JsonObject) => unknown>();
   readonly #allowed = new Set<Promised>();
 
   constructor(
@@ -28,6 +29,11 @@ export class Referee {
   depends(dependent: KubeObject | string, dependency: KubeObject | string): void {
     const idOf = (end: KubeObject | string) => (typeof end === 'string' ? end : end.metadata.uid);
     this.#edges.push([idOf(dependent), idOf(dependency)]);
+  }
+
+  /** States which top-level specs ask for a resource. Only an edit that stops asking may then have it pruned. */
+  asksFor(resourceName: string, wish: (spec: JsonObject) => unknown): void {
+    this.#wishes.set(resourceName, wish);
   }
 
   allow(...promises: Promised[]): void {
@@ -61,7 +67,7 @@ export class Referee {
   }
 
   async findings(): Promise<Finding[]> {
-    return judge(await this.history(), this.#edges);
+    return judge(await this.history(), this.#edges, this.#wishes);
   }
 
   async check(): Promise<void> {

@@ -51,6 +51,10 @@ const usage = object(
 const needsDb = part('app', { [ANNOTATION.dependsOn]: 'db' });
 const managed = edit(db, { finalizers: [FINALIZER.managed] });
 
+const resized = { ...edit(claim, { generation: 2 }), spec: { ...claim.spec, size: 2 } };
+const approving = (it) => edit(composite, { annotations: { [ANNOTATION.pruneApproved]: it.metadata.uid } });
+const copy = part('db', {}, 'db-backup');
+
 const by = (actor, object, more = {}) => ({ actor, object, ...more });
 const given = (...objects) => objects.map((it) => by('other', it));
 const writes = (it, meantFor = 'an existing object') => by('leafward', it, { meantFor });
@@ -127,17 +131,21 @@ test.each(
       'a delete under foregroundDeletion',
       [...given(db, deleting(composite, FINALIZER.foreground)), removes(db)],
     ],
-    ['P3', 'depends-on', [...given(composite, db, deleting(needsDb)), removes(db)]],
+    ['P3', 'depends-on', [...given(deleting(composite), db, deleting(needsDb)), removes(db)]],
     [
       'P3',
       'a recorded order',
       [
-        ...given(edit(composite, { annotations: { [ANNOTATION.order]: '{"app":["db"]}' } }), db, app),
+        ...given(
+          edit(deleting(composite), { annotations: { [ANNOTATION.order]: '{"app":["db"]}' } }),
+          db,
+          app,
+        ),
         removes(db, 'collector'),
       ],
     ],
     ['P3', 'a Usage', [...given(db, app, usage), writes(deleting(db))]],
-    ['P3', 'an edge stated by name', [...given(composite, db, app), removes(db)], [['app', 'db']]],
+    ['P3', 'an edge stated by name', [...given(deleting(composite), db, app), removes(db)], [['app', 'db']]],
     ['P3', 'an edge stated by UID', [...given(db, app), removes(db)], [['app-uid', 'db-uid']]],
     ['', "a person's own delete", [...given(composite, db, needsDb), removes(db, 'other')]],
     ['P4', "taking off another's finalizer", [...given(edit(db, { finalizers: ['backup'] })), writes(db)]],
@@ -147,6 +155,27 @@ test.each(
     ['P5', 'a composite made twice', [...given(composite), makes(edit(composite, { name: 'y', uid: 'y' }))]],
     ['P5', 'a resource made before it is listed', [...given(composite), makes(part('cache'))]],
     ['P5', 'a resource that is forgotten', [...given(composite, db), writes({ ...composite, spec: {} })]],
+    ['P9', 'a prune that nobody asked for', [...given(composite, db), removes(db)]],
+    ['P9', 'a composite that goes while its claim lives', [...given(claim, composite), removes(composite)]],
+    ['', 'a prune after an edit of the claim', [...given(claim, composite, db, resized), removes(db)]],
+    [
+      'P9',
+      'a prune after an edit that came before the resource',
+      [...given(claim, resized, composite, db), removes(db)],
+    ],
+    [
+      'P9',
+      "a prune after Leafward's own write",
+      [...given(claim, composite, db), writes(resized), removes(db)],
+    ],
+    [
+      'P9',
+      'a prune after an edit that still asks for it',
+      [...given(claim, composite, app, resized), removes(app)],
+    ],
+    ['', 'an approved prune', [...given(composite, db, approving(db)), removes(db)]],
+    ['P9', 'a prune on the approval of another', [...given(composite, db, approving(app)), removes(db)]],
+    ['P9', 'a deleted copy', [...given(deleting(composite)), writes(db), ...given(copy), removes(copy)]],
     ['P6', 'an unguarded write', [...given(db), writes(db, 'any object')]],
     ['P6', 'an update that creates', [makes(db, 'an existing object')]],
   ].map(([promise, what, history, edges]) => ({
@@ -158,7 +187,7 @@ test.each(
   })),
 )('$what $verdict', ({ promise, history, edges }) => {
   expect(
-    judge(history, edges)
+    judge(history, edges, new Map([['app', () => true]]))
       .map((finding) => finding.promise)
       .join(),
   ).toBe(promise);

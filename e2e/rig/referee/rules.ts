@@ -20,15 +20,16 @@ import {
   refKey,
   sameKind,
 } from '@leafward/model';
+import { dataLossIn, type Wishes } from './data-loss.ts';
 import type { Change } from './history.ts';
 import { resourceNameOf, World } from './world.ts';
 
-export type Promised = 'P1' | 'P2' | 'P3' | 'P4' | 'P5' | 'P6';
+export type Promised = 'P1' | 'P2' | 'P3' | 'P4' | 'P5' | 'P6' | 'P9';
 export type Finding = Readonly<{ promise: Promised; message: string }>;
 /** The first depends on the second. Each is a UID, or a composition resource name. */
 export type Edge = readonly [string, string];
 
-type Rule = (change: Change, world: World, edges: readonly Edge[]) => Iterable<string>;
+type Rule = (change: Change, world: World, edges: readonly Edge[], wishes: Wishes) => Iterable<string>;
 
 const LIFECYCLE: readonly string[] = [FINALIZER.claim, FINALIZER.composite, FINALIZER.managed];
 const OURS = /leafward\.dev|apiextensions\.crossplane\.io$/;
@@ -169,6 +170,11 @@ function* writesFindTheirObject(change: Change) {
   }
 }
 
+function* dataGoesOnlyWhenAsked(change: Change, world: World, _: readonly Edge[], wishes: Wishes) {
+  const loss = isCascade(change, world) && dataLossIn(change, world, wishes);
+  if (loss) yield loss;
+}
+
 const RULES: Readonly<Record<Promised, Rule>> = {
   P1: parentsGoLast,
   P2: externalFinalizersComeFirst,
@@ -176,14 +182,19 @@ const RULES: Readonly<Record<Promised, Rule>> = {
   P4: onlyOurFinalizersGo,
   P5: nothingTwiceOrLost,
   P6: writesFindTheirObject,
+  P9: dataGoesOnlyWhenAsked,
 };
 
 /** Every broken promise in a history. */
-export function judge(history: readonly Change[], edges: readonly Edge[] = []): Finding[] {
+export function judge(
+  history: readonly Change[],
+  edges: readonly Edge[] = [],
+  wishes: Wishes = new Map(),
+): Finding[] {
   const world = new World();
   return history.flatMap((change) => {
     const findings = Object.entries(RULES).flatMap(([promise, rule]) =>
-      [...rule(change, world, edges)].map((message) => ({ promise: promise as Promised, message })),
+      [...rule(change, world, edges, wishes)].map((message) => ({ promise: promise as Promised, message })),
     );
     world.advance(change);
     return findings;

@@ -22,11 +22,22 @@ export const resourceNameOf = (object: KubeObject) => annotationOf(object, ANNOT
 
 const names = (ref: ObjectRef | undefined, object: KubeObject) => !!ref && refKey(ref) === keyOf(object);
 
+/** A change, and the object as it was before. */
+export type Step = Change & Readonly<{ before?: KubeObject }>;
+
 /** The cluster just before a change. */
 export class World {
   readonly #objects = new Map<string, KubeObject>();
   readonly #finalizerAuthors = new Map<string, Actor>();
   readonly #foreground = new Set<string>();
+
+  /** Every change so far. */
+  readonly steps: Step[] = [];
+
+  /** From the object's creation on. */
+  stepsSince({ metadata }: KubeObject): Step[] {
+    return this.steps.slice(this.steps.findIndex(({ object }) => object.metadata.uid === metadata.uid));
+  }
 
   get objects(): KubeObject[] {
     return [...this.#objects.values()];
@@ -90,6 +101,7 @@ export class World {
     const { object, removed, actor } = change;
     const { uid } = object.metadata;
     const before = this.before(change);
+    this.steps.push({ ...change, before });
     for (const finalizer of finalizersOf(object)) {
       if (!before || !hasFinalizer(before, finalizer))
         this.#finalizerAuthors.set(`${uid} ${finalizer}`, actor);

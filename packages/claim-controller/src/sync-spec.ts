@@ -82,7 +82,7 @@ export function compositeManifest(
       ...inherited.annotations,
       ...(externalName && { [ANNOTATION.externalName]: externalName }),
       ...protectionPassedDown(claim, composite),
-      ...filterEntries(claim.metadata.annotations, (key) => key === ANNOTATION.composedBy),
+      ...filterEntries(claim.metadata.annotations, (key) => key === ANNOTATION.parentEdits),
       [ANNOTATION.binding]: claim.metadata.uid,
       ...argoTreeAnnotations(definition.xrd, claim),
       [ANNOTATION.claimNamespaceUid]: namespaceUid,

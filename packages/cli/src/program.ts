@@ -2,6 +2,7 @@ import type { Command } from '@commander-js/extra-typings';
 import { addCompletion } from './commands/completion.ts';
 import { addCrossplaneCommands } from './commands/crossplane.ts';
 import { addExplainCommands } from './commands/explain.ts';
+import { addPrune } from './commands/prune.ts';
 import { addRender } from './commands/render.ts';
 import { addRun } from './commands/run.ts';
 import { addUndoCommands } from './commands/undo.ts';
@@ -17,6 +18,7 @@ export function createProgram(): Command {
   addRender(program);
   addValidate(program);
   addRun(program);
+  addPrune(program);
   addUndoCommands(program);
   addUp(program);
   addUninstall(program);

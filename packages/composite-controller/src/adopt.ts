@@ -1,9 +1,17 @@
 import { type Client, StaleError } from '@leafward/core';
-import { controllerRefTo, isDeleting, type KubeObject, ownedLabel, ownersOf, refOf } from '@leafward/model';
+import {
+  ANNOTATION,
+  isDeleting,
+  type KubeObject,
+  keyOf,
+  ownedLabel,
+  ownersWith,
+  refOf,
+} from '@leafward/model';
 import pMap from 'p-map';
 import { REQUESTS_PER_COMPOSITE } from './children.ts';
 
-/** Gives restored children back their owner reference, which a backup tool drops. */
+/** Gives restored children back their owner reference, which a backup tool drops and a retired API version spoils. */
 export async function adopt(
   client: Client,
   composite: KubeObject,
@@ -15,11 +23,12 @@ export async function adopt(
     throw new StaleError('the composite is being deleted');
   }
   const adoptOne = (child: KubeObject) => {
-    const ownerReferences = [
-      ...ownersOf(child).filter(({ controller }) => !controller),
-      controllerRefTo(composite),
-    ];
-    return client.mergePatch(child, { metadata: { ownerReferences, labels: ownedLabel(composite) } });
+    // A backup may be restored into another namespace.
+    const annotations = { [ANNOTATION.composedAs]: keyOf(child) };
+    const ownerReferences = ownersWith(child, composite);
+    return client.mergePatch(child, {
+      metadata: { ownerReferences, labels: ownedLabel(composite), annotations },
+    });
   };
   await pMap(loose, adoptOne, { concurrency: REQUESTS_PER_COMPOSITE });
 }

@@ -8,6 +8,7 @@ import {
   groupOf,
   hasFinalizer,
   inventoryOf,
+  isComposedOriginal,
   isOwnedBy,
   type KubeObject,
   keyOf,
@@ -30,6 +31,8 @@ export type Children = Readonly<{
   loose: readonly KubeObject[];
   /** Listed, but someone else's. */
   foreign: readonly KubeObject[];
+  /** Not listed, and naming the composite as its owner with no sign that Leafward made it, such as a copy. */
+  strays: readonly KubeObject[];
   /** Listed, and confirmed not to exist. */
   missing: readonly ObjectRef[];
 }>;
@@ -56,8 +59,8 @@ export function standingOf(
   return annotationOf(object, ANNOTATION.releasedBy) === releaserId(composite) ? 'released' : 'loose';
 }
 
-/** What Leafward composed for this composite and its inventory does not list, because someone replaced that. */
-export function unlistedChildren(
+/** What looks composed by this composite, and is not among the known. */
+function unknownDependents(
   lookup: Lookup,
   composite: KubeObject,
   known: readonly KubeObject[],
@@ -65,9 +68,13 @@ export function unlistedChildren(
   const uids = new Set(known.map(({ metadata }) => metadata.uid));
   return lookup
     .ownedBy(composite)
-    .filter((object) => labelOf(object, LABEL.owned) && annotationOf(object, ANNOTATION.resourceName))
+    .filter((object) => annotationOf(object, ANNOTATION.resourceName))
     .filter(({ metadata }) => !uids.has(metadata.uid) && uids.add(metadata.uid));
 }
+
+/** What Leafward composed for this composite and its inventory does not list, because someone replaced that. */
+export const unlistedChildren = (lookup: Lookup, composite: KubeObject, known: readonly KubeObject[]) =>
+  unknownDependents(lookup, composite, known).filter(isComposedOriginal);
 
 export async function observeChildren(lookup: Lookup, composite: KubeObject): Promise<Children> {
   const refs = [...new Map(inventoryOf(composite).map((ref) => [refKey(ref), ref])).values()];
@@ -77,12 +84,14 @@ export async function observeChildren(lookup: Lookup, composite: KubeObject): Pr
   const listed = found.flatMap((object) =>
     object && (!namespace || object.metadata.namespace === namespace) ? [object] : [],
   );
-  const unlisted = unlistedChildren(lookup, composite, listed);
-  for (const object of unlisted) lookup.note(keyOf(object));
+  const unknown = unknownDependents(lookup, composite, listed);
+  for (const object of unknown) lookup.note(keyOf(object));
+  const unlisted = unknown.filter(isComposedOriginal);
   return {
     owned: [...listed.filter((object) => standingOf(object, composite) === 'owned'), ...unlisted],
     loose: listed.filter((object) => standingOf(object, composite) === 'loose'),
     foreign: listed.filter((object) => standingOf(object, composite) === 'foreign'),
+    strays: unknown.filter((object) => !isComposedOriginal(object)),
     missing: refs.filter((_, index) => !found[index]),
   };
 }

@@ -24,6 +24,7 @@ import {
   LABEL,
   labelOf,
   NAMESPACE,
+  ownersOf,
   parseKey,
   SECRET,
   summarize,
@@ -180,6 +181,7 @@ export async function startCompositeController(
     const topics = [
       keyOf(object),
       groupKindOf(object),
+      ...ownersOf(object).map(({ uid }) => uid),
       ...(isUsage(object) ? byUsed(object) : []),
       ...(isRevision ? byCompositionName(object).map(compositionTopic) : []),
     ];

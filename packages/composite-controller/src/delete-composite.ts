@@ -38,12 +38,14 @@ export async function deleteComposite(context: Context, composite: KubeObject): 
   const ownWaits = waitsBeforeDelete(composite, FINALIZER.composite);
   if (ownWaits.length > 0) return deletingReport(ownWaits);
 
-  const { owned, loose } = await observeChildren(lookup, composite);
+  const { owned, loose, strays } = await observeChildren(lookup, composite);
   // An orphan delete cut loose those whose hold names this composite. They live on, so they lose it.
   const holderOf = (child: KubeObject) => labelOf(child, LABEL.owned) ?? composite.metadata.uid;
   const unadopted = loose.filter((child) => holderOf(child) !== composite.metadata.uid);
   if (unadopted.length > 0) return deletingReport(unadopted.map(unadoptedWait));
   for (const child of loose) if (!controllerOf(child)) await disown(runtime.client, child, composite);
+  // The collector would take them once the composite is gone.
+  for (const stray of strays) await disown(runtime.client, stray, composite);
   // The composite's own mark of this follows a write later, and can be removed.
   const protectedOnes = owned.flatMap(protectionWaits);
   if (protectedOnes.length > 0) return deletingReport(protectedOnes);

@@ -24,7 +24,7 @@ export class Lookup {
     private readonly client: Client,
     private readonly api: ApiWatches,
     private readonly openWatches: () => Watches,
-    /** A topic is an object's key, or a `Kind.group` for every object of that kind. */
+    /** A topic is an object's key, a `Kind.group` for every object of that kind, or a UID for what it owns. */
     readonly note: (topic: string) => void,
   ) {}
 
@@ -66,6 +66,7 @@ export class Lookup {
 
   /** What points at this owner, among the kinds that its API is known to compose. */
   ownedBy(owner: KubeObject): KubeObject[] {
+    this.note(owner.metadata.uid);
     return [...this.api.composedCaches].flatMap((cache) => cache.find(byOwnerUid, owner.metadata.uid));
   }
 }

@@ -1,14 +1,17 @@
 import { type Change, type Priority, priorityOf } from '@leafward/core';
-import { ANNOTATION, annotationOf, isDeleting, isOwned } from '@leafward/model';
+import { digString, isDeleting, isOwned, type Manifest, machineryOf } from '@leafward/model';
 import { COMPOSITION, COMPOSITION_REVISION } from '@leafward/model/api';
 
 // An edit that reaches every composite goes behind the changes that concern only one. So do the echoes of its
 // writes, or each composite would have a second turn before the next had its first.
 
+const revisionOf = (composite: Manifest) =>
+  digString(machineryOf(composite), 'compositionRevisionRef', 'name');
+
 export function priorityOfComposite(change: Change): Priority {
   const { object, previous } = change;
-  const before = previous && annotationOf(previous, ANNOTATION.rendered);
-  const hasMovedOn = before && before !== annotationOf(object, ANNOTATION.rendered) && !isDeleting(object);
+  const before = previous && revisionOf(previous);
+  const hasMovedOn = before && before !== revisionOf(object) && !isDeleting(object);
   return hasMovedOn ? 'background' : priorityOf(change);
 }
 

@@ -1,5 +1,25 @@
-import { type Composed, type Failed, objectsByName, type Result } from '@leafward/functions';
-import { type ConnectionDetails, type KubeObject, redact } from '@leafward/model';
+import {
+  type Edit,
+  type EditEffect,
+  effectOf,
+  withOwnSpec,
+  withoutPruneRecords,
+} from '@leafward/composition';
+import {
+  type Composed,
+  type Failed,
+  objectsByName,
+  type Result,
+  type Surroundings,
+} from '@leafward/functions';
+import {
+  type ConnectionDetails,
+  type JsonObject,
+  type KubeObject,
+  type Manifest,
+  once,
+  redact,
+} from '@leafward/model';
 import type { CompositionSpec } from '@leafward/model/api';
 import { annotationProblems } from '@leafward/model/api';
 import { declaredCycle, unknownDependencies } from '@leafward/teardown';
@@ -7,7 +27,12 @@ import type { Context } from './context.ts';
 import { publishResults } from './publish.ts';
 import { surroundingsOf, withConnectionDetails } from './surroundings.ts';
 
-export type Rendered = Readonly<{ outcome: Composed | Failed; redact(message: string): string }>;
+export type Rendered = Readonly<{
+  outcome: Composed | Failed;
+  redact(message: string): string;
+  /** Renders both sides of an edit with this render's other inputs. Undefined if either fails. */
+  effectOf(edit: Edit): Promise<EditEffect | undefined>;
+}>;
 
 /** Faults that make a render unsafe to act on, although every step succeeded. */
 function faultOf(composed: Composed): string | undefined {
@@ -34,6 +59,20 @@ const spellingsOf = (details: ConnectionDetails): string[] =>
     Buffer.from(bytes).toString('base64'),
   ]);
 
+/** Gives each question the answer that it first got, so that several renders see the same cluster. */
+function frozen(surroundings: Surroundings): Surroundings {
+  const remember = <Query, Answer>(ask: (query: Query) => Answer) => {
+    const answers = new Map<string, Answer>();
+    return (query: Query) => once(answers, JSON.stringify(query), () => ask(query));
+  };
+  return {
+    requiredResources: remember(surroundings.requiredResources),
+    requiredSchema: remember(surroundings.requiredSchema),
+    secret: remember(surroundings.secret),
+    installedFunction: remember(surroundings.installedFunction),
+  };
+}
+
 /** Runs the Composition, and passes its results on as events. */
 export async function render(
   context: Context,
@@ -42,21 +81,32 @@ export async function render(
   composition: CompositionSpec,
 ): Promise<Rendered> {
   const request = {
-    composite: withConnectionDetails(context, composite),
+    composite: withConnectionDetails(context, withoutPruneRecords(composite)),
     resources: children.map((child) => withConnectionDetails(context, child)),
     composition,
   };
   // A function may copy a secret into a field or a message, and the API server quotes what it refuses.
   const secrets = [request.composite, ...request.resources].map(({ connectionDetails }) => connectionDetails);
   const conceal = (message: string) => redact(message, secrets.flatMap(spellingsOf));
-  const surroundings = surroundingsOf(context, (values) => secrets.push(values));
-  const composed = await context.turn.releaseWorkerWhile(context.composer.compose(request, surroundings));
+  const surroundings = frozen(surroundingsOf(context, (values) => secrets.push(values)));
+  const compose = (object: Manifest) =>
+    context.turn.releaseWorkerWhile(
+      context.composer.compose({ ...request, composite: { ...request.composite, object } }, surroundings),
+    );
+  const composeWith = (spec: JsonObject) =>
+    compose(withOwnSpec(context.definition, request.composite.object, spec));
+  const composed = await compose(request.composite.object);
   const results = composed.results.map((result) => ({ ...result, message: conceal(result.message) }));
   await publishResults(context, composite, [...results, ...(composed.ok ? warningsOf(composed) : [])]);
   const fault = composed.ok ? faultOf(composed) : composed.message;
   const conditions = composed.conditions.map((it) => ({ ...it, message: it.message && conceal(it.message) }));
   return {
     redact: conceal,
+    async effectOf(edit) {
+      // The new spec is rendered once more, so that a bad moment of a function is not taken for the edit's effect.
+      const [before, after] = [await composeWith(edit.before), await composeWith(edit.after)];
+      return before.ok && after.ok ? effectOf(edit.id, before, after) : undefined;
+    },
     outcome:
       fault === undefined
         ? { ...composed, conditions }

@@ -1,9 +1,11 @@
+import { pendingEdit, planPrunes, strayWait, withheldWait } from '@leafward/composition';
 import { isStale, type Report, StaleError } from '@leafward/core';
 import type { Composed } from '@leafward/functions';
 import {
   ANNOTATION,
   annotationList,
   annotationOf,
+  hasCurrentOwner,
   type KubeObject,
   keyOf,
   messageOf,
@@ -16,11 +18,11 @@ import { catalogOf } from './catalog.ts';
 import { type Children, observeChildren, unlistedChildren } from './children.ts';
 import type { Context } from './context.ts';
 import { holdBack, isRestored, nextInventory } from './inventory.ts';
-import { decidePrune, lineageOf, resourceNameOf, withheldWait } from './prune.ts';
+import { observeNesting } from './nesting.ts';
 import { publishDetails } from './publish.ts';
 import { atMachinery, configured, merged, record } from './record.ts';
 import { removeWave } from './removal.ts';
-import { render } from './render.ts';
+import { type Rendered, render } from './render.ts';
 import { composedReport, failedRenderReport } from './status.ts';
 import { isEvicted, targetOf } from './targets.ts';
 import { writeTargets } from './write-targets.ts';
@@ -38,17 +40,16 @@ type Pass = Readonly<{
   composition: KubeObject;
   composed: Composed;
   selected: Selection;
-  redact(message: string): string;
+  rendered: Rendered;
 }>;
 
 async function act(context: Context, pass: Pass): Promise<Synced> {
   const { runtime, definition, lookup, turn } = context;
-  const { stored, root, children, revision, composed, redact } = pass;
+  const { stored, root, children, revision, composed, rendered } = pass;
   const listed = new Map([...children.owned, ...children.foreign].map((child) => [keyOf(child), child]));
-  const lineage = lineageOf(stored, revision);
   const awaited = isRestored(stored) ? children.missing : [];
   const checked = await Promise.all(
-    [...composed.resources].map((entry) => targetOf(context, stored, lineage, listed, entry)),
+    [...composed.resources].map((entry) => targetOf(context, stored, listed, entry)),
   );
   if (unlistedChildren(lookup, stored, children.owned).length > 0) {
     throw new StaleError('found composed resources that the render did not see');
@@ -60,13 +61,11 @@ async function act(context: Context, pass: Pass): Promise<Synced> {
     ...[...composed.skipped.values()].map(({ observed }) => observed),
   ];
   const wanted = new Set(inUse.flatMap((object) => (object ? [keyOf(object)] : [])));
-  const prune = decidePrune({
-    composite: stored,
-    unwanted: children.owned.filter((child) => !wanted.has(keyOf(child))),
-    lineage,
-    wantsNothing: composed.resources.size === 0,
-    allowed: context.prune === 'always' ? ['*'] : annotationList(pass.composition, ANNOTATION.prune),
-  });
+  const unwanted = children.owned.filter((child) => !wanted.has(keyOf(child)));
+  const writable = targets.flatMap(({ live, obstacle }) => (live && !obstacle ? [live] : []));
+  const { isNested, nested } = await observeNesting(context, stored, writable);
+  const subject = { definition, composite: stored, isNested };
+  const edit = unwanted.length + nested.length > 0 ? pendingEdit(subject) : undefined;
 
   // The inventory is stored before anything in it is created, so that no crash can leak a resource.
   const resourceRefs = nextInventory({
@@ -76,28 +75,43 @@ async function act(context: Context, pass: Pass): Promise<Synced> {
     awaited,
     sorted: composed.write === 'apply',
   });
+  const patched = merged(
+    merged(pass.composite, { ...composed.composite, status: undefined }),
+    atMachinery(definition, { resourceRefs }),
+  );
+  const prune = planPrunes({
+    ...subject,
+    next: patched,
+    unwanted,
+    nested,
+    allowed: context.prune === 'always' ? ['*'] : annotationList(pass.composition, ANNOTATION.prune),
+    effect: edit && (await rendered.effectOf(edit)),
+  });
   const annotations = {
+    ...prune.annotations,
     [ANNOTATION.uid]: awaited.length > 0 ? undefined : stored.metadata.uid,
-    [ANNOTATION.rendered]: lineage,
-    [ANNOTATION.withheld]: prune.withheld.map(resourceNameOf).sort().join() || null,
     [ANNOTATION.order]: Object.keys(composed.order).length > 0 ? JSON.stringify(composed.order) : null,
     [ANNOTATION.inferOrder]: annotationOf(revision, ANNOTATION.inferOrder) ?? null,
   };
-  const patched = merged(pass.composite, { ...composed.composite, status: undefined });
-  const composite = await record(
-    runtime.client,
-    stored,
-    merged(patched, { metadata: { annotations }, ...atMachinery(definition, { resourceRefs }) }),
-  );
+  const composite = await record(runtime.client, stored, merged(patched, { metadata: { annotations } }));
 
-  const written = await writeTargets(runtime, composite, targets, composed.write);
+  const informed = targets.map((target) => {
+    const edits = prune.parentEdits.get(keyOf(target.manifest));
+    return edits
+      ? merged(target, { manifest: { metadata: { annotations: { [ANNOTATION.parentEdits]: edits } } } })
+      : target;
+  });
+  const written = await writeTargets(runtime, composite, informed, composed.write);
   const latest = new Map(written.flatMap(({ live }) => (live ? [[keyOf(live), live] as const] : [])));
   const current = (objects: Iterable<KubeObject>) => [...objects].map((it) => latest.get(keyOf(it)) ?? it);
   const pruneWaits: Wait[] = await removeWave(context, {
     owner: composite,
     children: current(children.owned),
     doomed: current(
-      new Set([...prune.doomed, ...children.owned.filter((child) => isEvicted(context, root, child))]),
+      new Set([
+        ...prune.prunes.map(({ object }) => object),
+        ...children.owned.filter((child) => isEvicted(context, root, child)),
+      ]),
     ),
     foreground: true,
   });
@@ -111,8 +125,13 @@ async function act(context: Context, pass: Pass): Promise<Synced> {
   const report = composedReport({
     composite,
     composed,
-    written: written.map((item) => ({ ...item, fault: item.fault && redact(item.fault) })),
-    pruneWaits: [...prune.withheld.map(withheldWait), ...pruneWaits, ...pass.selected.waits],
+    written: written.map((item) => ({ ...item, fault: item.fault && rendered.redact(item.fault) })),
+    pruneWaits: [
+      ...prune.withheld.map((child) => withheldWait(composite, child)),
+      ...children.strays.filter((stray) => !wanted.has(keyOf(stray))).map(strayWait),
+      ...pruneWaits,
+      ...pass.selected.waits,
+    ],
     problems,
     definition,
     publishedAt: published?.at,
@@ -125,9 +144,10 @@ async function act(context: Context, pass: Pass): Promise<Synced> {
 export async function syncComposite(context: Context, stored: KubeObject): Promise<Synced | undefined> {
   const { runtime, definition, lookup } = context;
   const children = await observeChildren(lookup, stored);
-  if (children.loose.length > 0) {
+  const outdated = children.owned.filter((child) => !hasCurrentOwner(child, stored));
+  if (children.loose.length + outdated.length > 0) {
     // Their events bring the next pass.
-    await adopt(runtime.client, stored, children.loose);
+    await adopt(runtime.client, stored, [...children.loose, ...outdated]);
     return undefined;
   }
 
@@ -150,7 +170,8 @@ export async function syncComposite(context: Context, stored: KubeObject): Promi
 
   const { spec } = COMPOSITION_REVISION.parse(revision);
   const composite = configured(definition, stored, selection, spec);
-  const { outcome, redact } = await render(context, composite, children.owned, spec);
+  const rendered = await render(context, composite, children.owned, spec);
+  const { outcome } = rendered;
   if (!outcome.ok) {
     const recorded = await record(runtime.client, stored, composite);
     // A namespace's deletion does not wait for the Composition to be mended.
@@ -174,6 +195,6 @@ export async function syncComposite(context: Context, stored: KubeObject): Promi
     composition,
     composed: outcome,
     selected,
-    redact,
+    rendered,
   });
 }

@@ -13,7 +13,6 @@ import {
   NAMESPACE,
   ownedLabel,
   refOf,
-  sha256,
   UserError,
 } from '@leafward/model';
 import { standingOf } from './children.ts';
@@ -47,13 +46,8 @@ export function isEvicted(context: Context, root: KubeObject, object: Manifest):
   return object.metadata.namespace !== home;
 }
 
-async function place(
-  context: Context,
-  composite: KubeObject,
-  lineage: string,
-  object: Manifest,
-): Promise<Manifest> {
-  const { namespaced, categories = [] } = await context.runtime.client.discovery.resolve(object);
+async function place(context: Context, composite: KubeObject, object: Manifest): Promise<Manifest> {
+  const { namespaced } = await context.runtime.client.discovery.resolve(object);
   if (composite.metadata.namespace && !namespaced) {
     throw new UserError(`a namespaced composite cannot compose the cluster-scoped kind ${object.kind}`);
   }
@@ -61,16 +55,12 @@ async function place(
     throw new UserError(`metadata.namespace: is required, since ${object.kind} is a namespaced kind`);
   }
   const { namespace, labels, annotations, ...metadata } = object.metadata;
-  const isNested = categories.includes('composite') || categories.includes('claim');
+  const placed = { ...metadata, ...(namespaced && { namespace }) };
   return {
     ...object,
     metadata: {
-      ...metadata,
-      annotations: {
-        ...annotations,
-        ...(isNested && { [ANNOTATION.composedBy]: sha256(lineage).slice(0, 12) }),
-      },
-      ...(namespaced && { namespace }),
+      ...placed,
+      annotations: { ...annotations, [ANNOTATION.composedAs]: keyOf({ ...object, metadata: placed }) },
       labels: { ...labels, ...ownedLabel(composite) },
     },
   };
@@ -80,13 +70,12 @@ async function place(
 export async function targetOf(
   context: Context,
   composite: KubeObject,
-  lineage: string,
   listed: ReadonlyMap<string, KubeObject>,
   [name, { object, observed, ready }]: readonly [string, DesiredResource],
 ): Promise<Target> {
   let live = observed && listed.get(keyOf(observed));
   try {
-    const manifest = await place(context, composite, lineage, object);
+    const manifest = await place(context, composite, object);
     // The watch begins before the create, so that no change to the new object is missed.
     const cache = await context.lookup.composedCacheOf(manifest);
     const occupant = context.lookup.cached(cache, refOf(manifest)) ?? listed.get(keyOf(manifest));

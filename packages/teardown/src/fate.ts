@@ -56,7 +56,9 @@ const CONFIGURATION_KINDS = new Set([
 const holdsOnlyConfiguration = (object: Manifest): boolean =>
   CONFIGURATION_GROUPS.has(groupOf(object)) ||
   CONFIGURATION_KINDS.has(groupKindOf(object)) ||
-  (sameKind(object, SECRET) && object.type === CONNECTION_SECRET_TYPE) ||
+  (sameKind(object, SECRET) &&
+    object.type === CONNECTION_SECRET_TYPE &&
+    !annotationOf(object, ANNOTATION.resourceName)) ||
   /ProviderConfig(Usage)?$/.test(object.kind) ||
   isUsage(object) ||
   isGuard(object);

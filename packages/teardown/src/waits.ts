@@ -68,7 +68,9 @@ export function waitsOfDeleting(object: Manifest): Wait[] {
   const own = lingering(object);
   const inner = isComposite(object) && own.reason === 'Deleting' ? blockersOf(object) : [];
   // Until it has seen the delete, it still lists what it was waiting to create.
-  const current = inner.filter(({ reason }) => reason !== 'NotReady' && reason !== 'PruneWithheld');
+  const current = inner.filter(
+    ({ reason }) => !['NotComposed', 'NotReady', 'PruneWithheld'].includes(reason),
+  );
   if (current.length === 0) return [own];
   const outer = resourceNameOf(object) ?? object.metadata.name;
   return current.map((wait) => ({ ...wait, resource: wait.resource ? `${outer}/${wait.resource}` : outer }));

@@ -2,6 +2,7 @@ import {
   FINALIZER,
   hasFinalizer,
   isClaim,
+  isCopyOfComposed,
   isDeleting,
   type KubeObject,
   keyOf,
@@ -115,7 +116,7 @@ export function decideWave(teardown: Teardown): Wave {
     const { object } = child;
     const { uid } = object.metadata;
     if (!doomed.has(uid)) continue;
-    const isReleased = shared.has(uid) || outlivesOwner(object);
+    const isReleased = shared.has(uid) || outlivesOwner(object) || isCopyOfComposed(object);
     if (isDeleting(object) && !isReleased) {
       waits.set(uid, waitsOfDeleting(object));
       continue;

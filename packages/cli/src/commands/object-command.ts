@@ -9,13 +9,16 @@ function parseObjectName(words: readonly string[]): ObjectName {
   return { type, name };
 }
 
+/** How many of a command's arguments name its object. */
+export const nameLength = ([first]: readonly string[]): number => (first?.includes('/') ? 1 : 2);
+
 /** A subcommand about one object in a cluster. Its action passes what it gets to `withObject`. */
-export function objectCommand(parent: CommandUnknownOpts, name: string) {
+export function objectCommand(parent: CommandUnknownOpts, name: string, { takesMore = false } = {}) {
   // The excess argument is the second word of kubectl's `kind name`.
   const command = parent.command(name).allowExcessArguments();
   return command
     .argument('<kind/name>', 'the object, named as for kubectl; also as two words', () =>
-      parseObjectName(command.args),
+      parseObjectName(takesMore ? command.args.slice(0, nameLength(command.args)) : command.args),
     )
     .addOption(namespaceOption())
     .addOption(contextOption())

@@ -12,6 +12,7 @@ export type BlockerReason =
   | 'Error'
   | 'ExternalFinalizer'
   | 'InUse'
+  | 'NotComposed'
   | 'NotReady'
   | 'Paused'
   | 'Protected'

@@ -27,7 +27,9 @@ const BOOKKEEPING = {
   /** Equal on a claim and its composite. Unlike a UID, it survives a restore from backup. */
   binding: 'leafward.dev/binding',
   claimNamespaceUid: 'leafward.dev/claim-namespace-uid',
-  /** On a nested composite or claim: a digest of the revisions above it, written together with its spec. */
+  /** On a composed resource: its own kind and name. Another value shows that it is a copy. */
+  composedAs: 'leafward.dev/composed-as',
+  /** Left by 0.1.0 on nested composites and claims, and no longer read. */
   composedBy: 'leafward.dev/composed-by',
   /** When the teardown of a released composite starts. */
   deleteAfter: 'leafward.dev/delete-after',
@@ -44,6 +46,10 @@ const BOOKKEEPING = {
   /** On a composite: the value of `protected` that it took from its claim. Any other is the platform's. */
   protectedByClaim: 'leafward.dev/protected-by-claim',
   protectedBecause: 'leafward.dev/protected-because',
+  /** On a nested composite or claim: JSON with the changes of its spec that an edit at the top caused. */
+  parentEdits: 'leafward.dev/parent-edits',
+  /** On a composite: the UIDs of the resources that `leafward prune` has allowed to go. */
+  pruneApproved: 'leafward.dev/prune-approved',
   /** On a connection Secret: when it was last written. The owner's status repeats it, also after a crash. */
   published: 'leafward.dev/published',
   /** On a managed resource that `restore` made. It gives way when its claim is applied again. */
@@ -52,7 +58,7 @@ const BOOKKEEPING = {
   order: 'leafward.dev/order',
   /** The UID of the owner that let this object go, or of that owner's claim. */
   releasedBy: 'leafward.dev/released-by',
-  /** On a composite: the revision that last rendered, which shows that the Composition has changed. */
+  /** On a composite: JSON with the spec that last rendered, which shows what an edit has changed. */
   rendered: 'leafward.dev/rendered',
   /** On Crossplane's Deployment: how many it had before `takeover` stopped it. */
   replicas: 'leafward.dev/replicas',
@@ -60,7 +66,7 @@ const BOOKKEEPING = {
   standby: 'leafward.dev/standby',
   /** On a composite: its own UID. Another value shows that it was restored from a backup. */
   uid: 'leafward.dev/uid',
-  /** On a composite: resources that are no longer wanted, and are kept until their pruning is allowed. */
+  /** On a composite: the UIDs of resources that are no longer wanted, and are kept from pruning. */
   withheld: 'leafward.dev/withheld',
 } as const;
 

@@ -1,5 +1,5 @@
 import { ANNOTATION } from './keys.ts';
-import { annotationOf, type Manifest, type OwnerReference } from './object.ts';
+import { annotationOf, keyOf, type Manifest, type OwnerReference } from './object.ts';
 
 export function controllerRefTo({ apiVersion, kind, metadata }: Manifest): OwnerReference {
   // An object that was read from a file, as in `render`, has no UID.
@@ -31,3 +31,10 @@ export const ownersWith = (object: Manifest, owner: Manifest): OwnerReference[] 
   ...ownersOf(object).filter(({ controller, uid }) => !controller && uid !== owner.metadata.uid),
   controllerRefTo(owner),
 ];
+
+/** Whether Leafward made this very object. A copy has the original's owner and labels too, but another name. */
+export const isComposedOriginal = (object: Manifest): boolean =>
+  annotationOf(object, ANNOTATION.composedAs) === keyOf(object);
+
+export const isCopyOfComposed = (object: Manifest): boolean =>
+  annotationOf(object, ANNOTATION.composedAs) !== undefined && !isComposedOriginal(object);

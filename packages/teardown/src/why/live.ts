@@ -1,23 +1,21 @@
 import {
   ANNOTATION,
+  annotationList,
   annotationOf,
   type Blocker,
   blockersOf,
   conditionOf,
-  digString,
   isClaim,
   isDeleting,
   type KubeObject,
   LABEL,
   labelOf,
-  machineryOf,
   refsBeneath,
 } from '@leafward/model';
-import { COMPOSITION } from '@leafward/model/api';
 import type { Snapshot } from '../snapshot.ts';
 import type { Finding } from './finding.ts';
 import { failing, finding, fromBlocker, paused, unready } from './own.ts';
-import { allowPrune, askOperator, restore } from './remedies.ts';
+import { approvePrune, askOperator, restore } from './remedies.ts';
 
 const names = (blocker: Blocker, { kind, metadata }: KubeObject) =>
   blocker.kind === kind && blocker.name === metadata.name;
@@ -38,20 +36,22 @@ export function hiddenCausesOf(snapshot: Snapshot, object: KubeObject): Finding[
   return last ? [...causes, { ...last, remedies: isClaim(object) ? [askOperator(first)] : [] }] : [];
 }
 
-function withheldPrunesOf(composite: KubeObject): Finding[] {
-  const kept = blockersOf(composite).filter(
-    ({ reason, resource }) =>
-      ['PruneWithheld', 'InUse', 'Protected', 'Refused'].includes(reason) && !resource?.includes('/'),
-  );
-  const name = digString(machineryOf(composite), 'compositionRef', 'name');
-  const withheld = kept.flatMap(({ reason, resource }) => (reason === 'PruneWithheld' && resource) || []);
-  return kept.map((blocker) => ({
-    ...fromBlocker(blocker),
-    remedies:
-      name && blocker.reason === 'PruneWithheld'
-        ? [allowPrune({ apiVersion: COMPOSITION.apiVersion, kind: COMPOSITION.kind, name }, withheld)]
-        : [],
-  }));
+/** What the composite no longer wants, or never made, and is still there. */
+function leftoversOf(composite: KubeObject, children: readonly KubeObject[]): Finding[] {
+  const withheld = new Set(annotationList(composite, ANNOTATION.withheld));
+  // A slash may be part of a resource name, or lead into a nested composite, which is explained by itself.
+  const isOwn = (blocker: Blocker) =>
+    !blocker.resource?.includes('/') ||
+    children.some((child) => withheld.has(child.metadata.uid) && names(blocker, child));
+  return blockersOf(composite)
+    .filter(({ reason }) =>
+      ['PruneWithheld', 'NotComposed', 'InUse', 'Protected', 'Refused'].includes(reason),
+    )
+    .filter(isOwn)
+    .map((blocker) => ({
+      ...fromBlocker(blocker),
+      remedies: blocker.reason === 'PruneWithheld' ? [approvePrune(composite, blocker.resource)] : [],
+    }));
 }
 
 /** Why an object that nobody has deleted is not as it should be. Undefined if it is. */
@@ -72,7 +72,12 @@ export function explainLive(
   const isLooped = snapshot.ownerOf(snapshot.lineageOf(object)[0] ?? object) !== undefined;
   const causes = [
     ...(isLooped ? [] : children.flatMap(explainChild)),
-    ...(isClaim(object) ? [] : withheldPrunesOf(object)),
+    ...(isClaim(object)
+      ? []
+      : leftoversOf(
+          object,
+          children.map((child) => child.object),
+        )),
     ...hiddenCausesOf(snapshot, object),
   ];
   const isUnready = conditionOf(object, 'Ready')?.status === 'False';

@@ -89,8 +89,14 @@ export const retryDelete = (object: Manifest): Remedy =>
     '--dry-run=server',
   );
 
-export const allowPrune = (composition: ObjectRef, names: readonly string[]): Remedy =>
-  kubectl('let it go', 'annotate', composition, '--overwrite', `${ANNOTATION.prune}=${names.join(',')}`);
+/** A name that would read as a flag is left out. The command then lists all that is withheld, and asks. */
+export const approvePrune = (composite: Manifest, resource = '-'): Remedy =>
+  leafward(
+    'if it is meant to go, approve that',
+    'prune',
+    composite,
+    ...(resource.startsWith('-') ? [] : [resource]),
+  );
 
 export const askOperator = (composite: ObjectRef): Remedy =>
   leafward('for the details, ask someone who may read the composite to run', 'why', composite);

@@ -1,0 +1,132 @@
+import {
+  ANNOTATION,
+  annotationList,
+  claimRefOf,
+  controllerOf,
+  describe,
+  dig,
+  digArray,
+  digRecord,
+  digString,
+  filterEntries,
+  groupOf,
+  inventoryOf,
+  isDeleting,
+  type JsonObject,
+  type KubeObject,
+  machineryOf,
+  sameJson,
+} from '@leafward/model';
+import type { Change } from './history.ts';
+import { resourceNameOf, type World } from './world.ts';
+
+// P9, judged without the product's own decision: from who wrote what, and from what the test has stated.
+
+/** By resource name: whether the spec of the top-level claim or composite asks for that resource. */
+export type Wishes = ReadonlyMap<string, (spec: JsonObject) => unknown>;
+
+const STOCK_GROUP = /^[^.]*$|\.k8s\.io$/;
+const STOCK_DATA =
+  /Bucket|Snapshot|^(CustomResourceDefinition|Namespace|PersistentVolume(Claim)?|Secret|StatefulSet)$/;
+const CUSTOM_CONFIGURATION = /^((Cluster)?(ProviderConfig|Usage)|DeletionGuard|EnvironmentConfig)$/;
+
+function holdsData(object: KubeObject): boolean {
+  if (STOCK_GROUP.test(groupOf(object))) return STOCK_DATA.test(object.kind);
+  const actions = digArray(object, 'spec', 'managementPolicies');
+  const isKept =
+    actions.length > 0 && !actions.includes('*')
+      ? !actions.includes('Delete')
+      : /^(Orphan|Retain)$/.test(digString(object, 'spec', 'deletionPolicy') ?? '');
+  return !isKept && !CUSTOM_CONFIGURATION.test(object.kind);
+}
+
+const ownerOf = (object: KubeObject, world: World) =>
+  world.parentOf(object) ?? (claimRefOf(object) && world.partnerOf(object));
+
+/** The top-level composite, and its claim. */
+function topOf(object: KubeObject, world: World): KubeObject[] {
+  const line = [object];
+  for (let owner = ownerOf(object, world); owner && !line.includes(owner); owner = ownerOf(owner, world)) {
+    line.push(owner);
+  }
+  return line.slice(line.findLastIndex((it) => resourceNameOf(it)) + 1);
+}
+
+const ownSpecOf = (object: KubeObject) =>
+  filterEntries(digRecord(object, 'spec'), (field) => !/^(composit|crossplane$|resourceRef)/.test(field));
+
+function wasDroppedByEdit(object: KubeObject, world: World, wishes: Wishes): boolean {
+  const top = topOf(object, world).map(({ metadata }) => metadata.uid);
+  const asksFor = wishes.get(resourceNameOf(object) ?? '');
+  return world.stepsSince(object).some(({ actor, before, object: after }) => {
+    if (actor !== 'other' || !before || !top.includes(after.metadata.uid)) return false;
+    const [earlier, later] = [ownSpecOf(before), ownSpecOf(after)];
+    if (asksFor) return asksFor(earlier) && !asksFor(later);
+    return before.metadata.generation !== after.metadata.generation && !sameJson(earlier, later);
+  });
+}
+
+const wasApproved = (object: KubeObject, world: World): boolean =>
+  world
+    .stepsSince(object)
+    .some(
+      ({ actor, object: written }) =>
+        actor === 'other' &&
+        written.metadata.uid === controllerOf(object)?.uid &&
+        annotationList(written, ANNOTATION.pruneApproved).includes(object.metadata.uid),
+    );
+
+function isListed(object: KubeObject, owner: KubeObject, world: World): boolean {
+  const name = digString(machineryOf(owner), 'compositionRef', 'name');
+  const asRegExp = (glob: string) =>
+    new RegExp(`^${glob.replace(/\W/g, (it) => ({ '*': '.*', '?': '.' })[it] ?? `\\${it}`)}$`);
+  return world.steps
+    .filter((step) => step.object.kind === 'Composition' && step.object.metadata.name === name)
+    .flatMap((step) => annotationList(step.object, ANNOTATION.prune))
+    .some((glob) => asRegExp(glob).test(resourceNameOf(object) ?? ''));
+}
+
+/** Someone deleted its namespace or its XRD, or the object itself or a guard's subject while a hold stood. */
+function followsAnotherDelete(object: KubeObject, world: World): boolean {
+  const { name, namespace } = object.metadata;
+  return world.steps.some(({ object: other }) => {
+    const spec = digRecord(other, 'spec');
+    if (other.kind === 'Namespace') return other.metadata.name === namespace && isDeleting(other);
+    if (other.kind === 'DeletionGuard') return dig(spec, 'strategy') === 'Cascading';
+    if (other.kind === 'CompositeResourceDefinition')
+      return isDeleting(other) && dig(spec, 'group') === groupOf(object);
+    return dig(spec, 'replayDeletion') === true && dig(spec, 'of', 'resourceRef', 'name') === name;
+  });
+}
+
+/** Someone else made it beside a composed resource of the same role, and no inventory has ever listed it. */
+function isHandMadeCopy(object: KubeObject, world: World): boolean {
+  const [birth] = world.stepsSince(object);
+  const owner = controllerOf(object)?.uid;
+  if (!owner || !resourceNameOf(object) || birth?.actor !== 'other') return false;
+  const inventories = world.steps
+    .filter((step) => step.object.metadata.uid === owner)
+    .flatMap((step) => inventoryOf(step.object));
+  const isThis = (ref: { name: string; namespace?: string }) =>
+    ref.name === object.metadata.name && ref.namespace === object.metadata.namespace;
+  const isOriginal = ({ actor, object: other }: Change) =>
+    actor === 'leafward' &&
+    controllerOf(other)?.uid === owner &&
+    resourceNameOf(other) === resourceNameOf(object);
+  return !inventories.some(isThis) && world.steps.some(isOriginal);
+}
+
+/** For a change by which Leafward or the collector starts a deletion: why that is a loss, if it is one. */
+export function dataLossIn({ object, actor }: Change, world: World, wishes: Wishes): string | undefined {
+  if (!holdsData(object) || followsAnotherDelete(object, world)) return undefined;
+  if (isHandMadeCopy(object, world))
+    return `${actor} deleted ${describe(object)}, a copy that someone else made`;
+  const owner = ownerOf(object, world);
+  if (!owner || isDeleting(owner)) return undefined;
+  const wasAsked =
+    world.parentOf(object) &&
+    (isListed(object, owner, world) || wasApproved(object, world) || wasDroppedByEdit(object, world, wishes));
+  return wasAsked
+    ? undefined
+    : `${actor} deleted ${describe(object)} while ${describe(owner)} lived, and nobody had asked for that`;
+}
