@@ -99,6 +99,9 @@ importers:
       '@leafward/teardown':
         specifier: workspace:*
         version: link:../packages/teardown
+      async-mutex:
+        specifier: ^0.5.0
+        version: 0.5.0
       execa:
         specifier: ^9.6.0
         version: 9.6.1

@@ -11,7 +11,16 @@ import { walkAll } from './walk/walk.ts';
 
 const text = { type: 'string' };
 const { values } = parseArgs({
-  options: { position: text, positions: text, walk: text, steps: text, cycles: text, seed: text, dir: text },
+  options: {
+    position: text,
+    positions: text,
+    walk: text,
+    steps: text,
+    cycles: text,
+    seed: text,
+    dir: text,
+    prune: text,
+  },
 });
 const seed = Number(values.walk ?? values.seed ?? 1);
 const doesAll = !['position', 'positions', 'walk', 'steps', 'cycles'].some((name) => name in values);
@@ -77,7 +86,11 @@ async function measureMemory(lab) {
 const lab = await Lab.open({ dir: values.dir, env: WITH_PROBE });
 try {
   if (cycles > 0) await measureMemory(lab);
-  const outcomes = [...(count > 0 ? await explorePositions(lab) : []), ...(steps > 0 ? await walk(lab) : [])];
+  const play = async () => [
+    ...(count > 0 ? await explorePositions(lab) : []),
+    ...(steps > 0 ? await walk(lab) : []),
+  ];
+  const outcomes = await (values.prune ? lab.withArguments(['--prune', values.prune], play) : play());
   const failed = outcomes.filter(({ failure }) => failure);
   for (const { failure } of failed) console.log(failure.split('\n').at(-1));
   console.log(`${failed.length} failed, in ${Math.round(process.uptime())} s`);

@@ -4,12 +4,14 @@ import { join } from 'node:path';
 import { SECRET } from '@leafward/model';
 import { startVault } from '../../managed/services/vault.ts';
 import { CONTROLLER_USER } from '../../rig/audit.ts';
+import { WITH_CONDITIONAL } from '../../rig/conditional.ts';
 import { startPlane } from '../../rig/plane.ts';
 import { Rig } from '../../rig/rig.ts';
 import { installApis } from './apis.ts';
 import { Journal } from './journal.ts';
 import { ApiProxy, refusal } from './proxy.ts';
 import { Run } from './run.ts';
+import { SharedApis } from './shared-apis.ts';
 
 export const CONTROLLER = {
   user: CONTROLLER_USER,
@@ -30,6 +32,8 @@ export class Lab {
   journal;
   controller;
   cloud;
+  sharedApis;
+  #options;
   #vault;
 
   /** `dir` is kept, with its logs. */
@@ -53,9 +57,12 @@ export class Lab {
     if (!kept) rig.defer(() => rm(dir, { recursive: true, force: true }));
     this.journal = new Journal(state);
     this.proxy.intercept = (request, forward) => this.#route(request, forward);
-    this.controller = await rig.controller({ server: await this.proxy.start(state, CONTROLLER), env });
+    this.#options = { server: await this.proxy.start(state, CONTROLLER), env, args: WITH_CONDITIONAL };
+    this.controller = await rig.controller(this.#options);
     this.cloud = await rig.provider();
     await installApis(rig, this.cloud);
+    this.sharedApis = new SharedApis(rig, this.cloud, dir);
+    await this.sharedApis.install();
     await rig.collectorKnows();
   }
 
@@ -104,6 +111,17 @@ export class Lab {
       await whileDown();
       await this.controller.start();
     });
+  }
+
+  /** Runs the action with a controller that has these further arguments, in place of the usual one. */
+  async withArguments(args, action) {
+    const other = this.rig.newController({ ...this.#options, args: [...this.#options.args, ...args] });
+    await this.outage(() => this.controller.kill().then(() => other.start()));
+    try {
+      return await action();
+    } finally {
+      await this.crash(() => other.kill());
+    }
   }
 
   async close() {

@@ -22,7 +22,7 @@ const TICK_MS = 500;
 /** What Kubernetes makes by itself, and what a run leaves behind. */
 const SCENERY = ['Namespace', 'ServiceAccount'];
 /** What a user deletes, to be rid of the rest. */
-const ROOTS = /^(App|Loan|DeletionGuard|Composition)$/;
+const ROOTS = /^(App|Loan|DeletionGuard|Composition|EnvironmentConfig)$/;
 
 /** An edit of the size asks for nothing to go. */
 const WISHES = new Map([

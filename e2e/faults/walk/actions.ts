@@ -44,6 +44,30 @@ export const ACTIONS = {
     args: { resources: fc.subarray(['server', 'cache']) },
     act: (walker, { resources }) => walker.revise(resources),
   },
+  'ask for the store, or stop asking': {
+    weight: 2,
+    args: { store: fc.boolean() },
+    act: onto('App', (run, claim, { store }) => run.patch(claim, { spec: { store, frozen: null } })),
+  },
+  'edit the EnvironmentConfig': {
+    weight: 2,
+    args: { key: fc.constantFrom('stroe', 'store') },
+    act: (walker, { key }) => walker.setEnvironment(key),
+  },
+  'change the function': {
+    weight: 2,
+    args: { isBroken: fc.boolean() },
+    act: (walker, { isBroken }) => walker.setFunctionBroken(isBroken),
+  },
+  'edit the XRD, and take it back': {
+    weight: 0.5,
+    args: {},
+    act: (walker) =>
+      walker.lab.sharedApis.withMistakenXrd(() =>
+        walker.awhile(() => walker.run.all('XApp')[0]?.spec.frozen),
+      ),
+  },
+  'retire an API version': { weight: 0.5, args: {}, act: ({ lab }) => lab.sharedApis.retireVersion() },
   protect: {
     weight: 2,
     args: { value: fc.constantFrom('false', null, 'true') },
@@ -121,7 +145,9 @@ export async function clearTheWay(run) {
   }
   // What was protected when its composite was forced away stays until someone lets it go.
   const composites = new Set(run.all('XApp').map(({ metadata }) => metadata.uid));
-  for (const thing of run.all('Thing').filter((it) => !composites.has(controllerOf(it)?.uid))) {
+  for (const thing of [...run.all('Thing'), ...run.all('Store')].filter(
+    (it) => !composites.has(controllerOf(it)?.uid),
+  )) {
     if (isProtected(thing)) await unlessMissing(run.annotate(thing, ANNOTATION.protected, 'false'));
   }
 }

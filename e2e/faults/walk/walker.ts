@@ -1,6 +1,9 @@
+import { rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode, isStale } from '@leafward/core';
+import { hasCode, isStale, unlessMissing } from '@leafward/core';
 import { conditionOf, controllerOf, describe, isDeleting, keyOf, sha256 } from '@leafward/model';
+import { conditionalSteps, environmentConfig } from '../../rig/conditional.ts';
 import { MAY_PRUNE, partsOf } from '../lab/apis.ts';
 import { isCurrent } from '../lab/run.ts';
 import { ACTIONS, clearTheWay } from './actions.ts';
@@ -25,6 +28,7 @@ export class Walker {
 
   async begin() {
     this.runs.push(await this.lab.newRun());
+    await this.setEnvironment('store');
     await this.revise(['server']);
   }
 
@@ -43,7 +47,9 @@ export class Walker {
     const namespace = () => run.live(run.namespace);
     await this.awhile(() => !namespace() || !isDeleting(namespace()));
     if (!namespace()) await run.apply(run.namespace);
-    return run.apply(run.claim(run.id, { writeConnectionSecretToRef: { name: 'connection' }, ...spec }));
+    return run.apply(
+      run.claim(run.id, { writeConnectionSecretToRef: { name: 'connection' }, store: true, ...spec }),
+    );
   }
 
   revise(names) {
@@ -51,7 +57,36 @@ export class Walker {
     const parts = partsOf(lab.cloud);
     const resources = Object.fromEntries(['network', ...names].map((name) => [name, parts[name]]));
     const spec = { writeConnectionSecretsToNamespace: run.id };
-    return run.apply(lab.rig.composition({ resources, spec, metadata: { name: run.id, ...MAY_PRUNE } }));
+    const store = {
+      base: lab.cloud.thing({}, {}, 'Store'),
+      when: ['spec.store', 'environment.store'],
+      unless: ['spec.frozen'],
+    };
+    const { versionFile } = lab.sharedApis;
+    const steps = conditionalSteps(run.id, {
+      resources: { store },
+      brokenFile: this.#brokenFile,
+      versionFile,
+    });
+    return run.apply(
+      lab.rig.composition({ resources, steps, spec, metadata: { name: run.id, ...MAY_PRUNE } }),
+    );
+  }
+
+  /** Any key but `store` is a typo. */
+  setEnvironment(key) {
+    return this.run.apply(environmentConfig(this.run.id, { [key]: true }));
+  }
+
+  get #brokenFile() {
+    return join(this.lab.sharedApis.dir, `${this.run.id}.broken`);
+  }
+
+  /** Nothing in the cluster shows the change, so a harmless edit of the claim brings the next render. */
+  async setFunctionBroken(isBroken) {
+    await (isBroken ? writeFile(this.#brokenFile, '') : rm(this.#brokenFile, { force: true }));
+    const [claim] = this.run.all('App');
+    if (claim) await unlessMissing(this.run.patch(claim, { spec: { isBroken } }));
   }
 
   /** Waits as a person would: not for ever. */
@@ -65,6 +100,8 @@ export class Walker {
     const { run } = this;
     const hasWaits = () => [run.live(run.namespace), ...run.objects].some((it) => it && isDeleting(it));
     const persist = (action) => run.user.eventually(() => action().then(() => true));
+    await this.setEnvironment('store');
+    await this.setFunctionBroken(false);
     await this.revise(['server']);
     for (let seen = -1; seen !== run.changes.length; ) {
       await persist(() => clearTheWay(run));
@@ -110,7 +147,7 @@ export class Walker {
       (it) =>
         !leftOut.has(it.metadata.uid) &&
         !leftOut.has(controllerOf(it)?.uid) &&
-        (it.kind !== 'Thing' || this.#isInUse(it)),
+        (!/^(Thing|Store)$/.test(it.kind) || this.#isInUse(it)),
     );
     const run = await this.lab.newRun();
     this.runs.push(run);

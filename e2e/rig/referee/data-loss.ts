@@ -14,7 +14,10 @@ import {
   isDeleting,
   type JsonObject,
   type KubeObject,
+  keyOf,
   machineryOf,
+  refKey,
+  refOf,
   sameJson,
 } from '@leafward/model';
 import type { Change } from './history.ts';
@@ -43,23 +46,25 @@ function holdsData(object: KubeObject): boolean {
 const ownerOf = (object: KubeObject, world: World) =>
   world.parentOf(object) ?? (claimRefOf(object) && world.partnerOf(object));
 
-/** The top-level composite, and its claim. */
-function topOf(object: KubeObject, world: World): KubeObject[] {
+/** The keys of the top-level composite and of its claim, which may have gone since. */
+function topOf(object: KubeObject, world: World): string[] {
   const line = [object];
-  for (let owner = ownerOf(object, world); owner && !line.includes(owner); owner = ownerOf(owner, world)) {
-    line.push(owner);
+  for (const member of line) {
+    const owner = ownerOf(member, world);
+    if (owner && !line.includes(owner)) line.push(owner);
   }
-  return line.slice(line.findLastIndex((it) => resourceNameOf(it)) + 1);
+  const top = line[line.findLastIndex((it) => resourceNameOf(it)) + 1];
+  return top ? [refOf(top), claimRefOf(top) ?? []].flat().map(refKey) : [];
 }
 
 const ownSpecOf = (object: KubeObject) =>
   filterEntries(digRecord(object, 'spec'), (field) => !/^(composit|crossplane$|resourceRef)/.test(field));
 
 function wasDroppedByEdit(object: KubeObject, world: World, wishes: Wishes): boolean {
-  const top = topOf(object, world).map(({ metadata }) => metadata.uid);
+  const top = topOf(object, world);
   const asksFor = wishes.get(resourceNameOf(object) ?? '');
   return world.stepsSince(object).some(({ actor, before, object: after }) => {
-    if (actor !== 'other' || !before || !top.includes(after.metadata.uid)) return false;
+    if (actor !== 'other' || !before || !top.includes(keyOf(after))) return false;
     const [earlier, later] = [ownSpecOf(before), ownSpecOf(after)];
     if (asksFor) return asksFor(earlier) && !asksFor(later);
     return before.metadata.generation !== after.metadata.generation && !sameJson(earlier, later);
