@@ -1,6 +1,6 @@
 import { ANNOTATION, isDeleting, type KubeObject, LABEL, labelOf, type Manifest } from '@leafward/model';
-import { expect } from 'vitest';
 import { maker } from '../rig/builders.ts';
+import { expect } from '../rig/expect.ts';
 import type { Rig } from '../rig/rig.ts';
 
 /** One Argo CD Application: a real one, or a replay of the requests that a real one sent. */

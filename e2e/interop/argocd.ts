@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { Daemon, findProgram, freePort } from '@leafward/local';
 import { conditionsOf, digRecord, digString, type Manifest, NAMESPACE } from '@leafward/model';
 import { execa } from 'execa';
-import { expect } from 'vitest';
 import { stringify } from 'yaml';
 import { ARGOCD_CM } from '../argocd/health.ts';
 import type { App, Recording } from '../argocd/scenarios.ts';
+import { expect } from '../rig/expect.ts';
 import type { Rig } from '../rig/rig.ts';
 import { peer, REDIS, requirePrivateNetwork } from './peers.ts';
 

@@ -1,6 +1,7 @@
 import { CRD, dig, digRecord, isConditionTrue, LABEL, SECRET } from '@leafward/model';
 import { CLAIM_ANCHOR, COMPOSITION_REVISION, TWIN_XRD, USAGE } from '@leafward/model/api';
-import { describe, expect } from 'vitest';
+import { describe } from 'vitest';
+import { expect } from '../rig/expect.ts';
 import { fingerprint, killedAtEveryStep } from '../rig/move.ts';
 import type { Rig } from '../rig/rig.ts';
 import { test } from './alone.ts';

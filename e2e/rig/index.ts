@@ -59,9 +59,10 @@ import { State } from '@leafward/local';
 import { test as base, inject } from 'vitest';
 import { Rig } from './rig.ts';
 
-export { describe, expect } from 'vitest';
+export { describe } from 'vitest';
 export * from './audit.ts';
 export { Cluster, eventually } from './cluster.ts';
+export { expect } from './expect.ts';
 export * from './paths.ts';
 export { Rig };
 

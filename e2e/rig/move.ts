@@ -1,5 +1,5 @@
 import { type KubeObject, keyOf } from '@leafward/model';
-import { expect } from 'vitest';
+import { expect } from './expect.ts';
 import type { Rig } from './rig.ts';
 
 /** What a move must not change: every UID, and what each composed resource asks for. */
