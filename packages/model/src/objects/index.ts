@@ -6,6 +6,7 @@ export * from './finalizers.ts';
 export * from './holds.ts';
 export * from './inheritance.ts';
 export * from './json.ts';
+export * from './key-table.ts';
 export * from './keys.ts';
 export * from './lineage.ts';
 export * from './managed-fate.ts';

@@ -1,7 +1,6 @@
 import { type Client, removeFinalizer } from '@leafward/core';
 import { each } from '@leafward/inspect/each';
 import {
-  ANNOTATION,
   conditionsOf,
   digRecord,
   FINALIZER,
@@ -11,6 +10,7 @@ import {
   isCauseKey,
   type Kind,
   type KubeObject,
+  keysRemovedAt,
   LABEL,
   type Labels,
   labelOf,
@@ -20,18 +20,6 @@ import {
   WAIT_CONDITIONS,
 } from '@leafward/model';
 import { CLAIM_ANCHOR, type Definition } from '@leafward/model/api';
-
-/** What would be stale or misleading if Leafward served the API again. Users' own settings stay. */
-const BOOKKEEPING: readonly string[] = [
-  ANNOTATION.binding,
-  ANNOTATION.claimNamespaceUid,
-  ANNOTATION.deleteAfter,
-  ANNOTATION.foreground,
-  ANNOTATION.order,
-  ANNOTATION.protectedByClaim,
-  ANNOTATION.rendered,
-  ANNOTATION.uid,
-];
 
 /** The claims and composites of an API. */
 export async function instancesOf(client: Client, { claim, composite }: Definition): Promise<KubeObject[]> {
@@ -88,14 +76,12 @@ export async function unmark(client: Client, definition: Definition): Promise<bo
 
   // An instance's own "owned" hold is its parent's business, and the parent may stay with Leafward.
   await each(instances, async (instance) =>
-    clearWaits(client, await strip(client, instance, { labels: [LABEL.released], annotations: BOOKKEEPING })),
+    clearWaits(client, await strip(client, instance, keysRemovedAt('handback'))),
   );
 
   const held = await listAll(client, [SECRET, ...instances.flatMap(inventoryOf)], LABEL.owned);
   const owned = held.filter((object) => uids.has(labelOf(object, LABEL.owned) ?? ''));
-  await each(owned, (child) =>
-    strip(client, child, { labels: [LABEL.owned], annotations: [ANNOTATION.fields, ANNOTATION.published] }),
-  );
+  await each(owned, (child) => strip(client, child, keysRemovedAt('owner-handback')));
 
   const anchors = (await listAll(client, [CLAIM_ANCHOR])).filter((anchor) => {
     const claim = parseRef(digRecord(anchor, 'spec', 'claim'));

@@ -5,6 +5,7 @@ import {
   compareVersions,
   filterEntries,
   type KubeObject,
+  keysRemovedAt,
   LABEL,
   labelOf,
   type Manifest,
@@ -21,15 +22,8 @@ export async function recordRelease(client: Client, object: KubeObject): Promise
 
 const resourceOf = (tombstone: KubeObject) => TOMBSTONE.parse(tombstone).spec.resource;
 
-/** What belonged to the object's last life. Without `binding`, a composite waits for its claim unharmed. */
-const SPENT: readonly string[] = [
-  ANNOTATION.binding,
-  ANNOTATION.deleteAfter,
-  ANNOTATION.foreground,
-  ANNOTATION.paused,
-  ANNOTATION.retry,
-  ANNOTATION.uid,
-];
+/** What belonged to the object's last life. */
+const SPENT = [...keysRemovedAt('restore').annotations, ANNOTATION.paused];
 
 /** The object that a Tombstone records. `alone` says that no composite will own it. */
 export function copyFrom(tombstone: KubeObject, { alone }: Readonly<{ alone: boolean }>): Manifest {

@@ -1,0 +1,282 @@
+// Every label and annotation of Leafward's. Each list of them derives from here, and so does docs/keys.md.
+
+/** When a key comes off: its object's API is handed back, its owner's is, or `restore` makes the object again. */
+export type Removal = 'handback' | 'owner-handback' | 'restore';
+
+export type KeyRow = Readonly<{
+  /** What follows `leafward.dev/`. */
+  name: string;
+  on: string;
+  meaning: string;
+  removedAt?: readonly Removal[];
+}>;
+
+export type SettingRow = KeyRow &
+  Readonly<{
+    /** The choices, a duration, or an example of free text. */
+    value: readonly [string, ...string[]] | 'duration' | Readonly<{ example: string }>;
+    /** The page of the manual that explains it. */
+    page: string;
+  }>;
+
+const FLAG = ['true', 'false'] as const;
+
+/** Annotations that users set. */
+export const SETTINGS = {
+  allowOrphan: {
+    name: 'allow-orphan',
+    on: 'XRD',
+    value: FLAG,
+    page: 'deletion.md',
+    meaning: 'Allows `--cascade=orphan` on its claims',
+  },
+  argocdTree: {
+    name: 'argocd-tree',
+    on: 'XRD',
+    value: FLAG,
+    page: 'argocd.md',
+    meaning: "Shows composites and resources in Argo CD's tree",
+  },
+  deleteGrace: {
+    name: 'delete-grace',
+    on: 'XRD',
+    value: 'duration',
+    page: 'undo.md',
+    meaning: "Keeps a deleted claim's composite for so long",
+  },
+  deleteStrategy: {
+    name: 'delete-strategy',
+    on: 'XRD',
+    value: ['Blocking', 'Cascading'],
+    page: 'holds.md',
+    meaning: 'Whether deleting it is refused, or takes its instances',
+  },
+  enforcedDeletePolicy: {
+    name: 'enforced-delete-policy',
+    on: 'XRD',
+    value: ['Foreground', 'Background'],
+    page: 'deletion.md',
+    meaning: "Overrides the claim's policy and the request's",
+  },
+  protectByDefault: {
+    name: 'protect-by-default',
+    on: 'XRD',
+    value: FLAG,
+    page: 'holds.md',
+    meaning: 'Protects its claims',
+  },
+  inferOrder: {
+    name: 'infer-order',
+    on: 'Composition',
+    value: FLAG,
+    page: 'order.md',
+    meaning: 'With `"false"`, only declared dependencies order a teardown',
+  },
+  prune: {
+    name: 'prune',
+    on: 'Composition',
+    value: { example: 'db,cache-*' },
+    page: 'deletion.md',
+    meaning: 'Lets those resources be destroyed once they are no longer wanted',
+  },
+  dependsOn: {
+    name: 'depends-on',
+    on: 'Composed resource',
+    value: { example: 'db,network' },
+    page: 'order.md',
+    meaning: 'Deletes it before those siblings',
+  },
+  onOwnerDelete: {
+    name: 'on-owner-delete',
+    on: 'Composed resource',
+    value: ['Delete', 'Release'],
+    page: 'deletion.md',
+    meaning: 'Whether it lives on without its composite',
+  },
+  renamedFrom: {
+    name: 'renamed-from',
+    on: 'Composed resource',
+    value: { example: 'old-name' },
+    page: 'deletion.md',
+    meaning: 'Keeps the object across a change of its resource name',
+  },
+  protected: {
+    name: 'protected',
+    on: 'Anything',
+    value: FLAG,
+    page: 'holds.md',
+    meaning: 'Refuses deletes of it, of what is beneath it and of what is above it',
+  },
+  retry: {
+    name: 'retry',
+    on: 'Managed resource',
+    value: { example: 'any new text' },
+    page: 'undo.md',
+    meaning: 'Tries again now',
+    removedAt: ['restore'],
+  },
+} as const satisfies Record<string, SettingRow>;
+
+/** Annotations in which Leafward records something about one object. A copy on another would be false. */
+export const RECORDS = {
+  // Without it, a composite that `restore` made waits for its claim unharmed.
+  binding: {
+    name: 'binding',
+    on: 'Claim, composite',
+    meaning: 'A value that the two share. Unlike a UID, it survives a restore from backup',
+    removedAt: ['handback', 'restore'],
+  },
+  claimNamespaceUid: {
+    name: 'claim-namespace-uid',
+    on: 'Composite',
+    meaning: "The UID of its claim's namespace",
+    removedAt: ['handback'],
+  },
+  composedAs: {
+    name: 'composed-as',
+    on: 'Composed resource',
+    meaning: 'Its own kind and name. Another value shows that it is a copy',
+  },
+  composedBy: {
+    name: 'composed-by',
+    on: 'Nested composite or claim',
+    meaning: 'A digest of the revisions above it, which version 0.1.0 wrote',
+  },
+  deleteAfter: {
+    name: 'delete-after',
+    on: 'Released composite',
+    meaning: 'When its teardown starts',
+    removedAt: ['handback', 'restore'],
+  },
+  external: {
+    name: 'external',
+    on: 'Managed resource',
+    meaning: 'The name, ID, server and ownership mark of its external thing',
+  },
+  fields: {
+    name: 'fields',
+    on: 'Whatever is applied',
+    meaning: 'A digest of what was last applied',
+    removedAt: ['owner-handback'],
+  },
+  foreground: {
+    name: 'foreground',
+    on: 'Claim',
+    meaning: 'That a foreground delete was seen, which a later background one does not undo',
+    removedAt: ['handback', 'restore'],
+  },
+  heldBy: {
+    name: 'held-by',
+    on: 'Whatever is held',
+    meaning: 'The kinds of the objects that cause each hold',
+  },
+  inUseBecause: { name: 'in-use-because', on: 'Whatever is held', meaning: 'Why it is in use' },
+  neededBecause: {
+    name: 'needed-because',
+    on: 'Whatever is held',
+    meaning: 'Which resource needs it in order to be deleted',
+  },
+  order: {
+    name: 'order',
+    on: 'Composite',
+    meaning: 'The order that function-sequencer declared',
+    removedAt: ['handback'],
+  },
+  parentEdits: {
+    name: 'parent-edits',
+    on: 'Nested composite or claim',
+    meaning: 'The changes of its spec that an edit at the top caused',
+  },
+  protectedBecause: { name: 'protected-because', on: 'Whatever is held', meaning: 'Why it is protected' },
+  protectedByClaim: {
+    name: 'protected-by-claim',
+    on: 'Composite',
+    meaning: "The value of `protected` that it took from its claim. Any other is the platform's",
+    removedAt: ['handback'],
+  },
+  pruneApproved: {
+    name: 'prune-approved',
+    on: 'Composite',
+    meaning: 'The UIDs of the resources that `leafward prune` has allowed to go',
+    removedAt: ['handback', 'restore'],
+  },
+  published: {
+    name: 'published',
+    on: 'Connection Secret',
+    meaning: 'When it was last written',
+    removedAt: ['owner-handback'],
+  },
+  releasedBy: {
+    name: 'released-by',
+    on: 'A former resource',
+    meaning: "The UID of the owner that let it go, or of that owner's claim",
+  },
+  rendered: {
+    name: 'rendered',
+    on: 'Composite',
+    meaning: 'The spec that last rendered, which shows what an edit has changed',
+    removedAt: ['handback'],
+  },
+  replicas: {
+    name: 'replicas',
+    on: "Crossplane's Deployment",
+    meaning: 'How many replicas it had before `takeover` stopped it',
+  },
+  restored: {
+    name: 'restored',
+    on: 'Managed resource',
+    meaning: 'That `restore` made it. It gives way when its claim is applied again',
+  },
+  standby: {
+    name: 'standby',
+    on: 'XRD',
+    meaning: 'That it is moving to or from Crossplane, and Leafward does not serve it',
+  },
+  uid: {
+    name: 'uid',
+    on: 'Composite, revision',
+    meaning: 'Its own UID. Another value shows that it was restored from a backup',
+    removedAt: ['handback', 'restore'],
+  },
+  withheld: {
+    name: 'withheld',
+    on: 'Composite',
+    meaning: 'The resources that are no longer wanted, and are kept from pruning',
+  },
+} as const satisfies Record<string, KeyRow>;
+
+export const LABELS = {
+  shard: {
+    name: 'shard',
+    on: 'XRD',
+    meaning: 'You set this one. It chooses the [process](operations.md#shards) that serves the API',
+  },
+  owned: {
+    name: 'owned',
+    on: 'Whatever is composed',
+    meaning: "The owner's UID. It keeps the garbage collector and the namespace controller off",
+    removedAt: ['owner-handback'],
+  },
+  held: {
+    name: 'held',
+    on: 'Whatever is held',
+    meaning: 'Its own UID, so that a copy of its labels holds nothing',
+  },
+  protected: {
+    name: 'protected',
+    on: 'Whatever is protected',
+    meaning: 'Whether the cause lies on the object or beneath it',
+  },
+  released: {
+    name: 'released',
+    on: 'Composite',
+    meaning: 'That it has lost its claim, and keeps running',
+    removedAt: ['handback'],
+  },
+  kept: {
+    name: 'kept',
+    on: 'CompositionRevision',
+    meaning: 'That it has outlived its Composition, because it is still in use',
+  },
+  forXrd: { name: 'for-xrd', on: 'Role, admission policy', meaning: 'The XRD that it was made for' },
+} as const satisfies Record<string, KeyRow>;
