@@ -1,4 +1,4 @@
-import { conditionOf, type KubeObject } from '@leafward/model';
+import { conditionOf, type KubeObject, refOf } from '@leafward/model';
 import type { Rig } from '../rig/index.ts';
 
 export const ANCHOR = { apiVersion: 'leafward.dev/v1alpha1', kind: 'ClaimAnchor' };
@@ -59,3 +59,10 @@ export const SCHEMA_WITH_ID = {
     status: { type: 'object', properties: { id: { type: 'string' } } },
   },
 };
+
+/** A JSON Patch under another field manager than Leafward's, which the rig's own client shares. */
+export async function editAs(rig: Rig, fieldManager: string, object: KubeObject, body, subresource = '') {
+  const path = (await rig.client.pathOf(refOf(object))) + subresource;
+  const contentType = 'application/json-patch+json';
+  return rig.client.transport.json({ method: 'PATCH', path, query: { fieldManager }, contentType, body });
+}

@@ -4,7 +4,6 @@ import {
   annotationOf,
   claimRefOf,
   describe,
-  digArray,
   digRecord,
   digString,
   externalFinalizers,
@@ -17,6 +16,7 @@ import {
   keyOf,
   LABEL,
   labelOf,
+  recordedOrder,
   refKey,
   sameKind,
 } from '@leafward/model';
@@ -92,7 +92,8 @@ function* dependentsGoFirst(change: Change, world: World, edges: readonly Edge[]
   const { object } = change;
   const name = resourceNameOf(object) ?? '';
   const parent = world.parentOf(object);
-  const order = JSON.parse((parent && annotationOf(parent, ANNOTATION.order)) || '{}');
+  const siblings = parent ? world.objects.filter((other) => world.parentOf(other) === parent) : [];
+  const order = recordedOrder(parent, siblings);
   const usages = world.objects.filter(
     (usage) =>
       /^(Cluster)?Usage$/.test(usage.kind) && isConditionTrue(usage, 'Ready') && isEnd(usage, 'of', object),
@@ -105,7 +106,7 @@ function* dependentsGoFirst(change: Change, world: World, edges: readonly Edge[]
       annotationOf(other, ANNOTATION.onOwnerDelete) !== 'Release';
     const declared = [
       ...annotationList(other, ANNOTATION.dependsOn),
-      ...digArray(order, otherName),
+      ...(order.get(otherName) ?? []),
       ...edges.filter(([dependent]) => dependent === otherName).map(([, dependency]) => dependency),
     ];
     const depends =

@@ -3,6 +3,7 @@ import {
   isStale,
   publishConnectionSecret,
   type Report,
+  removeFormerConnectionSecrets,
   StaleError,
   satisfies,
 } from '@leafward/core';
@@ -27,6 +28,7 @@ import { awaitingTeardownReport, boundReport } from './sync-status.ts';
 /** Returns when it was last written. */
 async function propagateSecret({ runtime, secrets }: Context, claim: KubeObject, composite: KubeObject) {
   const [from, to] = [connectionSecretOf(composite), connectionSecretOf(claim)];
+  if (!to) await removeFormerConnectionSecrets(runtime, secrets, claim);
   const source = from && secrets.get(from.name, from.namespace);
   // The composite's reference could name anyone's Secret. Only its own may be copied to a tenant.
   if (!to || !source || !isOwnedBy(source, composite) || !isConditionTrue(composite, 'Ready'))

@@ -1,14 +1,21 @@
-import { publishConnectionSecret } from '@leafward/core';
+import {
+  fieldsOfOthers,
+  formerConnectionSecrets,
+  publishConnectionSecret,
+  removeFormerConnectionSecrets,
+} from '@leafward/core';
 import type { Composed, Result } from '@leafward/functions';
 import {
   claimRefOf,
   connectionSecretOf,
   decodeSecret,
+  dig,
   filterEntries,
   isOwnedBy,
   type KubeObject,
   UserError,
 } from '@leafward/model';
+import { decideDetails } from './connection-details.ts';
 import type { Context } from './context.ts';
 import { isEvicted } from './targets.ts';
 
@@ -23,20 +30,30 @@ export async function publishDetails(
 ): Promise<Published> {
   const { runtime, definition, secrets, lookup } = context;
   const target = definition.spec.scope === 'LegacyCluster' ? connectionSecretOf(composite) : undefined;
-  if (!target) return { missingKeys: [] };
+  if (!target) {
+    await removeFormerConnectionSecrets(runtime, secrets, composite);
+    return { missingKeys: [] };
+  }
   const live = lookup.cached(secrets, target);
   const own = live && isOwnedBy(live, composite) ? live : undefined;
   if (own && isEvicted(context, root, own)) {
     await runtime.client.delete(own);
     throw new UserError(`spec.writeConnectionSecretToRef: namespace ${target.namespace} is being deleted`);
   }
-  // A source that is missing for a moment must not take a password away from those who use it.
-  const earlier = decodeSecret(own);
+  const secret = own ?? formerConnectionSecrets(secrets, composite)[0];
+  const others = secret && fieldsOfOthers(secret, 'data');
+  const published = decodeSecret(secret);
+  const wanted = decideDetails({
+    published,
+    rendered: composed.connectionDetails,
+    awaited: composed.awaitedDetails,
+    othersKeys: Object.keys(published).filter((key) => others?.[`f:${key}`]),
+    isEdited: dig(composite, 'status', 'observedGeneration') !== composite.metadata.generation,
+    isComplete:
+      composed.skipped.size === 0 && [...composed.resources.values()].every((it) => it.observed && it.ready),
+  });
   const keys = definition.spec.connectionSecretKeys ?? [];
-  const details = filterEntries(
-    { ...earlier, ...composed.connectionDetails },
-    (key) => keys.length === 0 || keys.includes(key),
-  );
+  const details = filterEntries(wanted, (key) => keys.length === 0 || keys.includes(key));
   return {
     at: await publishConnectionSecret(runtime, secrets, composite, target, details),
     missingKeys: keys.filter((key) => !(key in details)),

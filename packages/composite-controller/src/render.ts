@@ -81,8 +81,8 @@ export async function render(
   composition: CompositionSpec,
 ): Promise<Rendered> {
   const request = {
-    composite: withConnectionDetails(context, withoutPruneRecords(composite)),
-    resources: children.map((child) => withConnectionDetails(context, child)),
+    composite: await withConnectionDetails(context, composite, withoutPruneRecords(composite)),
+    resources: await Promise.all(children.map((child) => withConnectionDetails(context, composite, child))),
     composition,
   };
   // A function may copy a secret into a field or a message, and the API server quotes what it refuses.

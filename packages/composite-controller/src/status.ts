@@ -1,4 +1,4 @@
-import { failedReport, type Report } from '@leafward/core';
+import { failedReport, isCustomCondition, type Report } from '@leafward/core';
 import { asStored, type Composed, type Failed } from '@leafward/functions';
 import {
   available,
@@ -15,6 +15,7 @@ import {
   listSome,
   notReady,
   providerErrorOf,
+  SYSTEM_CONDITIONS,
   summarize,
   synced,
   syncFailed,
@@ -27,10 +28,10 @@ import type { Definition } from '@leafward/model/api';
 import { merged } from './record.ts';
 import type { Written } from './write-targets.ts';
 
-const SYSTEM_CONDITIONS = ['Ready', 'Synced', 'Healthy', 'UpToDate', 'Responsive', ...WAIT_CONDITIONS];
+const RESERVED_CONDITIONS = [...SYSTEM_CONDITIONS, ...WAIT_CONDITIONS];
 
 const customConditions = ({ conditions }: Composed | Failed) =>
-  conditions.filter(({ type }) => !SYSTEM_CONDITIONS.includes(type));
+  conditions.filter(({ type }) => !RESERVED_CONDITIONS.includes(type));
 
 const asUpdate = ({ type, status, reason, message }: ConditionUpdate): ConditionUpdate => ({
   type,
@@ -117,7 +118,7 @@ export function composedReport(outcome: Outcome): Report {
   return {
     conditions: [
       ...conditionsOf({ status: rendered })
-        .filter(({ type }) => !SYSTEM_CONDITIONS.includes(type))
+        .filter(({ type }) => !RESERVED_CONDITIONS.includes(type))
         .map(asUpdate),
       ...custom.map(asUpdate),
       failure ? syncFailed(failure) : synced(),
@@ -147,7 +148,7 @@ export function composedReport(outcome: Outcome): Report {
 export function failedRenderReport(composite: KubeObject, failed: Failed): Report {
   const repeated = customConditions(failed);
   const unknown = conditionsOf(composite)
-    .filter(({ type }) => !SYSTEM_CONDITIONS.includes(type) && !repeated.some((it) => it.type === type))
+    .filter(({ type }) => isCustomCondition(composite, type) && !repeated.some((it) => it.type === type))
     .map(
       ({ type }): ConditionUpdate => ({
         type,

@@ -2,13 +2,10 @@ import { byLabel, composedFilter, type Filter, matching, named } from '@leafward
 import type { Observed, Surroundings } from '@leafward/functions';
 import {
   type ConnectionDetails,
-  connectionSecretOf,
-  controllerOf,
   decodeSecret,
   describeRef,
   digString,
   groupKindOf,
-  isOwnedBy,
   type KubeObject,
   keyOf,
   SECRET,
@@ -16,16 +13,17 @@ import {
 } from '@leafward/model';
 import { FUNCTION, FUNCTION_REVISION } from '@leafward/model/api';
 import type { Context } from './context.ts';
+import { connectionSecretFor } from './resource-secret.ts';
 import { schemaOf } from './schemas.ts';
 
 const byPackage = byLabel('pkg.crossplane.io/package');
 
-export function withConnectionDetails({ lookup, secrets }: Context, object: KubeObject): Observed {
-  const ref = connectionSecretOf(object);
-  const secret = ref && lookup.cached(secrets, ref);
-  // The name may come from a claim's author.
-  const isAnothers = secret && controllerOf(secret) && !isOwnedBy(secret, object);
-  return { object, connectionDetails: decodeSecret(isAnothers ? undefined : secret) };
+export async function withConnectionDetails(
+  context: Context,
+  composite: KubeObject,
+  object: KubeObject,
+): Promise<Observed> {
+  return { object, connectionDetails: decodeSecret(await connectionSecretFor(context, composite, object)) };
 }
 
 /** Serves a pipeline from caches, so that a change to anything it read composes again. */

@@ -9,6 +9,7 @@ import {
   type KubeObject,
   keyOf,
   messageOf,
+  orderRecordOf,
   type Wait,
 } from '@leafward/model';
 import { annotationProblems, COMPOSITION_REVISION, type Selection, select } from '@leafward/model/api';
@@ -90,7 +91,7 @@ async function act(context: Context, pass: Pass): Promise<Synced> {
   const annotations = {
     ...prune.annotations,
     [ANNOTATION.uid]: awaited.length > 0 ? undefined : stored.metadata.uid,
-    [ANNOTATION.order]: Object.keys(composed.order).length > 0 ? JSON.stringify(composed.order) : null,
+    [ANNOTATION.order]: orderRecordOf(composed.order) ?? null,
     [ANNOTATION.inferOrder]: annotationOf(revision, ANNOTATION.inferOrder) ?? null,
   };
   const composite = await record(runtime.client, stored, merged(patched, { metadata: { annotations } }));

@@ -13,6 +13,7 @@ import {
   NAMESPACE,
   ownedLabel,
   refOf,
+  sequenceRecordOf,
   UserError,
 } from '@leafward/model';
 import { standingOf } from './children.ts';
@@ -46,7 +47,11 @@ export function isEvicted(context: Context, root: KubeObject, object: Manifest):
   return object.metadata.namespace !== home;
 }
 
-async function place(context: Context, composite: KubeObject, object: Manifest): Promise<Manifest> {
+async function place(
+  context: Context,
+  composite: KubeObject,
+  { object, places }: DesiredResource,
+): Promise<Manifest> {
   const { namespaced } = await context.runtime.client.discovery.resolve(object);
   if (composite.metadata.namespace && !namespaced) {
     throw new UserError(`a namespaced composite cannot compose the cluster-scoped kind ${object.kind}`);
@@ -60,7 +65,11 @@ async function place(context: Context, composite: KubeObject, object: Manifest):
     ...object,
     metadata: {
       ...placed,
-      annotations: { ...annotations, [ANNOTATION.composedAs]: keyOf({ ...object, metadata: placed }) },
+      annotations: {
+        ...annotations,
+        [ANNOTATION.composedAs]: keyOf({ ...object, metadata: placed }),
+        ...(places.length > 0 && { [ANNOTATION.sequence]: sequenceRecordOf(places) }),
+      },
       labels: { ...labels, ...ownedLabel(composite) },
     },
   };
@@ -71,11 +80,12 @@ export async function targetOf(
   context: Context,
   composite: KubeObject,
   listed: ReadonlyMap<string, KubeObject>,
-  [name, { object, observed, ready }]: readonly [string, DesiredResource],
+  [name, resource]: readonly [string, DesiredResource],
 ): Promise<Target> {
+  const { object, observed, ready } = resource;
   let live = observed && listed.get(keyOf(observed));
   try {
-    const manifest = await place(context, composite, object);
+    const manifest = await place(context, composite, resource);
     // The watch begins before the create, so that no change to the new object is missed.
     const cache = await context.lookup.composedCacheOf(manifest);
     const occupant = context.lookup.cached(cache, refOf(manifest)) ?? listed.get(keyOf(manifest));

@@ -2,8 +2,6 @@ import { ApiError, isStale, type Runtime } from '@leafward/core';
 import type { Composed } from '@leafward/functions';
 import {
   COMPOSED_MANAGER,
-  digRecord,
-  encodeSecret,
   groupKindOf,
   isDeleting,
   type KubeObject,
@@ -16,21 +14,11 @@ import {
 import pMap from 'p-map';
 import { REQUESTS_PER_COMPOSITE } from './children.ts';
 import type { Target } from './targets.ts';
+import { writable } from './writable.ts';
 
 /** Crossplane's name for it. Under another, the fields that Crossplane applied would never be dropped. */
 export const composedManager = (composite: KubeObject): string =>
   COMPOSED_MANAGER + sha256(composite.metadata.name + groupKindOf(composite));
-
-/** The API server stores `stringData` as `data` and ignores `status`, so neither could be compared as given. */
-function comparable({ status, ...manifest }: Manifest, hasStatusSubresource: boolean): Manifest {
-  if (!sameKind(manifest, SECRET)) return hasStatusSubresource ? manifest : { ...manifest, status };
-  const { stringData, ...secret } = manifest;
-  const texts = Object.entries(digRecord(stringData) ?? {}).map(([key, text]) => [
-    key,
-    Buffer.from(String(text)),
-  ]);
-  return { ...secret, data: { ...digRecord(secret, 'data'), ...encodeSecret(Object.fromEntries(texts)) } };
-}
 
 /** The API server quotes the values that it refuses. */
 function describeRefusal(error: unknown, manifest: Manifest): string {
@@ -59,10 +47,7 @@ export async function writeTargets(
     const { live, cache, obstacle } = target;
     if (!cache) return { target, live, fault: obstacle };
     try {
-      const manifest = comparable(
-        target.manifest,
-        (await client.discovery.resolve(target.manifest)).hasStatus,
-      );
+      const manifest = writable(target.manifest, (await client.discovery.resolve(target.manifest)).hasStatus);
       if (!live) cache.expect(manifest.metadata.name, manifest.metadata.namespace);
       // An edit may be what lets a deleting resource go, but it can take no new finalizer.
       const finalizers = manifest.metadata.finalizers?.filter(

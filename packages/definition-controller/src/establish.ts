@@ -1,4 +1,3 @@
-import { withFieldsDigest } from '@leafward/core';
 import { claimCrdOf, companionRefsOf, companionsOf, compositeCrdOf, xrdProblems } from '@leafward/definition';
 import {
   conditionOf,
@@ -49,7 +48,7 @@ async function establishCrd(
   live: KubeObject | undefined,
 ): Promise<boolean> {
   // A merge patch, unlike an apply, drops schema keywords that Kubernetes does not know, as Crossplane does.
-  const crd = live && isDeleting(live) ? live : await runtime.writer.merge(withFieldsDigest(wanted), live);
+  const crd = live && isDeleting(live) ? live : await runtime.writer.merge(wanted, live);
   const names = conditionOf(crd, 'NamesAccepted');
   if (names?.status === 'False') throw new UserError(`spec.names: ${names.message}`);
   return isConditionTrue(crd, 'Established');

@@ -1,4 +1,14 @@
-import { describe, digRecord, digString, type JsonObject, keyOf, type Manifest } from '@leafward/model';
+import {
+  describe,
+  digRecord,
+  digString,
+  filterEntries,
+  isBookkeeping,
+  type JsonObject,
+  keyOf,
+  type Manifest,
+  orderOfPlaces,
+} from '@leafward/model';
 import type { Composed, DesiredResource, Result } from './contract.ts';
 import { Fault } from './fault.ts';
 import { LIMITS } from './limits.ts';
@@ -14,7 +24,7 @@ export function assemble(
   composite: Manifest,
   write: Composed['write'],
 ): Composed {
-  const { desired, withheld, conditions, context, ttlMs } = outcome;
+  const { desired, withheld, places, awaitedDetails, conditions, context, ttlMs } = outcome;
   if (desired.resources.size > LIMITS.resources) {
     throw new Fault(`${desired.resources.size} resources are wanted, but the limit is ${LIMITS.resources}`);
   }
@@ -33,7 +43,7 @@ export function assemble(
       if (twin !== undefined) throw new Fault(`"${twin}" is also ${describe(object)}`);
       namesByKey.set(keyOf(object), name);
       const nameIsDerived = !observed?.metadata.name && !digString(resource, 'metadata', 'name');
-      resources.push([name, { object, observed, nameIsDerived, ready }]);
+      resources.push([name, { object, observed, nameIsDerived, places: places.get(name) ?? [], ready }]);
       results.push(...namespaceWarning(name, resource, object));
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
@@ -54,7 +64,8 @@ export function assemble(
     composite: compositeFields(desired.composite.resource, write),
     connectionDetails: desired.composite.connectionDetails ?? {},
     ready: desired.composite.ready,
-    order: dependenciesByName(outcome.order),
+    awaitedDetails,
+    order: orderOfPlaces(places),
     context,
     ttlMs,
     results,
@@ -79,14 +90,9 @@ function compositeFields(wanted: JsonObject, write: Composed['write']): JsonObje
     const value = digRecord(wanted, field);
     if (value) fields[field] = value;
   }
-  return fields;
-}
-
-function dependenciesByName(edges: Outcome['order']): Composed['order'] {
-  const byName = new Map<string, Set<string>>();
-  for (const [dependent, dependency] of edges) {
-    byName.set(dependent, (byName.get(dependent) ?? new Set<string>()).add(dependency));
-  }
-  const entries = [...byName].map(([name, dependencies]) => [name, [...dependencies].sort()] as const);
-  return Object.fromEntries(entries.sort(([a], [b]) => compareText(a, b)));
+  const annotations = digRecord(fields, 'metadata', 'annotations');
+  if (!annotations) return fields;
+  // A patch may copy all of a resource's annotations, and with them records that are true only of that resource.
+  const own = filterEntries(annotations, (key) => !isBookkeeping(key));
+  return { ...fields, metadata: { ...digRecord(fields, 'metadata'), annotations: own } };
 }

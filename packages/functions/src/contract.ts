@@ -1,4 +1,13 @@
-import type { ConditionUpdate, ConnectionDetails, JsonObject, Kind, Labels, Manifest } from '@leafward/model';
+import type {
+  ConditionUpdate,
+  ConnectionDetails,
+  JsonObject,
+  Kind,
+  Labels,
+  Manifest,
+  SequenceOrder,
+  SequencePlace,
+} from '@leafward/model';
 import type { CompositionSpec } from '@leafward/model/api';
 
 export type Observed = Readonly<{ object: Manifest; connectionDetails: ConnectionDetails }>;
@@ -33,6 +42,8 @@ export type DesiredResource = Readonly<{
   observed?: Manifest;
   /** Its name comes from the composite's UID, and neither from a template nor from a live object. */
   nameIsDerived: boolean;
+  /** Where sequencer rules put it. */
+  places: readonly SequencePlace[];
   ready: boolean;
 }>;
 
@@ -61,10 +72,12 @@ export type Composed = Report &
     /** The composite's own fields to merge in: `status`, and in Resources mode also `spec` and `metadata`. */
     composite: JsonObject;
     connectionDetails: ConnectionDetails;
+    /** Keys that templates declare and whose source is missing. Undefined if a step does not say what it declares. */
+    awaitedDetails?: readonly string[];
     /** Set when a function overrides the composite's readiness. */
     ready?: boolean;
     /** From a resource name to the names that it depends on, as sequencer rules declare. */
-    order: Readonly<Record<string, readonly string[]>>;
+    order: SequenceOrder;
     context: JsonObject;
     /** The shortest TTL of a function that is not built in. */
     ttlMs?: number;

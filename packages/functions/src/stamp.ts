@@ -15,14 +15,11 @@ import {
   type Metadata,
   nameProblem,
   type OwnerReference,
-  sha256,
   withoutHolds,
 } from '@leafward/model';
 import { Fault, fieldName } from './fault.ts';
+import { derivedName, namePrefixFor } from './names.ts';
 import { describeType } from './values.ts';
-
-const MAX_DERIVED_NAME = 63;
-const HASH_LENGTH = 12;
 
 /** Gives a rendered resource its name, and the marks that tie it to its composite. */
 export function stamp(
@@ -64,18 +61,13 @@ function newIdentity(
   const [given, prefix, namespace] = ['name', 'generateName', 'namespace'].map((field) =>
     digString(resource, 'metadata', field),
   );
-  const generateName = given ? prefix : (prefix ?? `${root}-`);
-  const name = given ?? derivedName(generateName ?? '', (composite.metadata.uid ?? '') + resourceName);
-  const isRbac = groupOf({ apiVersion: String(resource.apiVersion) }) === 'rbac.authorization.k8s.io';
+  const kind = { apiVersion: String(resource.apiVersion), kind: String(resource.kind) };
+  const generateName = given ? prefix : (prefix ?? namePrefixFor(kind, root));
+  const name = given ?? derivedName(kind, generateName ?? '', (composite.metadata.uid ?? '') + resourceName);
+  const isRbac = groupOf(kind) === 'rbac.authorization.k8s.io';
   const problem = nameProblem(isRbac ? name.replaceAll(':', '') : name);
   if (problem) throw new Fault(problem, 'metadata.name');
   return { name, generateName, namespace };
-}
-
-/** Crossplane v2's names. A retry derives the same one, so it finds what the first try made. */
-function derivedName(prefix: string, seed: string): string {
-  const stem = prefix.replace(/-$/, '').slice(0, MAX_DERIVED_NAME - HASH_LENGTH - 1);
-  return `${stem}-${sha256(seed).slice(0, HASH_LENGTH)}`;
 }
 
 function stringMap(resource: JsonObject, field: 'labels' | 'annotations'): Labels {

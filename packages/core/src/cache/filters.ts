@@ -1,7 +1,7 @@
 import {
   CONNECTION_SECRET_TYPE,
-  groupOf,
   hasLabels,
+  isBuiltInKind,
   type Kind,
   type KubeObject,
   LABEL,
@@ -28,7 +28,7 @@ const COMPOSED = labelled(LABEL.composite);
 
 /** Of a built-in kind such as Secret, only what is composed is cached. A custom kind shares one whole watch. */
 export const composedFilter = (kind: Kind): Filter | undefined =>
-  /^[^.]*$|\.k8s\.io$/.test(groupOf(kind)) ? COMPOSED : undefined;
+  isBuiltInKind(kind) ? COMPOSED : undefined;
 
 export const CONNECTION_SECRETS: Filter = {
   selector: { fieldSelector: `type=${CONNECTION_SECRET_TYPE}` },

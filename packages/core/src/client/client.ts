@@ -18,6 +18,7 @@ import { Subject } from 'rxjs';
 import { type ClusterOptions, loadEndpoint } from '../kubeconfig/endpoint.ts';
 import { apiPath, Discovery, pathSegment } from './discovery.ts';
 import { hasCode, StaleError } from './errors.ts';
+import { noteFieldOwners } from './field-owners.ts';
 import { type Request, Transport } from './transport.ts';
 
 export type Selector = Readonly<{ namespace?: string; labelSelector?: string; fieldSelector?: string }>;
@@ -30,9 +31,9 @@ const PAGE_SIZE = '500';
 export function received(reply: unknown, { apiVersion, kind }: Kind): KubeObject {
   if (!isRecord(reply) || !isRecord(reply.metadata))
     throw new Error(`the API server sent a malformed ${kind}`);
-  const { managedFields: _, ...metadata } = reply.metadata;
+  const { managedFields, ...metadata } = reply.metadata;
   // Items in lists of built-in kinds carry no type.
-  return { ...reply, apiVersion, kind, metadata } as KubeObject;
+  return noteFieldOwners({ ...reply, apiVersion, kind, metadata } as KubeObject, managedFields);
 }
 
 /**

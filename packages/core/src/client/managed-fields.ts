@@ -1,14 +1,7 @@
 import { ANNOTATION, digArray, digString, type KubeObject, refOf } from '@leafward/model';
 import type { Client } from './client.ts';
 import { unlessMissing } from './errors.ts';
-
-/**
- * Who wrote with merge patches what is now applied: Resources mode, and Crossplane's older claim syncer.
- * Crossplane's manager is the file name of its binary.
- */
-const PREDECESSOR = /^(crossplane|leafward$)/;
-/** The API server's name for the owner of whatever a first apply finds on an object that has no managers. */
-const LEFTOVER = 'before-first-apply';
+import { LEFTOVER_MANAGER, MERGING_MANAGER } from './field-owners.ts';
 
 /** A live read, since caches do not keep `managedFields`. */
 export async function managersOf(client: Client, object: KubeObject): Promise<readonly unknown[]> {
@@ -21,7 +14,7 @@ export async function managersOf(client: Client, object: KubeObject): Promise<re
 export function upgradedManagers(entries: readonly unknown[], manager: string, apiVersion: string) {
   const managerOf = (entry: unknown) => (digString(entry, 'subresource') ? '' : digString(entry, 'manager'));
   const hasApplied = entries.some((entry) => managerOf(entry) === manager);
-  const isOutdated = (name = '') => name === LEFTOVER || (!hasApplied && PREDECESSOR.test(name));
+  const isOutdated = (name = '') => name === LEFTOVER_MANAGER || (!hasApplied && MERGING_MANAGER.test(name));
   const kept = entries.filter((entry) => !isOutdated(managerOf(entry)));
   if (hasApplied) return kept.length < entries.length ? kept : undefined;
   if (kept.length > 0 && kept.length === entries.length) return undefined;

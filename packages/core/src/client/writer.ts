@@ -1,48 +1,67 @@
 import {
   ANNOTATION,
   annotationOf,
-  dig,
+  filterEntries,
   finalizersOf,
+  isBuiltInKind,
   isRecord,
   type JsonObject,
   type KubeObject,
   type Manifest,
   type OwnerReference,
   ownersOf,
+  SECRET,
   sameJson,
+  sameKind,
   sha256,
 } from '@leafward/model';
 import QuickLru from 'quick-lru';
 import type { Client } from './client.ts';
+import { type Comparison, isInPlace, satisfies, withSelectorsRestored } from './drift.ts';
+import { fieldsOwnedBy, MERGED } from './field-owners.ts';
 import { upgradeManagedFields } from './managed-fields.ts';
+import { withOthersStatus } from './shared-status.ts';
 
-/** Lists that several writers share, in any order. */
-const SHARED_LISTS = new Set(['finalizers', 'ownerReferences']);
-
-/** Whether `live` already has everything that `wanted` says. Null and empty values ask for nothing. */
-export function satisfies(live: unknown, wanted: unknown, field = ''): boolean {
-  if (wanted === undefined || wanted === null) return true;
-  if (isRecord(wanted)) {
-    return Object.entries(wanted).every(([name, value]) => satisfies(dig(live, name), value, name));
-  }
-  if (!Array.isArray(wanted)) return live === wanted;
-  const items: readonly unknown[] = Array.isArray(live) ? live : [];
-  return SHARED_LISTS.has(field)
-    ? wanted.every((item) => items.some((candidate) => satisfies(candidate, item)))
-    : wanted.length === items.length && wanted.every((item, i) => satisfies(items[i], item));
-}
-
-function shapeOf(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(shapeOf).join()}]`;
-  if (!isRecord(value)) return '';
+/** The value's structure as text, whatever the order of its fields. */
+function outline(value: unknown, leaf: (value: unknown) => string): string {
+  if (Array.isArray(value)) return `[${value.map((item) => outline(item, leaf)).join()}]`;
+  if (!isRecord(value)) return leaf(value);
   const fields = Object.keys(value).filter((field) => value[field] !== undefined && value[field] !== null);
-  return `{${fields.sort().map((field) => field + shapeOf(value[field]))}}`;
+  return `{${fields.sort().map((field) => field + outline(value[field], leaf))}}`;
 }
 
-/** Comparing values cannot show that a field is no longer wanted. A digest of the field names can. */
-export function withFieldsDigest(manifest: Manifest, tracked: Manifest = manifest): Manifest {
-  const digest = sha256(shapeOf(tracked)).slice(0, 12);
-  const annotations = { ...manifest.metadata.annotations, [ANNOTATION.fields]: digest };
+/** What an object records of its last write, as `NAMES.VALUES`. Version 0.1.0 recorded only the names. */
+type Digests = Readonly<{ names?: string; values?: string }>;
+
+export function digestsOf(manifest: Manifest, tracked = manifest): Digests {
+  const digest = (text: string) => sha256(text).slice(0, 12);
+  return {
+    names: digest(outline(tracked, () => '')),
+    // Tools that hide a Secret's data show its annotations, and a digest would let a password be guessed.
+    values: sameKind(manifest, SECRET) ? undefined : digest(outline(manifest, JSON.stringify)),
+  };
+}
+
+function recordedDigests(object: KubeObject): Digests {
+  const [names, values] = annotationOf(object, ANNOTATION.fields)?.split('.') ?? [];
+  return { names, values };
+}
+
+function compare(object: KubeObject, wanted: Digests): Comparison {
+  const { names, values } = recordedDigests(object);
+  return {
+    isBuiltIn: isBuiltInKind(object),
+    sameNames: names === wanted.names,
+    sameValues: values !== undefined && values === wanted.values,
+  };
+}
+
+const digestAnnotation = ({ names, values }: Digests) => ({
+  [ANNOTATION.fields]: values ? `${names}.${values}` : (names ?? ''),
+});
+
+function withDigests(manifest: Manifest, digests: Digests): Manifest {
+  const annotations = { ...manifest.metadata.annotations, ...digestAnnotation(digests) };
   return { ...manifest, metadata: { ...manifest.metadata, annotations } };
 }
 
@@ -59,9 +78,46 @@ function withSharedLists(manifest: Manifest, live: KubeObject): Manifest {
   return { ...manifest, metadata };
 }
 
-/** Writes that are skipped when they would change nothing, which is what keeps an idle cluster quiet. */
+/** The merge patch for this manifest, and whether it is known to change nothing. */
+function planMerge(manifest: Manifest, digests: Digests, live: KubeObject) {
+  const owned = fieldsOwnedBy(live, MERGED);
+  const wanted = isBuiltInKind(manifest)
+    ? (withSelectorsRestored(live, manifest, owned) as Manifest)
+    : manifest;
+  const isMerged = (comparison: Comparison) =>
+    sameJson(wanted, manifest) &&
+    (owned
+      ? isInPlace(live, manifest, owned, { ...comparison, merge: 'outsideLists' })
+      : satisfies(live, manifest));
+  const recorded = recordedDigests(live);
+  const comparison = compare(live, digests);
+  if (isMerged(comparison) && (owned || comparison.sameNames || !recorded.names)) return undefined;
+
+  // Writing its lists again would take out what admission has put in them, which a Pod, for one, refuses.
+  const lacksOnlyDigests =
+    !recorded.values &&
+    (comparison.sameNames || !recorded.names) &&
+    satisfies(live, manifest) &&
+    isMerged({ ...comparison, sameNames: true, sameValues: true });
+  return lacksOnlyDigests
+    ? { metadata: { annotations: digestAnnotation(digests) } }
+    : withSharedLists(withDigests(wanted, digests), live);
+}
+
+/** An object as far as a write of its spec could change it. */
+const withoutStatus = (object: KubeObject) => ({
+  ...object,
+  metadata: filterEntries<unknown>(object.metadata, (field) => field !== 'resourceVersion'),
+  status: undefined,
+});
+
+/**
+ * Writes that are skipped when they are known to change nothing, which keeps an idle cluster quiet. That is
+ * known from the object alone, so it holds after a restart: the object records digests of what was last written,
+ * and the API server records which of those fields nobody has changed since.
+ */
 export class Writer {
-  /** Writes that the server accepted but stored differently (pruned, defaulted, normalised). */
+  /** Writes whose result did not look settled, such as one of a field that the server drops. */
   readonly #futile = new QuickLru<string, true>({ maxSize: 20_000 });
 
   constructor(private readonly client: Client) {}
@@ -71,32 +127,39 @@ export class Writer {
    * field of `tracked` earns a write merely by coming or going.
    */
   async apply(manifest: Manifest, fieldManager: string, live: KubeObject | undefined, tracked = manifest) {
-    const wanted = withFieldsDigest(manifest, tracked);
-    return this.#unlessSettled(
-      live,
-      wanted,
-      (object) => satisfies(object, wanted),
-      async () => {
-        const isFirstApply = live && !annotationOf(live, ANNOTATION.fields);
-        const onto = isFirstApply ? await upgradeManagedFields(this.client, live, fieldManager) : live;
-        return this.client.apply(wanted, fieldManager, onto ?? 'nothing');
-      },
-    );
+    const digests = digestsOf(manifest, tracked);
+    const isSettled = (object: KubeObject) => {
+      const comparison = compare(object, digests);
+      return (
+        comparison.sameNames && isInPlace(object, manifest, fieldsOwnedBy(object, fieldManager), comparison)
+      );
+    };
+    return this.#unlessSettled(live, manifest, isSettled, async () => {
+      const isFirstApply =
+        live && !(annotationOf(live, ANNOTATION.fields) && fieldsOwnedBy(live, fieldManager));
+      const onto = isFirstApply ? await upgradeManagedFields(this.client, live, fieldManager) : live;
+      return this.client.apply(withDigests(manifest, digests), fieldManager, onto ?? 'nothing');
+    });
   }
 
-  /** Create, or merge patch: fields that the manifest no longer sets stay. */
+  /** Create, or merge patch: fields that the manifest no longer sets stay, unless they are inside a list. */
   async merge(manifest: Manifest, live: KubeObject | undefined): Promise<KubeObject> {
+    const digests = digestsOf(manifest);
+    const patchFor = (object: KubeObject) => planMerge(manifest, digests, object);
     return this.#unlessSettled(
       live,
       manifest,
-      (object) => satisfies(object, manifest),
+      (object) => !patchFor(object),
       () =>
-        live ? this.client.mergePatch(live, withSharedLists(manifest, live)) : this.client.create(manifest),
+        live
+          ? this.client.mergePatch(live, patchFor(live) ?? {})
+          : this.client.create(withDigests(manifest, digests)),
     );
   }
 
-  /** Replaces the whole status, unless the object has changed since it was read. */
-  async status(live: KubeObject, status: JsonObject): Promise<KubeObject> {
+  /** Replaces the status, but for what other managers own. Fails if the object has changed since it was read. */
+  async status(live: KubeObject, own: JsonObject): Promise<KubeObject> {
+    const status = withOthersStatus(live, own);
     const write = () =>
       this.client.jsonPatch(
         live,
@@ -106,17 +169,17 @@ export class Writer {
         ],
         'status',
       );
-    return this.#unlessSettled(live, status, (object) => sameJson(object.status, status), write);
+    return this.#unlessSettled(live, { status }, (object) => sameJson(object.status, status), write);
   }
 
   async #unlessSettled(
     live: KubeObject | undefined,
-    wanted: unknown,
+    wanted: JsonObject,
     isSettled: (object: KubeObject) => boolean,
     write: () => Promise<KubeObject>,
   ): Promise<KubeObject> {
-    const attempt = ({ metadata }: KubeObject) =>
-      sha256(`${metadata.uid} ${metadata.resourceVersion} ${JSON.stringify(wanted)}`);
+    const attempt = (object: KubeObject) =>
+      sha256(outline([wanted.status ? object : withoutStatus(object), wanted], JSON.stringify));
     if (live && (isSettled(live) || this.#futile.has(attempt(live)))) return live;
     const written = await write();
     if (!isSettled(written)) this.#futile.set(attempt(written), true);

@@ -3,18 +3,23 @@ import {
   annotationOf,
   CONNECTION_SECRET_TYPE,
   type ConnectionDetails,
+  connectionSecretOf,
   controllerOf,
   controllerRefTo,
   describeRef,
   digRecord,
   encodeSecret,
+  hasCurrentOwner,
+  holdsOn,
   isOwnedBy,
   type KubeObject,
+  keyOf,
   LABEL,
   labelOf,
   type ObjectRef,
   ownedLabel,
-  ownersOf,
+  ownersWith,
+  refKey,
   SECRET,
   sameJson,
   sameKind,
@@ -23,6 +28,8 @@ import {
 } from '@leafward/model';
 import type { Cache } from '../cache/cache.ts';
 import { byOwnerUid } from '../cache/indexes.ts';
+import type { Client } from '../client/client.ts';
+import { satisfies } from '../client/drift.ts';
 import { isStale } from '../client/errors.ts';
 import { disown } from '../client/ownership.ts';
 import type { Runtime } from './runtime.ts';
@@ -34,26 +41,62 @@ function publishedAt(secret: KubeObject): string | undefined {
 }
 
 /**
- * Makes `target` hold exactly these details, owned by `owner` and held against the collector. `secrets` is
- * the cache of `CONNECTION_SECRETS`. Returns when Leafward last wrote it, if it has.
+ * The Secrets that Leafward published for this owner under a name that the owner no longer gives. A copy of one
+ * carries its labels and its owner, but not its own name in the annotation.
+ */
+export function formerConnectionSecrets(secrets: Cache, owner: KubeObject): KubeObject[] {
+  const target = connectionSecretOf(owner);
+  return secrets
+    .find(byOwnerUid, owner.metadata.uid)
+    .filter((secret) => annotationOf(secret, ANNOTATION.publishedAs) === keyOf(secret))
+    .filter((secret) => controllerOf(secret)?.uid === owner.metadata.uid)
+    .filter((secret) => !target || refKey(target) !== keyOf(secret));
+}
+
+/** Removes them once the new one exists, or if there is to be none. One that is in use or protected stays. */
+export async function removeFormerConnectionSecrets({ client }: Runtime, secrets: Cache, owner: KubeObject) {
+  const target = connectionSecretOf(owner);
+  const current = target && secrets.get(target.name, target.namespace);
+  if (target && !(current && isOwnedBy(current, owner))) return;
+  for (const secret of formerConnectionSecrets(secrets, owner)) {
+    if (holdsOn(secret).length === 0) await client.delete(secret);
+  }
+}
+
+/**
+ * Makes `target` hold exactly these details, owned by `owner` and held against the collector, and removes the
+ * owner's former Secrets. `secrets` is the cache of `CONNECTION_SECRETS`. Returns when the details last changed.
  */
 export async function publishConnectionSecret(
-  { client }: Runtime,
+  runtime: Runtime,
   secrets: Cache,
   owner: KubeObject,
   target: ObjectRef,
   details: ConnectionDetails,
 ): Promise<string | undefined> {
+  const live = secrets.get(target.name, target.namespace);
+  const secret = await writeSecret(runtime.client, live, owner, target, encodeSecret(details));
+  await removeFormerConnectionSecrets(runtime, secrets, owner);
+  return publishedAt(secret);
+}
+
+async function writeSecret(
+  client: Client,
+  cached: KubeObject | undefined,
+  owner: KubeObject,
+  target: ObjectRef,
+  data: Record<string, string>,
+): Promise<KubeObject> {
   const { name, namespace } = target;
-  const data = encodeSecret(details);
-  const now = timestamp();
-  const marks = { labels: ownedLabel(owner), annotations: { [ANNOTATION.published]: now } };
-  let live = secrets.get(name, namespace);
+  const marks = (time = timestamp()) => ({
+    labels: ownedLabel(owner),
+    annotations: { [ANNOTATION.published]: time, [ANNOTATION.publishedAs]: refKey(target) },
+  });
+  let live = cached;
   if (!live) {
-    const metadata = { name, namespace, ...marks, ownerReferences: [controllerRefTo(owner)] };
+    const metadata = { name, namespace, ...marks(), ownerReferences: [controllerRefTo(owner)] };
     try {
-      await client.create({ ...SECRET, metadata, type: CONNECTION_SECRET_TYPE, data });
-      return now;
+      return await client.create({ ...SECRET, metadata, type: CONNECTION_SECRET_TYPE, data });
     } catch (error) {
       live = isStale(error) ? await client.get(target) : undefined;
       if (!live) throw error;
@@ -69,12 +112,19 @@ export async function publishConnectionSecret(
     throw new UserError(`spec.writeConnectionSecretToRef: ${describeRef(target)} exists and ${holder}`);
   }
   const old = digRecord(live, 'data') ?? {};
-  if (isOwnedBy(live, owner) && labelOf(live, LABEL.owned) && sameJson(old, data)) return publishedAt(live);
-  const ownerReferences = [...ownersOf(live).filter((other) => other !== controller), controllerRefTo(owner)];
+  const isCurrent = sameJson(old, data);
+  const metadata = marks(isCurrent ? publishedAt(live) : undefined);
+  if (isCurrent && hasCurrentOwner(live, owner) && satisfies(live.metadata, metadata)) return live;
   const dropped = Object.fromEntries(Object.keys(old).map((key) => [key, null]));
-  await client.mergePatch(live, { metadata: { ...marks, ownerReferences }, data: { ...dropped, ...data } });
-  return now;
+  return client.mergePatch(live, {
+    metadata: { ...metadata, ownerReferences: ownersWith(live, owner) },
+    data: { ...dropped, ...data },
+  });
 }
+
+const isOriginal = (secret: KubeObject, owner: KubeObject): boolean =>
+  labelOf(secret, LABEL.owned) === owner.metadata.uid &&
+  [undefined, keyOf(secret)].includes(annotationOf(secret, ANNOTATION.publishedAs));
 
 /**
  * The last step of an owner's deletion, since the collector is held off its secrets. `target` is read live
@@ -93,6 +143,6 @@ export async function retireConnectionSecrets(
     : undefined;
   for (const secret of new Set([...owned, ...(named ? [named] : [])])) {
     if (isOwnedBy(secret, owner)) await client.delete(secret);
-    else if (!controllerOf(secret)) await disown(client, secret, owner);
+    else if (!controllerOf(secret) && isOriginal(secret, owner)) await disown(client, secret, owner);
   }
 }

@@ -8,16 +8,19 @@ import {
   messageOf,
   notReady,
   rootCausesFirst,
+  SYSTEM_CONDITIONS,
   sameJson,
   summarize,
   synced,
   syncFailed,
   syncPaused,
   timestamp,
+  WAIT_CONDITIONS,
   type Wait,
   waitingStatus,
 } from '@leafward/model';
 import { isStale } from '../client/errors.ts';
+import { isOthersCondition, withOthersStatus } from '../client/shared-status.ts';
 import { type StatusUpdate, writeStatus } from './controller.ts';
 import type { Turn } from './queue.ts';
 import type { Runtime } from './runtime.ts';
@@ -26,7 +29,7 @@ import type { Runtime } from './runtime.ts';
 export type Report = Readonly<{
   conditions: readonly ConditionUpdate[];
   waits: readonly Wait[];
-  /** The status fields beside conditions and blockers, if they are to be replaced. */
+  /** The other status fields, if they are to be replaced. A custom condition that is not stated then goes too. */
   fields?: JsonObject;
   /** The outcome does not reflect the current spec yet. */
   behind?: boolean;
@@ -54,14 +57,22 @@ export const deletingReport = (waits: readonly Wait[]): Report => ({
   waits,
 });
 
+/** A condition that came from a Composition: neither the controller's own, nor another manager's. */
+export const isCustomCondition = (object: KubeObject, type: string): boolean =>
+  !SYSTEM_CONDITIONS.includes(type) && !WAIT_CONDITIONS.includes(type) && !isOthersCondition(object, type);
+
 /** The status of a claim or composite that says this. */
 export function statusUpdateOf(object: KubeObject, report: Report): StatusUpdate {
   const old = digRecord(object, 'status');
-  const status = {
+  const { conditions, blockers } = waitingStatus(object, report.conditions, report.waits, timestamp());
+  const isCurrent = ({ type }: ConditionUpdate) =>
+    !isCustomCondition(object, type) || report.conditions.some((stated) => stated.type === type);
+  const status = withOthersStatus(object, {
     ...(report.fields ?? old),
-    ...waitingStatus(object, report.conditions, report.waits, timestamp()),
+    blockers,
+    conditions: report.fields ? conditions.filter(isCurrent) : conditions,
     observedGeneration: report.behind ? old?.observedGeneration : object.metadata.generation,
-  };
+  });
   const settled = !report.behind && isConditionTrue({ status }, 'Ready');
   // Other resources may be waiting for a field, so a change of one is never put off.
   const hasNewFields = !sameJson({ ...status, ...PROGRESS_FIELDS }, { ...old, ...PROGRESS_FIELDS });

@@ -48,6 +48,6 @@ export const autoReady: BuiltIn = (input = {}, { cel }) => {
       }
       resources.set(name, { ...wanted, ready: ready ?? (isHealthy(live) || undefined) });
     }
-    return { desired: { ...desired, resources }, results };
+    return { desired: { ...desired, resources }, results, awaitedDetails: [] };
   };
 };

@@ -82,7 +82,11 @@ export function compileEnvironment(input: JsonObject, field: string): Runner {
       return found ? choose(found).map((config) => dataOf(config, target)) : [];
     });
     const layers = [environmentIn(context), data.flat().reduce(overlay, {})];
-    return { requirements, context: withEnvironment(context, layers.reduce(overlay, defaultData ?? {})) };
+    return {
+      requirements,
+      awaitedDetails: [],
+      context: withEnvironment(context, layers.reduce(overlay, defaultData ?? {})),
+    };
   };
 }
 

@@ -7,8 +7,12 @@ const status = (object: Manifest, field: string): unknown => dig(object, 'status
 const replicasOf = (object: Manifest): unknown => dig(object, 'spec', 'replicas') ?? 1;
 const hasAddress: Check = (object) => digArray(object, 'status', 'loadBalancer', 'ingress').length > 0;
 
-const allEqual = (object: Manifest, wanted: unknown, ...fields: string[]): boolean =>
-  wanted !== undefined && fields.every((field) => status(object, field) === wanted);
+/** Kubernetes leaves a count of zero out of the status, so zero means something only once its controller has looked. */
+const allCount = (object: Manifest, wanted: unknown, ...fields: string[]): boolean =>
+  (wanted !== 0 || isObserved(object)) && fields.every((field) => (status(object, field) ?? 0) === wanted);
+
+const isObserved = (object: Manifest): boolean =>
+  Number(status(object, 'observedGeneration') ?? 0) >= (object.metadata.generation ?? 1);
 
 /** The first true condition that is in either list decides. */
 const byConditions =
@@ -39,15 +43,16 @@ const CHECKS: Readonly<Record<string, Check>> = {
   'v1 Service': (object) => dig(object, 'spec', 'type') !== 'LoadBalancer' || hasAddress(object),
   'networking.k8s.io/v1 Ingress': hasAddress,
   'apps/v1 Deployment': (object) =>
-    allEqual(object, replicasOf(object), 'updatedReplicas', 'availableReplicas') &&
+    allCount(object, replicasOf(object), 'updatedReplicas', 'availableReplicas') &&
     isConditionTrue(object, 'Available'),
   'apps/v1 StatefulSet': (object) =>
-    allEqual(object, replicasOf(object), 'readyReplicas', 'currentReplicas') &&
-    allEqual(object, status(object, 'updateRevision'), 'currentRevision'),
+    allCount(object, replicasOf(object), 'readyReplicas', 'currentReplicas') &&
+    status(object, 'updateRevision') !== undefined &&
+    status(object, 'updateRevision') === status(object, 'currentRevision'),
   'apps/v1 DaemonSet': (object) =>
-    allEqual(
+    allCount(
       object,
-      status(object, 'desiredNumberScheduled'),
+      status(object, 'desiredNumberScheduled') ?? 0,
       'numberReady',
       'updatedNumberScheduled',
       'numberAvailable',

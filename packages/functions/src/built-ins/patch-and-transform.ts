@@ -1,5 +1,6 @@
 import {
   CONNECTION_SECRET_TYPE,
+  describe,
   dig,
   digRecord,
   encodeSecret,
@@ -12,6 +13,7 @@ import { compileTemplates, type SecretName } from '../templates/compile.ts';
 import { FUNCTION } from '../templates/dialect.ts';
 import { applyPatch } from '../templates/patch.ts';
 import { renderTemplates } from '../templates/render.ts';
+import type { FunctionResult } from './api.ts';
 
 export const patchAndTransform: BuiltIn = (input, tools) => {
   const compiled = compileTemplates(input, { ...tools, dialect: FUNCTION });
@@ -26,10 +28,19 @@ export const patchAndTransform: BuiltIn = (input, tools) => {
     const metadata = secretNameOf(composite, compiled.secretName);
     const secret = { ...SECRET, metadata, type: CONNECTION_SECRET_TYPE, data: encodeSecret(details) };
     const resources = new Map(response.desired.resources);
-    resources.set(`${composite.metadata.name}-connection-secret`, { resource: secret, ready: true });
-    return { ...response, desired: { ...response.desired, resources } };
+    const resourceName = `${composite.metadata.name}-connection-secret`;
+    resources.set(resourceName, { resource: secret, ready: true });
+    const live = request.observed.resources.get(resourceName)?.resource;
+    const results = [...(response.results ?? []), ...keptNameWarning(live, metadata.name)];
+    return { ...response, results, desired: { ...response.desired, resources } };
   };
 };
+
+function keptNameWarning(live: Manifest | undefined, wanted: unknown): FunctionResult[] {
+  if (!live || !wanted || live.metadata.name === wanted) return [];
+  const message = `writeConnectionSecretToRef names ${wanted}, but a composed resource keeps its name. Delete ${describe(live)} to have it made under the new one`;
+  return [{ severity: 'Warning', reason: 'ConnectionSecretNotMoved', message }];
+}
 
 function secretNameOf(composite: Manifest, configured: SecretName): JsonObject {
   const fallback = { name: `${composite.metadata.name}-connection`, namespace: composite.metadata.namespace };

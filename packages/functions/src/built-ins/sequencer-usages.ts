@@ -1,4 +1,5 @@
 import { groupOf, type JsonObject, type Manifest, sha256 } from '@leafward/model';
+import { nameStem } from '../names.ts';
 import type { FunctionRequest } from './api.ts';
 import type { Entry } from './sequencer.ts';
 
@@ -49,5 +50,7 @@ function usage(by: Manifest, of: Manifest, { replayDeletion, usageVersion }: Set
 function usageName(by: Manifest, of: Manifest): string {
   const stem = [by.kind, by.metadata.name, of.kind, of.metadata.name].join('-').toLowerCase();
   const suffix = `-${sha256(stem).slice(0, 6)}-dependency`;
-  return stem.slice(0, MAX_NAME - suffix.length).replace(/-$/, '') + suffix;
+  // The name of a role, for one, may hold what no other kind's may.
+  const valid = stem.replace(/[^a-z0-9.-]|\.(?![a-z0-9])|(?<![a-z0-9])\./g, '-');
+  return nameStem(valid, MAX_NAME - suffix.length).replace(/-$/, '') + suffix;
 }

@@ -1,3 +1,4 @@
+import { sha256 } from '@leafward/model';
 import * as z from 'zod';
 import { at, each, parseShape } from '../fault.ts';
 import type { BuiltIn, StepResponse, Tools, Withheld } from '../pipeline/step.ts';
@@ -24,11 +25,12 @@ const inputSchema = () => {
 /** One place in a sequence: a regular expression over resource names. */
 export type Entry = Readonly<{ pattern: string; among(names: Iterable<string>): string[] }>;
 
-type Edges = NonNullable<StepResponse['order']>;
+type Places = NonNullable<StepResponse['places']>;
 
 export const sequencer: BuiltIn = (input = {}, tools) => {
   const settings = parseShape(inputSchema(), input);
   const rules = each('rules', settings.rules, ({ sequence, condition, deleteOnly }) => ({
+    id: sha256(JSON.stringify(sequence ?? [])).slice(0, 8),
     entries: each('sequence', sequence, (pattern) => compileEntry(pattern, tools)),
     holds: condition ? at('condition', () => tools.cel(condition)) : undefined,
     skipped: `Skipping sequence [${sequence?.join(' ')}]: condition ${JSON.stringify(condition)} evaluated to false`,
@@ -43,7 +45,7 @@ export const sequencer: BuiltIn = (input = {}, tools) => {
     const existing = [...observed.resources].filter(([, { resource }]) => !isUsage(resource));
     const names = new Set([...resources.keys(), ...existing.map(([name]) => name)]);
 
-    const order = each('rules', rules, ({ entries, holds, skipped, deleteOnly }): Edges => {
+    const places = each('rules', rules, ({ id, entries, holds, skipped, deleteOnly }): Places => {
       const applies = !holds || at('condition', () => holds(variablesOf(request)));
       if (!applies) results.push({ severity: 'Normal', message: skipped });
       for (const [position, entry] of applies && !deleteOnly ? entries.entries() : []) {
@@ -57,7 +59,7 @@ export const sequencer: BuiltIn = (input = {}, tools) => {
           resources.delete(name);
         }
       }
-      return applies || settings.enableDeletionSequencing ? edgesOf(entries, names) : [];
+      return applies || settings.enableDeletionSequencing ? placesOf(id, entries, names) : [];
     }).flat();
 
     if (settings.enableDeletionSequencing) {
@@ -66,7 +68,7 @@ export const sequencer: BuiltIn = (input = {}, tools) => {
     }
     const reset = settings.resetCompositeReadiness && withheld.size > 0;
     const composite = reset ? { ...desired.composite, ready: false } : desired.composite;
-    return { desired: { composite, resources }, results, withheld, order };
+    return { desired: { composite, resources }, results, withheld, places, awaitedDetails: [] };
   };
 };
 
@@ -95,13 +97,13 @@ function reasonToWait(
 }
 
 /** A name that several entries match counts for the first, so that one sequence never makes a cycle. */
-function edgesOf(entries: readonly Entry[], names: ReadonlySet<string>): Edges {
+function placesOf(rule: string, entries: readonly Entry[], names: ReadonlySet<string>): Places {
   const unplaced = new Set(names);
-  const groups = entries
-    .map((entry) => entry.among(unplaced).filter((name) => unplaced.delete(name)))
-    .filter((group) => group.length > 0);
-  return groups.flatMap((group, index) =>
-    group.flatMap((name) => (groups[index - 1] ?? []).map((earlier) => [name, earlier] as const)),
+  return entries.flatMap((entry, position) =>
+    entry
+      .among(unplaced)
+      .filter((name) => unplaced.delete(name))
+      .map((name) => [name, { rule, position }] as const),
   );
 }
 

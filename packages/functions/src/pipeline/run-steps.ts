@@ -1,4 +1,4 @@
-import { type JsonObject, messageOf } from '@leafward/model';
+import { type JsonObject, messageOf, type SequencePlace, SYSTEM_CONDITIONS } from '@leafward/model';
 import type { ObservedResource, State, WantedResource } from '../built-ins/api.ts';
 import type { Failed, Report, Result, Surroundings } from '../contract.ts';
 import { callStep } from './call-step.ts';
@@ -9,13 +9,11 @@ export type Outcome = Report &
     ok: true;
     desired: State<WantedResource>;
     withheld: ReadonlyMap<string, Withheld>;
-    order: NonNullable<StepResponse['order']>;
+    places: ReadonlyMap<string, readonly SequencePlace[]>;
+    awaitedDetails?: readonly string[];
     context: JsonObject;
     ttlMs?: number;
   }>;
-
-/** The controller sets these itself. */
-const SYSTEM_CONDITIONS = new Set(['Ready', 'Synced', 'Healthy', 'UpToDate', 'Responsive']);
 
 export const inStep = (step: string | undefined, message: string): string =>
   step === undefined ? message : `pipeline step "${step}": ${message}`;
@@ -29,7 +27,8 @@ export async function runSteps(
   let desired: State<WantedResource> = { composite: { resource: {} }, resources: new Map() };
   let context = initialContext;
   let ttlMs: number | undefined;
-  let order: Outcome['order'] = [];
+  let awaitedDetails: Outcome['awaitedDetails'] = [];
+  const places = new Map<string, readonly SequencePlace[]>();
   const withheld = new Map<string, Withheld>();
   const results: Result[] = [];
   const conditions: Report['conditions'][number][] = [];
@@ -42,7 +41,7 @@ export async function runSteps(
       return { ok: false, message: inStep(step.step, messageOf(error)), results, conditions };
     }
     for (const condition of response.conditions ?? []) {
-      if (!SYSTEM_CONDITIONS.has(condition.type))
+      if (!SYSTEM_CONDITIONS.includes(condition.type))
         conditions.push({ ...condition, forClaim: !!condition.forClaim });
     }
     for (const result of response.results ?? []) {
@@ -53,10 +52,11 @@ export async function runSteps(
     }
     desired = response.desired ?? desired;
     context = response.context ?? context;
-    order = order.concat(response.order ?? []);
+    for (const [name, place] of response.places ?? []) places.set(name, [...(places.get(name) ?? []), place]);
+    awaitedDetails = awaitedDetails && response.awaitedDetails?.concat(awaitedDetails);
     for (const [name, resource] of response.withheld ?? []) withheld.set(name, resource);
     if (response.ttlMs) ttlMs = Math.min(response.ttlMs, ttlMs ?? response.ttlMs);
   }
   for (const name of desired.resources.keys()) withheld.delete(name);
-  return { ok: true, desired, withheld, order, context, ttlMs, results, conditions };
+  return { ok: true, desired, withheld, places, awaitedDetails, context, ttlMs, results, conditions };
 }

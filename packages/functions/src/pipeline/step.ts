@@ -1,4 +1,4 @@
-import type { JsonObject } from '@leafward/model';
+import type { JsonObject, SequencePlace } from '@leafward/model';
 import type { PipelineStep } from '@leafward/model/api';
 import type { FunctionRequest, FunctionResponse } from '../built-ins/api.ts';
 import type { CompileCel } from '../cel.ts';
@@ -11,7 +11,9 @@ export type Withheld = Readonly<{ resource: JsonObject; message: string }>;
 export type StepResponse = FunctionResponse &
   Readonly<{
     withheld?: ReadonlyMap<string, Withheld>;
-    order?: readonly (readonly [dependent: string, dependency: string])[];
+    places?: readonly (readonly [resourceName: string, place: SequencePlace])[];
+    /** The connection details that it would give if their sources existed. Absent if it cannot tell. */
+    awaitedDetails?: readonly string[];
   }>;
 
 export type Runner = (request: FunctionRequest) => StepResponse | Promise<StepResponse>;

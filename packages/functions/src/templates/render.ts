@@ -53,6 +53,9 @@ export function renderTemplates(compiled: Templates, request: FunctionRequest): 
     context: withEnvironment(request.context, scope.environment),
     results,
     withheld,
+    awaitedDetails: templates
+      .flatMap((template) => template.connectionDetails.map(({ name }) => name))
+      .filter((name) => !Object.hasOwn(connectionDetails, name)),
   };
 }
 

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { randomBytes } from 'node:crypto';
-import { type Client, CONNECTION_SECRETS, type Watches } from '@leafward/core';
+import { type Client, CONNECTION_SECRETS, formerConnectionSecrets, type Watches } from '@leafward/core';
 import {
   connectionSecretOf,
   controllerOf,
@@ -61,7 +61,9 @@ export class Secrets {
   async published(object: KubeObject): Promise<Record<string, string> | undefined> {
     const target = connectionSecretOf(object);
     if (!target) return undefined;
-    const secret = (await this.watches.synced(SECRET, CONNECTION_SECRETS)).get(target.name, target.namespace);
+    const secrets = await this.watches.synced(SECRET, CONNECTION_SECRETS);
+    // A Secret that moves takes its password along.
+    const secret = secrets.get(target.name, target.namespace) ?? formerConnectionSecrets(secrets, object)[0];
     const holder = secret && controllerOf(secret);
     const anothers = holder && !(sameKind(holder, object) && holder.name === object.metadata.name);
     const texts = anothers ? {} : textsOf(secret);

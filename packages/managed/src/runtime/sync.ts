@@ -2,6 +2,7 @@ import {
   CONNECTION_SECRETS,
   finalizersWith,
   publishConnectionSecret,
+  removeFormerConnectionSecrets,
   retireConnectionSecrets,
   StaleError,
 } from '@leafward/core';
@@ -160,11 +161,11 @@ async function record(run: Run, thing: External, chosen: JsonObject): Promise<vo
 
 async function publish(run: Run, { connection = {} }: Observed): Promise<void> {
   const target = connectionSecretOf(run.object);
-  if (!target) return;
+  const secrets = await run.watches.synced(SECRET, CONNECTION_SECRETS);
+  if (!target) return removeFormerConnectionSecrets(run.runtime, secrets, run.object);
   const details = Object.fromEntries(
     Object.entries(connection).map(([key, text]) => [key, Buffer.from(text)]),
   );
-  const secrets = await run.watches.synced(SECRET, CONNECTION_SECRETS);
   await publishConnectionSecret(run.runtime, secrets, run.object, target, details);
 }
 

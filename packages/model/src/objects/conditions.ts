@@ -9,6 +9,9 @@ export type ConditionUpdate = Readonly<{
 }>;
 export type Condition = ConditionUpdate & Readonly<{ lastTransitionTime: string }>;
 
+/** Set by the controller, here or in Crossplane, and never by a function. */
+export const SYSTEM_CONDITIONS: readonly string[] = ['Ready', 'Synced', 'Healthy', 'UpToDate', 'Responsive'];
+
 export const conditionsOf = (object: unknown): Condition[] =>
   digArray(object, 'status', 'conditions').filter((item): item is Condition => !!digString(item, 'type'));
 

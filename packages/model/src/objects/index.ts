@@ -16,4 +16,5 @@ export * from './once.ts';
 export * from './ownership.ts';
 export * from './resource-version.ts';
 export * from './secrets.ts';
+export * from './sequence.ts';
 export * from './views.ts';

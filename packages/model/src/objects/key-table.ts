@@ -155,8 +155,8 @@ export const RECORDS = {
   },
   fields: {
     name: 'fields',
-    on: 'Whatever is applied',
-    meaning: 'A digest of what was last applied',
+    on: 'Whatever is rendered',
+    meaning: 'Digests of the field names and the values last written. A Secret has only the first',
     removedAt: ['owner-handback'],
   },
   foreground: {
@@ -179,7 +179,7 @@ export const RECORDS = {
   order: {
     name: 'order',
     on: 'Composite',
-    meaning: 'The order that function-sequencer declared',
+    meaning: 'The order that function-sequencer declared, or `see-resources` if that is too large to list',
     removedAt: ['handback'],
   },
   parentEdits: {
@@ -206,6 +206,12 @@ export const RECORDS = {
     meaning: 'When it was last written',
     removedAt: ['owner-handback'],
   },
+  publishedAs: {
+    name: 'published-as',
+    on: 'Connection Secret',
+    meaning: 'Its own kind, namespace and name, which tell it from a copy',
+    removedAt: ['owner-handback'],
+  },
   releasedBy: {
     name: 'released-by',
     on: 'A former resource',
@@ -226,6 +232,12 @@ export const RECORDS = {
     name: 'restored',
     on: 'Managed resource',
     meaning: 'That `restore` made it. It gives way when its claim is applied again',
+  },
+  sequence: {
+    name: 'sequence',
+    on: 'Composed resource',
+    meaning: 'Its places in the rules of function-sequencer',
+    removedAt: ['owner-handback'],
   },
   standby: {
     name: 'standby',

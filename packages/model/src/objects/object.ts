@@ -38,6 +38,9 @@ export const versionOf = ({ apiVersion }: Pick<Kind, 'apiVersion'>): string =>
 /** `Kind.group`, which names a type whatever its version. */
 export const groupKindOf = (kind: Kind): string => `${kind.kind}.${groupOf(kind)}`;
 
+/** Whether its group is one of Kubernetes' own. */
+export const isBuiltInKind = (kind: Kind): boolean => /^[^.]*$|\.k8s\.io$/.test(groupOf(kind));
+
 export const sameKind = (a: Kind, b: Kind): boolean => a.kind === b.kind && groupOf(a) === groupOf(b);
 
 export function refOf({ apiVersion, kind, metadata: { name, namespace } }: Manifest): ObjectRef {

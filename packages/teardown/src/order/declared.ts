@@ -1,28 +1,21 @@
-import { ANNOTATION, annotationList, annotationOf, keyOf, listSome, type Manifest } from '@leafward/model';
-import * as z from 'zod';
-import { indexBy, perObject } from '../collections.ts';
+import {
+  ANNOTATION,
+  annotationList,
+  keyOf,
+  listSome,
+  type Manifest,
+  recordedOrder,
+  type SequenceOrder,
+} from '@leafward/model';
+import { indexBy } from '../collections.ts';
 import { resourceNameOf } from '../tree.ts';
 import { cyclesOf } from './cycles.ts';
 import type { Edge } from './edge.ts';
 
-type Sequence = Readonly<Record<string, readonly string[]>>;
-
-const sequenceSchema = z.record(z.string(), z.array(z.string()));
-
-const recordedSequenceOf = perObject((owner: Manifest): ReadonlyMap<string, readonly string[]> => {
-  try {
-    const recorded = JSON.parse(annotationOf(owner, ANNOTATION.order) ?? '{}');
-    return new Map(Object.entries(sequenceSchema.parse(recorded)));
-  } catch {
-    // Only an edit by hand can spoil the record, and that must not make the composite undeletable.
-    return new Map();
-  }
-});
-
 /** Edges among siblings, from the sequencer rules recorded on their owner and from `depends-on`. */
 export function declaredEdges(owner: Manifest, children: readonly Manifest[]): Edge[] {
   const byName = indexBy(children, resourceNameOf);
-  const sequence = recordedSequenceOf(owner);
+  const sequence = recordedOrder(owner, children);
 
   // A sequence holds across a member that is absent.
   const earlierThan = (name: string | undefined) => {
@@ -65,13 +58,23 @@ export function unknownDependencies(
 }
 
 /** Why the declared order of these resources, by composition resource name, could never be kept. */
-export function declaredCycle(resources: ReadonlyMap<string, Manifest>, order: Sequence): string | undefined {
+export function declaredCycle(
+  resources: ReadonlyMap<string, Manifest>,
+  order: SequenceOrder,
+): string | undefined {
   const dependencies = [
     ...Object.entries(order),
     ...[...resources].map(([name, object]) => [name, annotationList(object, ANNOTATION.dependsOn)] as const),
   ];
-  const arcs = dependencies.flatMap(([from, names]) => names.map((to) => ({ from, to })));
-  const [cycle] = cyclesOf(arcs).values();
+  // The members of a sequencer's group share one list. A node for each list keeps the arcs from multiplying.
+  const lists = [...new Set(dependencies.map(([, names]) => names))];
+  const listNodes = new Map(lists.map((names, index) => [names, `\0${index}`]));
+  const arcs = [
+    ...dependencies.map(([from, names]) => ({ from, to: listNodes.get(names) ?? '' })),
+    ...[...listNodes].flatMap(([names, from]) => names.map((to) => ({ from, to }))),
+  ];
+  const [nodes] = cyclesOf(arcs).values();
+  const cycle = nodes?.filter((node) => !node.startsWith('\0'));
   if (!cycle) return undefined;
   const fault =
     cycle.length === 1
