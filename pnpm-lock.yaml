@@ -216,6 +216,9 @@ importers:
       '@leafward/teardown':
         specifier: workspace:*
         version: link:../teardown
+      p-limit:
+        specifier: ^6.2.0
+        version: 6.2.0
       p-map:
         specifier: ^7.1.2
         version: 7.1.2
@@ -243,9 +246,15 @@ importers:
       '@leafward/model':
         specifier: workspace:*
         version: link:../model
+      '@leafward/teardown':
+        specifier: workspace:*
+        version: link:../teardown
       fast-json-patch:
         specifier: ^3.2.0
         version: 3.2.0
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
       quick-lru:
         specifier: ^7.3.0
         version: 7.3.0
@@ -510,15 +519,9 @@ importers:
       '@dagrejs/graphlib':
         specifier: ^4.1.0
         version: 4.1.0
-      '@leafward/core':
-        specifier: workspace:*
-        version: link:../core
       '@leafward/model':
         specifier: workspace:*
         version: link:../model
-      p-map:
-        specifier: ^7.1.2
-        version: 7.1.2
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -1664,6 +1667,10 @@ packages:
     resolution: {integrity: sha512-VXJjc87FScF88uafS3JllDgvAm+c/Slfz06lorj2uAY34rlUu0Nt+v8wreiImcrgAjjIHp1rXpTDlLOGw29WwQ==}
     engines: {node: '>=18'}
 
+  p-limit@6.2.0:
+    resolution: {integrity: sha512-kuUqqHNUqoIWp/c467RI4X6mmyuojY5jGutNU0wVTmEOOfcuwLqyMVoAi9MKi2Ak+5i9+nhmrK4ufZE8069kHA==}
+    engines: {node: '>=18'}
+
   p-map@7.1.2:
     resolution: {integrity: sha512-pwkZBFsy3HUZPeQjWLqYeSxW7tZS+3sCitdRIaEgnib19IJOsZIlNfsKr7yHr9pYpJQTbTkzboRLvngjgjv7ag==}
     engines: {node: '>=18'}
@@ -2078,6 +2085,10 @@ packages:
   yargs@17.7.3:
     resolution: {integrity: sha512-GZtjxm/J/4TSxuL3FNYjCmLktBTnIw/rVmKSIyKeYAZpmJB2ig9VauCC5xsa82GNKVKDAqpOn3KVzNt0zmrU0g==}
     engines: {node: '>=12'}
+
+  yocto-queue@1.2.2:
+    resolution: {integrity: sha512-4LCcse/U2MHZ63HAJVE+v71o7yOdIe4cZ70Wpf8D/IyjDKYQLV5GD46B+hSTjJsvV5PztjvHoU580EftxjDZFQ==}
+    engines: {node: '>=12.20'}
 
   yoctocolors-cjs@2.1.3:
     resolution: {integrity: sha512-U/PBtDf35ff0D8X8D0jfdzHYEPFxAI7jJlxZXwCSez5M3190m+QobIfh+sWDWSHMCWWJN2AWamkegn6vr6YBTw==}
@@ -2936,6 +2947,10 @@ snapshots:
     dependencies:
       mimic-function: 5.0.1
 
+  p-limit@6.2.0:
+    dependencies:
+      yocto-queue: 1.2.2
+
   p-map@7.1.2: {}
 
   parse-duration@2.1.11: {}
@@ -3322,6 +3337,8 @@ snapshots:
       string-width: 4.2.3
       y18n: 5.0.8
       yargs-parser: 21.1.1
+
+  yocto-queue@1.2.2: {}
 
   yoctocolors-cjs@2.1.3: {}
 

@@ -6,9 +6,9 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 const LAYERS = [
   ['model'],
   ['definition', 'functions'],
-  ['core'],
   ['teardown'],
   ['composition'],
+  ['core'],
   ['xpkg'],
   ['claim-controller', 'composite-controller', 'definition-controller', 'hold-controller', 'managed'],
   ['inspect'],

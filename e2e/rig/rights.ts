@@ -11,7 +11,7 @@ export const CONTROLLER_NAMESPACE = 'leafward-system';
 const BUILT_IN = [
   {
     apiGroups: [''],
-    resources: ['namespaces', 'persistentvolumeclaims', 'services', 'serviceaccounts'],
+    resources: ['namespaces', 'persistentvolumeclaims', 'persistentvolumes', 'services', 'serviceaccounts'],
     verbs: ['*'],
   },
   { apiGroups: ['apps', 'batch', 'networking.k8s.io'], resources: ['*'], verbs: ['*'] },

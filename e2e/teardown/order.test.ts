@@ -164,3 +164,50 @@ test('pruning keeps the order, and releases what outlives its owner or has anoth
   expect((await rig.get(composed.kept)).metadata).not.toHaveProperty('ownerReferences');
   expect((await rig.get(composed.shared)).metadata.ownerReferences).toEqual([other]);
 });
+
+test('a volume goes after the claim that is bound to it', async ({ rig }) => {
+  const terms = { accessModes: ['ReadWriteOnce'], storageClassName: '' };
+  const storage = { storage: '1Gi' };
+  const volume = {
+    apiVersion: 'v1',
+    kind: 'PersistentVolume',
+    metadata: { name: rig.id },
+    spec: { ...terms, capacity: storage, csi: { driver: 'csi.example.org', volumeHandle: rig.id } },
+  };
+  const data = {
+    apiVersion: 'v1',
+    kind: 'PersistentVolumeClaim',
+    metadata: { namespace: rig.namespace },
+    spec: { ...terms, resources: { requests: storage }, volumeName: rig.id },
+  };
+  const api = await rig.api({ resources: { volume, data } });
+  const composite = await rig.apply(api.composite(rig.id));
+  const composed = await rig.composedOf(composite);
+  await rig.until(composed.volume, ({ status }) => status.phase === 'Bound');
+  rig.referee.depends('data', 'volume');
+  await rig.delete(composite);
+  await rig.gone(composed.data, composed.volume, composite);
+});
+
+test('inferred edges in two claims give way to the Usages between them', async ({ rig }) => {
+  const cloud = await rig.provider();
+  const provision = async (kind) => {
+    const [upper, lower] = ['upper', 'lower'].map((part) => `${kind.toLowerCase()}-${part}`);
+    const resources = {
+      upper: cloud.thing({ forProvider: { thingRef: { name: lower } } }, { name: upper }),
+      lower: cloud.thing({}, { name: lower }),
+    };
+    return rig.provision((await rig.api({ kind, resources })).claim('shop'));
+  };
+  const [east, west] = await Promise.all([provision('East'), provision('West')]);
+  const usages = await rig.apply([
+    usageOf(`${rig.id}-1`, east.composed.upper, west.composed.lower),
+    usageOf(`${rig.id}-2`, west.composed.upper, east.composed.lower),
+  ]);
+  for (const usage of usages) await rig.ready(usage);
+  await rig.collectorKnows();
+
+  await rig.delete(east.claim);
+  await rig.delete(west.claim);
+  await rig.gone(east.composite, west.composite);
+});

@@ -1,11 +1,11 @@
 import {
-  claimRefOf,
-  controllerOf,
   digString,
   groupKindOf,
+  isComposite,
   type KubeObject,
   machineryOf,
   type ObjectRef,
+  readAncestors,
   UserError,
 } from '@leafward/model';
 import type { Context } from './context.ts';
@@ -13,25 +13,21 @@ import type { Context } from './context.ts';
 /** Real platforms nest three or four deep. */
 export const MAX_NESTING = 16;
 
-async function servedObject({ apis, lookup }: Context, ref: ObjectRef | undefined) {
-  const definition = ref && apis.find(groupKindOf(ref))?.definition;
-  if (!ref || !definition) return undefined;
+async function servedObject({ apis, lookup }: Context, ref: ObjectRef) {
+  const definition = apis.find(groupKindOf(ref))?.definition;
+  if (!definition) return undefined;
   const isClaim = definition.claim?.kind === ref.kind;
   const cache = await lookup.cacheOf(isClaim && definition.claim ? definition.claim : definition.composite);
   return cache.get(ref.name, isClaim || definition.spec.scope === 'Namespaced' ? ref.namespace : undefined);
 }
 
+/** The claims and composites above an object, nearest first, as far as this process serves them. */
+export const chainAbove = (context: Context, object: KubeObject): Promise<KubeObject[]> =>
+  readAncestors(object, (ref) => servedObject(context, ref));
+
 /** The composites above this one, nearest first, also through a composed claim. */
-export async function ancestorsOf(context: Context, composite: KubeObject): Promise<KubeObject[]> {
-  const ancestors: KubeObject[] = [];
-  for (let current: KubeObject | undefined = composite; current && ancestors.length <= MAX_NESTING; ) {
-    const child: KubeObject = (await servedObject(context, claimRefOf(current))) ?? current;
-    const owner = controllerOf(child);
-    current = await servedObject(context, owner && { ...owner, namespace: child.metadata.namespace });
-    if (current) ancestors.push(current);
-  }
-  return ancestors;
-}
+export const ancestorsOf = async (context: Context, composite: KubeObject): Promise<KubeObject[]> =>
+  (await chainAbove(context, composite)).filter(isComposite);
 
 /** A Composition that composes itself would multiply without end. */
 export function checkNesting(ancestors: readonly KubeObject[], compositionName: string): void {

@@ -1,11 +1,8 @@
 import {
   ANNOTATION,
   annotationOf,
-  claimRefOf,
-  compositeRefOf,
   controllerOf,
   FINALIZER,
-  groupOf,
   hasFinalizer,
   inventoryOf,
   isComposedOriginal,
@@ -94,13 +91,4 @@ export async function observeChildren(lookup: Lookup, composite: KubeObject): Pr
     strays: unknown.filter((object) => !isComposedOriginal(object)),
     missing: refs.filter((_, index) => !found[index]),
   };
-}
-
-/** What lies directly beneath a composed object: a composite's resources, or a claim's composite. */
-export async function childrenOf(lookup: Lookup, object: KubeObject): Promise<readonly KubeObject[]> {
-  if (inventoryOf(object).length > 0) return (await observeChildren(lookup, object)).owned;
-  const ref = object.metadata.namespace ? compositeRefOf(object) : undefined;
-  const composite = ref && groupOf(ref) === groupOf(object) ? await lookup.composed(ref) : undefined;
-  const claim = composite && claimRefOf(composite);
-  return composite && claim && refKey(claim) === keyOf(object) ? [composite] : [];
 }

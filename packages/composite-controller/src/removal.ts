@@ -1,26 +1,44 @@
-import type { Wait } from '@leafward/model';
-import { byUsed } from '@leafward/teardown';
-import { ancestorsOf } from './ancestry.ts';
-import { childrenOf } from './children.ts';
+import { removeInOrder } from '@leafward/core';
+import { isDeleting, type KubeObject, parseKey, readTree, type Wait } from '@leafward/model';
+import type { Link } from '@leafward/teardown';
 import type { Context } from './context.ts';
-import { type Removal, removeChildren } from './teardown/remove.ts';
+import { readerOf, surroundingsOf, usageIndexOf } from './teardown/surroundings.ts';
 
-/** One wave of a teardown or a prune. */
+export type Removal = Readonly<{
+  owner: KubeObject;
+  /** All live, controlled children. */
+  children: readonly KubeObject[];
+  /** Those of them that must go. */
+  doomed: readonly KubeObject[];
+  foreground: boolean;
+}>;
+
+const describeLink = ({ edge: { from, to, via } }: Link) =>
+  `${parseKey(from).name} on ${parseKey(to).name} (${via})`;
+
+/** One wave of a teardown or a prune. It removes what may go now, and says why each of the others is still there. */
 export async function removeWave(context: Context, removal: Removal): Promise<Wait[]> {
-  const { runtime, lookup, usages } = context;
-  if (removal.doomed.length === 0) return [];
-  return removeChildren(
-    {
-      runtime,
-      usagesOf(key) {
-        lookup.note(key);
-        return usages.flatMap((cache) => cache.find(byUsed, key));
-      },
-      childrenOf: (object) => childrenOf(lookup, object),
-      ancestorsOf: (composite) => ancestorsOf(context, composite),
-    },
-    removal,
-  );
+  const { owner, doomed, foreground } = removal;
+  if (doomed.length === 0) return [];
+  const { client, events } = context.runtime;
+  const read = readerOf(context);
+  const children = await Promise.all(removal.children.map((child) => readTree(child, read, [owner])));
+  const { waits, dropped } = await removeInOrder(client, {
+    owner,
+    ownerStays: !isDeleting(owner),
+    children,
+    doomed: new Set(doomed.map(({ metadata }) => metadata.uid)),
+    // Looking at the whole tree means being woken by all of it, which is needless once every delete is sent.
+    surroundings: doomed.every(isDeleting) ? undefined : await surroundingsOf(context, owner, children),
+    usagesOf: usageIndexOf(context),
+    foreground,
+  });
+  if (dropped.length > 0) {
+    const links = dropped.map(describeLink).sort().join(', ');
+    const message = `These inferred dependencies lie on a cycle, and are ignored: ${links}`;
+    events.record(owner, 'Warning', 'InferredOrderDropped', message);
+  }
+  return waits;
 }
 
 /** A refusal or a fault ends with no event to say so, and is therefore tried again. */

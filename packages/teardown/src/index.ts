@@ -4,7 +4,7 @@ export * from './kinds.ts';
 export { declaredCycle, unknownDependencies } from './order/declared.ts';
 export * from './order/edge.ts';
 export * from './order/order.ts';
-export { byUsed, endsOf, guardSpecOf, indexUsages, type UsageIndex } from './order/usages.ts';
+export * from './order/usages.ts';
 export * from './outline.ts';
 export { otherOwnersOf } from './owners.ts';
 export * from './plan/plan.ts';

@@ -15,7 +15,7 @@ import {
   type Tree,
 } from '@leafward/model';
 import type { Edge } from './order/edge.ts';
-import { orderIn } from './situation.ts';
+import { linksIn } from './situation.ts';
 import type { Snapshot } from './snapshot.ts';
 import { resourceNameOf } from './tree.ts';
 import { failureOf, pauseOf } from './waits.ts';
@@ -79,7 +79,7 @@ export function outlineOf(snapshot: Snapshot, object: KubeObject): Outline {
   const tree = snapshot.treeOf(object);
   const links = membersOf(tree)
     .filter(isComposite)
-    .flatMap((composite) => orderIn(snapshot, composite).links);
+    .flatMap((composite) => linksIn(snapshot, composite));
   // Of several edges between one pair, a declared one comes first.
   const edges = new Map(links.toReversed().map(({ edge }) => [`${edge.from} ${edge.to}`, edge]));
   return { root: branchOf(snapshot, tree), edges: [...edges.values()].reverse() };

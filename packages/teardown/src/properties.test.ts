@@ -2,16 +2,15 @@ import { isDeleting, isOwnedBy } from '@leafward/model';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { snapshotOf, wired } from './cluster.fixture.ts';
-import { demandsOn, indexUsages, orderOf, planDelete } from './index.ts';
+import { decideWave, indexUsages, planDelete } from './index.ts';
 import { composite, managed, tree, usage } from './objects.fixture.ts';
-import { removeInOrder } from './remove.ts';
 
 const RUNS = { seed: 4, numRuns: 100 };
 const INFERRED = ['reference', 'external-id', 'secret'];
 
-/** `home` 0 is the root composite, 1 and 2 are nested in it, and 3 is nested in 2. */
+/** `home` 0 is the root composite, 1 and 2 are nested in it, 3 is nested in 2, and 4 is another root. */
 const graphs = fc.record({
-  leaves: fc.array(fc.record({ home: fc.nat(3), outlives: fc.nat(7).map((n) => n === 0) }), {
+  leaves: fc.array(fc.record({ home: fc.nat(4), outlives: fc.nat(7).map((n) => n === 0) }), {
     minLength: 2,
     maxLength: 14,
     size: 'max',
@@ -20,7 +19,7 @@ const graphs = fc.record({
     fc.record({
       a: fc.nat(),
       b: fc.nat(),
-      how: fc.constantFrom(...INFERRED, 'depends-on', 'usage', 'composed-usage'),
+      how: fc.constantFrom(...INFERRED, 'binding', 'depends-on', 'usage', 'composed-usage'),
     }),
     { maxLength: 20, size: 'max' },
   ),
@@ -29,34 +28,34 @@ const graphs = fc.record({
   luck: fc.infiniteStream(fc.nat()),
 });
 
-/** Declared edges lead from a lower number to a higher one. With `tangled`, inferred ones lead anywhere. */
-function build({ leaves: drawn, edges: wanted }, { tangled = false, interleaved = false } = {}) {
-  const leaves = interleaved ? drawn : drawn.toSorted((a, b) => a.home - b.home);
+/**
+ * Edges lead from a lower number to a higher one, so an order exists. With `tangled`, inferred ones lead anywhere.
+ * Only a Usage reaches from one root to the other.
+ */
+function build({ leaves: drawn, edges: wanted }, { tangled = false, oneRoot = false } = {}) {
+  const leaves = drawn.map((leaf) => (oneRoot ? { ...leaf, home: leaf.home % 4 } : leaf));
+  const reaches = (how, from, to) =>
+    how === 'depends-on' ? from === to : how.endsWith('usage') || (from === 4) === (to === 4);
   const edges = wanted
     .map(({ a, b, how }) => {
       const ends = [a % leaves.length, b % leaves.length];
       const [from, to] = tangled && INFERRED.includes(how) ? ends : ends.sort((x, y) => x - y);
       return { from, to, how };
     })
-    .filter(
-      ({ from, to, how }) => from !== to && (how !== 'depends-on' || leaves[from].home === leaves[to].home),
-    )
-    .filter(
-      ({ from, to, how }) =>
-        !(interleaved && INFERRED.includes(how)) &&
-        !leaves[from].outlives &&
-        !(how.endsWith('usage') && leaves[to].outlives),
-    );
+    .filter(({ from, to, how }) => from !== to && reaches(how, leaves[from].home, leaves[to].home))
+    .filter(({ from, to, how }) => !leaves[from].outlives && !(how.endsWith('usage') && leaves[to].outlives));
   const things = leaves.map(({ outlives }, i) => {
     const targets = (how) =>
       edges.filter((edge) => edge.from === i && edge.how === how).map(({ to }) => `n${to}`);
     const isUsed = edges.some(({ to, how }) => to === i && how.endsWith('usage'));
     const forProvider = {
+      volumeName: targets('binding'),
       thingRefs: targets('reference').map((name) => ({ name })),
       peerIds: targets('external-id').map((name) => `id-${name}`),
       keys: targets('secret').map((name) => ({ secretRef: { namespace: 's', name } })),
     };
-    return managed('a.example.org/Thing', `n${i}`, forProvider, {
+    const isVolume = edges.some(({ to, how }) => to === i && how === 'binding');
+    return managed(isVolume ? 'PersistentVolume' : 'a.example.org/Thing', `n${i}`, forProvider, {
       spec: { writeConnectionSecretToRef: { namespace: 's', name: `n${i}` } },
       metadata: { labels: isUsed ? { 'crossplane.io/in-use': 'true' } : {} },
       annotations: {
@@ -74,7 +73,10 @@ function build({ leaves: drawn, edges: wanted }, { tangled = false, interleaved 
     tree(composite('x2'), ...at(2), tree(composite('x3'), ...at(3))),
   ];
   const root = tree(composite('root'), ...at(0), ...nested, ...usages('composed-usage'));
-  return { objects: [...wired(root), ...usages('usage')], edges };
+  return {
+    objects: [...wired(root), ...wired(tree(composite('other'), ...at(4))), ...usages('usage')],
+    edges,
+  };
 }
 
 /** A cluster in memory, with the real teardown as its composite controller. */
@@ -85,50 +87,52 @@ function clusterOf(objects) {
   const all = (kind?) => [...store.values()].filter((object) => !kind || object.kind === kind);
   const childrenOf = (owner) => all().filter((object) => isOwnedBy(object, owner));
   const treeOf = (object) => ({ object, children: childrenOf(object).map(treeOf) });
-  const lineageOf = (object) => [
-    ...all()
-      .filter((owner) => isOwnedBy(object, owner))
-      .flatMap(lineageOf),
-    object,
-  ];
   const existedAtDelete = new Map();
   const released = [];
-  const client = {
-    async delete({ metadata: { name } }) {
-      expect(existedAtDelete.has(name), `${name} was deleted twice`).toBe(false);
-      expect(store.get(name).metadata.labels?.['crossplane.io/in-use'], `${name} is held`).toBeUndefined();
-      existedAtDelete.set(name, new Set(store.keys()));
-      return edit(name, { deletionTimestamp: 'now' });
-    },
-    async mergePatch({ metadata: { name } }) {
-      released.push(name);
-      return edit(name, { ownerReferences: [] });
-    },
-  };
+  function remove(name) {
+    expect(existedAtDelete.has(name), `${name} was deleted twice`).toBe(false);
+    expect(store.get(name).metadata.labels?.['crossplane.io/in-use'], `${name} is held`).toBeUndefined();
+    existedAtDelete.set(name, new Set(store.keys()));
+    edit(name, { deletionTimestamp: 'now' });
+  }
+  function release(name) {
+    released.push(name);
+    edit(name, { ownerReferences: [] });
+  }
+  const isBound = ({ metadata }) =>
+    all().some(({ spec }) => spec.forProvider?.volumeName.includes(metadata.name));
   const endOf = (object, end) => object.spec[end].resourceRef.name;
   return {
     existedAtDelete,
     released,
     has: (name) => store.has(name),
-    start: (names = ['root']) => Promise.all(names.map((name) => client.delete(store.get(name)))),
-    owners: () => all('XThing').filter(isDeleting),
-    async reconcile(owner) {
-      const { children } = treeOf(owner);
-      const doomed = new Set(children.map(({ object }) => object.metadata.uid));
-      const usagesOf = indexUsages(all('ClusterUsage'));
-      const lineage = lineageOf(owner);
-      const orders = lineage.slice(0, -1).map((above) => orderOf(above, treeOf(above).children, usagesOf));
-      const demands = demandsOn(lineage, orders, true);
-      await removeInOrder(client, { owner, children, doomed, demands, usagesOf, foreground: false });
+    start(names) {
+      for (const name of names) remove(name);
     },
-    async settle() {
-      const before = existedAtDelete.size + released.length;
-      for (const owner of this.owners()) await this.reconcile(owner);
-      if (existedAtDelete.size + released.length > before) await this.settle();
+    owners: () => all('XThing').filter(isDeleting),
+    reconcile(owner) {
+      const { children } = treeOf(owner);
+      const trees = all('XThing')
+        .filter(({ metadata }) => !metadata.ownerReferences)
+        .map(treeOf);
+      const { steps } = decideWave({
+        owner,
+        children,
+        doomed: new Set(children.map(({ object }) => object.metadata.uid)),
+        shared: new Set(),
+        surroundings: { trees, guards: [] },
+        usagesOf: indexUsages(all('ClusterUsage')),
+        foreground: false,
+      });
+      for (const { action, object } of steps) (action === 'delete' ? remove : release)(object.metadata.name);
+      return steps.length > 0;
+    },
+    settle() {
+      while (this.owners().filter((owner) => this.reconcile(owner)).length > 0);
     },
     finishing: () =>
       all()
-        .filter((object) => isDeleting(object) && childrenOf(object).length === 0)
+        .filter((object) => isDeleting(object) && childrenOf(object).length === 0 && !isBound(object))
         .filter((object) => object.kind !== 'ClusterUsage' || !store.has(endOf(object, 'by')))
         .map(({ metadata }) => metadata.name),
     finish(name) {
@@ -138,22 +142,20 @@ function clusterOf(objects) {
           store.delete(object.metadata.name);
       }
       const used = new Set(all('ClusterUsage').map((object) => endOf(object, 'of')));
-      for (const { metadata } of all('Thing'))
-        if (!used.has(metadata.name)) edit(metadata.name, { labels: {} });
+      for (const { metadata } of all()) if (!used.has(metadata.name)) edit(metadata.name, { labels: {} });
     },
   };
 }
 
 /** Providers finish one at a time, in any order. */
-async function runAtRandom(objects, { luck, alsoDeleted }) {
+function runAtRandom(objects, { luck, alsoDeleted }) {
   const cluster = clusterOf(objects);
-  await cluster.start(['root', ...alsoDeleted]);
-  for (let idle = 0; cluster.has('root'); ) {
-    for (const owner of cluster.owners()) await cluster.reconcile(owner);
+  cluster.start(['root', 'other', ...alsoDeleted]);
+  while (cluster.has('root') || cluster.has('other')) {
+    const hasActed = cluster.owners().filter((owner) => cluster.reconcile(owner)).length > 0;
     const finishing = cluster.finishing();
     if (finishing.length > 0) cluster.finish(finishing[luck.next().value % finishing.length]);
-    idle = finishing.length > 0 ? 0 : idle + 1;
-    expect(idle, 'the teardown stands still').toBeLessThan(4);
+    expect(hasActed || finishing.length > 0, 'the teardown stands still').toBe(true);
   }
   return cluster;
 }
@@ -161,55 +163,47 @@ async function runAtRandom(objects, { luck, alsoDeleted }) {
 const broken = (cluster, edges) =>
   edges.filter(({ from, to }) => cluster.existedAtDelete.get(`n${to}`)?.has(`n${from}`));
 
-test('nothing is deleted before its dependents are gone', () =>
+test('nothing is deleted before its dependents are gone, however they are spread over composites', () =>
   fc.assert(
-    fc.asyncProperty(graphs, async (graph) => {
+    fc.property(graphs, (graph) => {
       const { objects, edges } = build(graph);
-      expect(broken(await runAtRandom(objects, graph), edges)).toEqual([]);
+      expect(broken(runAtRandom(objects, graph), edges)).toEqual([]);
     }),
     RUNS,
   ));
 
-test.each([
-  ['inferred edges form cycles', { tangled: true }],
-  ['nested composites use parts of each other', { interleaved: true }],
-])('a teardown ends, in the declared order, when %s', (_, shape) =>
+test('inferred edges never deadlock a teardown, and never displace a declared one', () =>
   fc.assert(
-    fc.asyncProperty(graphs, async (graph) => {
-      const { objects, edges } = build(graph, shape);
-      const declared = edges.filter(({ how }) => !INFERRED.includes(how));
-      expect(broken(await runAtRandom(objects, graph), declared)).toEqual([]);
+    fc.property(graphs, (graph) => {
+      const { objects, edges } = build(graph, { tangled: true });
+      const certain = edges.filter(({ how }) => !INFERRED.includes(how));
+      expect(broken(runAtRandom(objects, graph), certain)).toEqual([]);
     }),
     RUNS,
-  ),
-);
+  ));
 
 test('the plan is what then happens, wave for wave', () =>
   fc.assert(
-    fc.asyncProperty(
-      graphs,
-      fc.constantFrom({}, { tangled: true }, { interleaved: true }),
-      async (graph, shape) => {
-        const { objects } = build(graph, shape);
-        const plan = planDelete(snapshotOf(objects), objects[0], false);
-        const cluster = clusterOf(objects);
-        const waves = [];
-        await cluster.start();
-        while (cluster.has('root') && waves.length <= objects.length) {
-          await cluster.settle();
-          const gone = cluster.finishing();
-          for (const name of gone) cluster.finish(name);
-          waves.push(gone.sort());
-        }
-        const named = (wave, keep) =>
-          wave
-            .filter(({ outcome }) => keep(outcome === 'released'))
-            .map(({ object }) => object.name)
-            .sort();
-        expect(plan.blocked).toEqual([]);
-        expect(plan.waves.map((wave) => named(wave, (isReleased) => !isReleased))).toEqual(waves);
-        expect(named(plan.waves.flat(), Boolean)).toEqual(cluster.released.sort());
-      },
-    ),
+    fc.property(graphs, fc.boolean(), (graph, tangled) => {
+      const { objects } = build(graph, { tangled, oneRoot: true });
+      const plan = planDelete(snapshotOf(objects), objects[0], false);
+      const cluster = clusterOf(objects);
+      const waves = [];
+      cluster.start(['root']);
+      while (cluster.has('root') && waves.length <= objects.length) {
+        cluster.settle();
+        const gone = cluster.finishing();
+        for (const name of gone) cluster.finish(name);
+        waves.push(gone.sort());
+      }
+      const named = (wave, keep) =>
+        wave
+          .filter(({ outcome }) => keep(outcome === 'released'))
+          .map(({ object }) => object.name)
+          .sort();
+      expect(plan.blocked).toEqual([]);
+      expect(plan.waves.map((wave) => named(wave, (isReleased) => !isReleased))).toEqual(waves);
+      expect(named(plan.waves.flat(), Boolean)).toEqual(cluster.released.sort());
+    }),
     RUNS,
   ));

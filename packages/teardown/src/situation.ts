@@ -2,7 +2,8 @@ import { isDeleting, type KubeObject, keyOf, membersOf, SECRET, sameKind, type T
 import { indexBy, perObject } from './collections.ts';
 import { inferEdges } from './infer/infer.ts';
 import { isLeafwardKind } from './kinds.ts';
-import { demandsOn, type Order, orderOf } from './order/order.ts';
+import type { Link } from './order/edge.ts';
+import { type Order, ordersOf } from './order/order.ts';
 import { endsOf, guardSpecOf } from './order/usages.ts';
 import { otherOwnersOf } from './owners.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -45,12 +46,9 @@ export type WaveRequest = Readonly<{
 }>;
 
 /** Asks the controller's own decision what an owner in a snapshot would do next. */
-export function waveIn(
-  snapshot: Snapshot,
-  { owner, dooms = () => true, foreground = false }: WaveRequest,
-): Wave {
+export function waveIn(snapshot: Snapshot, { owner, dooms, foreground = false }: WaveRequest): Wave {
   const { children } = snapshot.treeOf(owner);
-  const going = children.filter(({ object }) => dooms(object));
+  const going = children.filter(({ object }) => dooms?.(object) ?? true);
   const leaving = new Set([owner, ...going.flatMap(membersOf)].map(({ metadata }) => metadata.uid));
   const isShared = ({ object }: Tree) =>
     !isDeleting(object) &&
@@ -60,21 +58,30 @@ export function waveIn(
       return snapshot.isHidden(ref) || (found?.metadata.uid === other.uid && !isDeleting(found));
     });
   const uidsOf = (trees: readonly Tree[]) => new Set(trees.map(({ object }) => object.metadata.uid));
-  const lineage = snapshot.lineageOf(owner);
-  const orders = lineage.slice(0, -1).map((ancestor) => orderIn(snapshot, ancestor));
-  return decideWave({
-    owner,
-    children,
-    doomed: uidsOf(going),
-    shared: uidsOf(going.filter(isShared)),
-    demands: demandsOn(lineage, orders, true),
-    usagesOf: snapshot.usagesOf,
-    foreground,
-  });
+  return decideWave(
+    {
+      owner,
+      ownerStays: dooms !== undefined,
+      children,
+      doomed: uidsOf(going),
+      shared: uidsOf(going.filter(isShared)),
+      usagesOf: snapshot.usagesOf,
+      foreground,
+    },
+    orderIn(snapshot, owner),
+  );
 }
 
-const ordersIn = perObject((snapshot: Snapshot) =>
-  perObject((owner: KubeObject) => orderOf(owner, snapshot.treeOf(owner).children, snapshot.usagesOf)),
-);
+const ordersIn = perObject((snapshot: Snapshot) => {
+  const roots = new Set(snapshot.objects.map((object) => snapshot.rootOf(object)));
+  const trees = [...roots].map((root) => snapshot.treeOf(root));
+  return ordersOf(trees, snapshot.usagesOf);
+});
 
 export const orderIn = (snapshot: Snapshot, owner: KubeObject): Order => ordersIn(snapshot)(owner);
+
+/** Every edge that orders two of the owner's children, or something within each. */
+export function linksIn(snapshot: Snapshot, owner: KubeObject): Link[] {
+  const { links, nestedLinks } = orderIn(snapshot, owner);
+  return [...links, ...nestedLinks];
+}

@@ -28,7 +28,7 @@ import {
 import { type Definition, definitionOf, isUsage, TWIN_XRD } from '@leafward/model/api';
 import { indexBy, perObject } from './collections.ts';
 import { isGuard, isXrd } from './kinds.ts';
-import { guardSpecOf, indexUsages, isAmong, type UsageIndex } from './order/usages.ts';
+import { bySubject, guardSpecOf, indexUsages, isAmong, type UsageIndex } from './order/usages.ts';
 
 /** The kinds whose objects cannot outlive this XRD or CRD, claims first. */
 export function kindsDefinedBy(object: Manifest): Kind[] {
@@ -72,7 +72,7 @@ export class Snapshot {
     const { objects } = surveyed;
     this.#byKey = new Map(objects.map((object) => [keyOf(object), object]));
     this.#byKind = indexBy(objects, groupKindOf);
-    this.#guards = indexBy(objects.filter(isGuard), (guard) => refKey(guardSpecOf(guard).subject));
+    this.#guards = indexBy(objects.filter(isGuard), bySubject);
     this.#xrds = indexBy(objects.filter(isXrd), (xrd) => kindsDefinedBy(xrd).map(groupKindOf));
     this.#configUsages = indexBy(objects.filter(recordedUserOf), (record) =>
       digString(record, 'providerConfigRef', 'name'),

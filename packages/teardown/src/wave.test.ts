@@ -1,4 +1,4 @@
-import { describeWait } from '@leafward/model';
+import { describeWait, refOf } from '@leafward/model';
 import { expect, test } from 'vitest';
 import { decideWave, declaredCycle, indexUsages } from './index.ts';
 import { composite, managed, object, tree, usage } from './objects.fixture.ts';
@@ -9,7 +9,15 @@ const deleting = { deletionTimestamp: '2027-01-01T00:00:00Z' };
 const refers = (name, to) => managed('a.example.org/Thing', name, { thingRef: { name: to } });
 const inUse = { metadata: { labels: { 'crossplane.io/in-use': 'true' } } };
 
-function decide({ children, owner = composite('owner'), staying = [], shared = [], usages = [] }) {
+function decide({
+  children,
+  owner = composite('owner'),
+  staying = [],
+  shared = [],
+  usages = [],
+  trees: around = [],
+  guards = [],
+}) {
   const trees = tree(owner, ...children).children;
   const uids = (keep) =>
     new Set(trees.filter((t) => keep(t.object.metadata.name)).map((t) => t.object.metadata.uid));
@@ -19,6 +27,7 @@ function decide({ children, owner = composite('owner'), staying = [], shared = [
     doomed: uids((name) => !staying.includes(name)),
     shared: uids((name) => shared.includes(name)),
     usagesOf: indexUsages(usages),
+    surroundings: { trees: around, guards },
     foreground: false,
   });
   return [
@@ -31,6 +40,11 @@ function decide({ children, owner = composite('owner'), staying = [], shared = [
 }
 
 const [a, b, u] = [thing('a'), thing('b'), usage('u', thing('b'), thing('a'))];
+
+const mutual = [
+  tree(composite('x'), refers('a', 'b'), thing('d')),
+  tree(composite('y'), b, refers('c', 'd')),
+];
 
 test.each([
   { rule: 'unrelated children go together', children: [a, b], want: ['delete a', 'delete b'] },
@@ -123,6 +137,49 @@ test.each([
     children: [managed('a.example.org/Thing', 'a', { thingRef: { name: 'b' } }, inUse), b],
     usages: [usage('u1', a, thing('far')), usage('u2', thing('far'), b)],
     want: ['delete b', 'InUse a: in use by Thing far', 'dropped reference'],
+  },
+  {
+    rule: 'an inferred edge gives way to a cycle that an inferred edge of another tree closes',
+    children: [managed('a.example.org/Thing', 'a', { thingRef: { name: 'b' } }, inUse), b],
+    trees: [tree(composite('other'), refers('c', 'd'), thing('d'))],
+    usages: [usage('u1', thing('c'), b), usage('u2', a, thing('d'))],
+    want: ['delete b', 'InUse a: in use by Thing d', 'dropped reference'],
+  },
+  {
+    rule: 'an inferred edge gives way to a guard that was applied by hand',
+    children: [object('b.org/Widget', 'w'), refers('a', 'w')],
+    guards: [
+      object('leafward.dev/DeletionGuard', 'g', {
+        spec: { subject: refOf(a), dependents: [{ apiVersion: 'b.org/v1', kind: 'Widget' }] },
+      }),
+    ],
+    want: ['delete w', 'DependentsRemain a: goes after w', 'dropped reference'],
+  },
+  {
+    rule: 'in an inferred cycle, the edge that a finalizer enforces stays',
+    children: [
+      object('PersistentVolume', 'v', { spec: { userRef: { name: 'c' } } }),
+      object('b.org/Claim', 'c', { spec: { volumeName: 'v' } }),
+    ],
+    want: ['delete c', 'DependentsRemain v: goes after c', 'dropped reference'],
+  },
+  {
+    rule: 'nested composites that need parts of each other are deleted together',
+    children: mutual,
+    want: ['delete x', 'delete y'],
+  },
+  {
+    rule: 'and each keeps the part that the other needs',
+    owner: composite('x'),
+    children: mutual[0].children,
+    trees: [tree(composite('top'), ...mutual)],
+    want: ['delete a', 'InUse d: in use by Thing c'],
+  },
+  {
+    rule: 'but one is not pruned while the other stays',
+    children: mutual,
+    staying: ['x'],
+    want: ['InUse y: in use by x, which stays (spec.forProvider.thingRef)'],
   },
   {
     rule: 'inference can be turned off',

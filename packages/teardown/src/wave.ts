@@ -8,7 +8,6 @@ import {
   keyOf,
   listSome,
   type Manifest,
-  membersOf,
   type Propagation,
   type Tree,
   type Wait,
@@ -18,8 +17,8 @@ import { isUsage } from '@leafward/model/api';
 import { indexBy } from './collections.ts';
 import { outlivesOwner } from './fate.ts';
 import { isGuard, isManaged, isProviderConfig } from './kinds.ts';
-import type { Edge } from './order/edge.ts';
-import { type Link, type Order, orderOf } from './order/order.ts';
+import type { Edge, Link } from './order/edge.ts';
+import { type Order, orderOf, type Surroundings } from './order/order.ts';
 import type { UsageIndex } from './order/usages.ts';
 import { describeKey, shortNameOf } from './tree.ts';
 import { holdOn, waitsOfDeleting } from './waits.ts';
@@ -33,8 +32,9 @@ export type Teardown = Readonly<{
   doomed: ReadonlySet<string>;
   /** The UIDs of those that have another live owner. */
   shared: ReadonlySet<string>;
-  /** The edges that lead to a nested owner from the rest of its tree. See `demandsOn`. */
-  demands?: readonly Edge[];
+  /** Set in a prune, where what depends on the owner as a whole keeps nothing. */
+  ownerStays?: boolean;
+  surroundings?: Surroundings;
   usagesOf: UsageIndex;
   foreground: boolean;
 }>;
@@ -81,14 +81,16 @@ function isLeftToUsage(
 }
 
 /** Decides what an owner does next about the children that must go. */
-export function decideWave(teardown: Teardown): Wave {
-  const { owner, children, doomed, shared, usagesOf, foreground } = teardown;
-  const order = orderOf(owner, children, usagesOf);
+export function decideWave(
+  teardown: Teardown,
+  order = orderOf(teardown.owner, teardown.children, teardown.usagesOf, teardown.surroundings),
+): Wave {
+  const { children, doomed, shared, usagesOf, foreground } = teardown;
   const objects = new Map(children.map(({ object }) => [keyOf(object), object]));
-  const linksTo = indexBy(order.links, ({ to }) => to);
-  const awaited = new Set(order.links.map(({ from }) => from));
-  const demandsTo = indexBy(teardown.demands ?? [], ({ to }) => to);
+  const demandsTo = indexBy(order.demands, ({ to }) => to);
+  const demandsOnOwner = teardown.ownerStays ? [] : order.demandsOnOwner;
   const stays = ({ from }: Link) => !doomed.has(objects.get(from)?.metadata.uid ?? '');
+  const linksTo = indexBy([...order.links, ...order.nestedLinks.filter(stays)], ({ to }) => to);
   const nameOf = (key: string) => {
     const object = objects.get(key);
     return object ? shortNameOf(object) : describeKey(key);
@@ -112,8 +114,7 @@ export function decideWave(teardown: Teardown): Wave {
   const steps: Step[] = [];
   const waits = new Map<string, readonly Wait[]>();
   const dependents = new Map<string, readonly Link[]>();
-  for (const child of children) {
-    const { object } = child;
+  for (const { object } of children) {
     const { uid } = object.metadata;
     if (!doomed.has(uid)) continue;
     const isReleased = shared.has(uid) || outlivesOwner(object) || isCopyOfComposed(object);
@@ -126,13 +127,11 @@ export function decideWave(teardown: Teardown): Wave {
     const links = (linksTo.get(keyOf(object)) ?? []).filter(
       (link) => !(yields && stays(link)) && !isLeftToUsage(link, objects.get(link.from), object, hold),
     );
-    const demands = yields
-      ? []
-      : [owner, ...membersOf(child)].flatMap((to) => demandsTo.get(keyOf(to)) ?? []);
+    const demands = yields ? [] : [...demandsOnOwner, ...(demandsTo.get(keyOf(object)) ?? [])];
     dependents.set(uid, [...links, ...demands.map((edge) => ({ from: edge.from, to: keyOf(object), edge }))]);
     const wait = hold?.reason === 'Protected' ? hold : (waitFor(object, links, demands) ?? hold);
     // A composed claim would go at once in the background, and leave its dependencies no sign of what remains.
-    const isAwaited = isClaim(object) && awaited.has(keyOf(object));
+    const isAwaited = isClaim(object) && order.awaited.has(keyOf(object));
     const propagation = (foreground || isAwaited) && mayOwnThings(object) ? 'Foreground' : 'Background';
     if (wait) waits.set(uid, [wait]);
     else steps.push(isReleased ? { action: 'release', object } : { action: 'delete', object, propagation });

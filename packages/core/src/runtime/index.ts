@@ -12,6 +12,7 @@ export { fieldsOfOthers } from '../client/field-owners.ts';
 export * from '../client/finalizers.ts';
 export { managersOf } from '../client/managed-fields.ts';
 export * from '../client/ownership.ts';
+export * from '../client/remove-in-order.ts';
 export * from '../client/transport.ts';
 export * from '../client/writer.ts';
 export type { Credentials } from '../kubeconfig/credentials.ts';

@@ -1,4 +1,4 @@
-import type { Indexer, ServedApis, Turn } from '@leafward/core';
+import { type Indexer, removeInOrder, type ServedApis, type Turn } from '@leafward/core';
 import {
   connectionSecretOf,
   controllerOf,
@@ -16,7 +16,6 @@ import {
 } from '@leafward/model';
 import { USAGE_KINDS } from '@leafward/model/api';
 import { byUsed } from '@leafward/teardown';
-import { removeInOrder } from '@leafward/teardown/remove';
 import QuickLru from 'quick-lru';
 import type { Context } from '../context.ts';
 import { LOOK_AGAIN_MS } from '../engine/holds.ts';

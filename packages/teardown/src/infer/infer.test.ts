@@ -155,6 +155,61 @@ test.each([
     ],
     want: ['Release/east Object/ns container'],
   },
+  {
+    rule: 'a claim depends on its volume, whatever the volume says of the claim',
+    objects: [
+      object('PersistentVolume', 'v', {
+        spec: { claimRef: { kind: 'PersistentVolumeClaim', namespace: 'a', name: 'c' } },
+      }),
+      object('PersistentVolumeClaim', 'c', {
+        ...inside('a'),
+        spec: { volumeName: 'v', volumeAttributesClassName: 'fast' },
+      }),
+      object('storage.k8s.io/VolumeAttributesClass', 'fast'),
+      object('Pod', 'p', {
+        ...inside('a'),
+        spec: { volumes: [{ persistentVolumeClaim: { claimName: 'c' } }] },
+      }),
+      object('PersistentVolumeClaim', 'c', inside('b')),
+    ],
+    want: [
+      'PersistentVolumeClaim/c PersistentVolume/v binding',
+      'PersistentVolumeClaim/c VolumeAttributesClass/fast binding',
+      'Pod/p PersistentVolumeClaim/c binding',
+    ],
+  },
+  {
+    rule: 'a snapshot depends on its content, and a restored claim on the snapshot',
+    objects: [
+      object('snapshot.storage.k8s.io/VolumeSnapshotContent', 'c', {
+        spec: { volumeSnapshotRef: { namespace: 'a', name: 's' } },
+      }),
+      object('snapshot.storage.k8s.io/VolumeSnapshot', 's', {
+        ...inside('a'),
+        spec: { source: { volumeSnapshotContentName: 'c' } },
+      }),
+      object('PersistentVolumeClaim', 'r', {
+        ...inside('a'),
+        spec: { dataSource: { kind: 'VolumeSnapshot', name: 's' } },
+      }),
+    ],
+    want: [
+      'VolumeSnapshot/s VolumeSnapshotContent/c binding',
+      'PersistentVolumeClaim/r VolumeSnapshot/s reference',
+    ],
+  },
+  {
+    rule: 'a reference that a controller writes back is no dependency',
+    objects: [
+      object('metal3.io/BareMetalHost', 'host', { spec: { consumerRef: { name: 'machine' } } }),
+      object('a.org/Lease', 'lease', { spec: { holderRef: { name: 'machine', uid: '1234' } } }),
+      managed('kubernetes.crossplane.io/Object', 'volume', {
+        manifest: { spec: { claimRef: { name: 'machine' } } },
+      }),
+      object('a.org/Machine', 'machine'),
+    ],
+    want: [],
+  },
 ])('$rule', ({ objects, want }) => {
   expect(inferEdges(objects).map(({ from, to, source }) => `${label(from)} ${label(to)} ${source}`)).toEqual(
     want,

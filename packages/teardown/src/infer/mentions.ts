@@ -21,7 +21,25 @@ export type Mention = Readonly<{ name: string; source: InferredSource; via: stri
 /** Fields that describe or select, or that name what the object writes. */
 const UNREAD =
   /^(tags|tagsAll|labels|annotations|description|writeConnectionSecretToRef|publishConnectionDetailsTo)$|[sS]elector$/;
-const REFERENCE = /Refs?$|^(dependsOn|patchesFrom)$/;
+const REFERENCE = /Refs?$|^(dependsOn|patchesFrom|dataSource)$/;
+
+/**
+ * These point from a thing back at whoever has it: a volume at its claim, a snapshot's content at the snapshot, a
+ * bucket or a host at its consumer. The thing outlasts that user, so waiting for it would never end.
+ */
+const BACK_REFERENCE = /^(claim|bucketClaim|consumer|volumeSnapshot|volumeGroupSnapshot)Ref$/;
+
+/** Fields that name an object of this kind, which a finalizer keeps for as long as it is so used. */
+const BINDINGS = new Map([
+  ['volumeName', 'PersistentVolume'],
+  ['claimName', 'PersistentVolumeClaim'],
+  ['persistentVolumeClaimName', 'PersistentVolumeClaim'],
+  ['volumeAttributesClassName', 'VolumeAttributesClass'],
+  ['volumeSnapshotContentName', 'VolumeSnapshotContent'],
+  ['volumeGroupSnapshotContentName', 'VolumeGroupSnapshotContent'],
+  ['resourceClaimName', 'ResourceClaim'],
+  ['gatewayClassName', 'GatewayClass'],
+]);
 
 function mentionOfRef(
   holder: Manifest,
@@ -40,6 +58,8 @@ function mentionOfRef(
     const namespace = digString(ref, 'namespace') ?? holder.metadata.namespace;
     return [{ name: NAME.secret(namespace, target), source: 'secret', via }];
   }
+  // An author cannot know a UID, so a controller has written this to note what it has bound or made.
+  if (ref.uid) return [];
   // Without a kind, `dependsOn` and `patchesFrom` mean another of the holder's own.
   const implied = /^configMap(Key)?Ref$/.test(field)
     ? 'ConfigMap'
@@ -59,7 +79,7 @@ function mentionOfRef(
 
 function* mentionsIn(holder: Manifest, parent: JsonObject, path: string): Generator<Mention> {
   for (const [field, value] of Object.entries(parent)) {
-    if (UNREAD.test(field)) continue;
+    if (UNREAD.test(field) || BACK_REFERENCE.test(field)) continue;
     const via = `${path}.${field}`;
     for (const item of Array.isArray(value) ? value : [value]) {
       if (isRecord(item)) {
@@ -67,6 +87,11 @@ function* mentionsIn(holder: Manifest, parent: JsonObject, path: string): Genera
           ? mentionOfRef(holder, parent, field, item, via)
           : mentionsIn(holder, item, via);
       } else if (typeof item === 'string') {
+        const kind = BINDINGS.get(field);
+        if (kind) {
+          const choose = chooseReferent(holder, field, { kind }, undefined);
+          yield { name: NAME.object(item), source: 'binding', via, choose };
+        }
         yield field === 'secretName'
           ? { name: NAME.secret(holder.metadata.namespace, item), source: 'secret', via }
           : {

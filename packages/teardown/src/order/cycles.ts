@@ -1,6 +1,6 @@
 import { alg, Graph } from '@dagrejs/graphlib';
 
-type Arc = Readonly<{ from: string; to: string }>;
+export type Arc = Readonly<{ from: string; to: string }>;
 
 /** For each node that lies on a cycle, all the nodes that it shares cycles with, itself among them. */
 export function cyclesOf(arcs: readonly Arc[]): Map<string, readonly string[]> {

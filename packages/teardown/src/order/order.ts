@@ -1,81 +1,138 @@
-import { ANNOTATION, annotationOf, keyOf, type Manifest, membersOf, type Tree } from '@leafward/model';
+import {
+  ANNOTATION,
+  annotationOf,
+  isClaim,
+  isLeafwardKind,
+  keyOf,
+  type Manifest,
+  membersOf,
+  type Tree,
+} from '@leafward/model';
+import { indexBy } from '../collections.ts';
 import { inferEdges } from '../infer/infer.ts';
-import { cyclesOf, liesOnCycle } from './cycles.ts';
+import { isGuard } from '../kinds.ts';
+import { breakDeadlocks, type Constraint } from './deadlocks.ts';
 import { declaredEdges } from './declared.ts';
-import { type Edge, isInferred } from './edge.ts';
+import { type Edge, isInferred, type Link } from './edge.ts';
+import { Forest, type Root } from './forest.ts';
 import { guardEdges, type UsageIndex, usageEdges } from './usages.ts';
 
-/** An edge as one owner sees it: an end that lies within a nested composite counts as that composite. */
-export type Link = Readonly<{ from: string; to: string; edge: Edge }>;
-
+/** The order in which one owner's children have to go. */
 export type Order = Readonly<{
-  /** Between the owner's children. */
+  /** Between the children. */
   links: readonly Link[];
+  /** Links between nested composites that need parts of each other. Only the two ends of each edge wait. */
+  nestedLinks: readonly Link[];
   /** Inferred, and given up because they lay on a cycle. */
   dropped: readonly Link[];
-  /** What is left of the cycles, all of it declared. */
+  /** The edges to the children that no link covers: those from the rest of the tree, and the nested ones. */
+  demands: readonly Edge[];
+  /** Edges from the rest of the tree to the owner itself, or to a composite above it. */
+  demandsOnOwner: readonly Edge[];
+  /** The keys of the objects that something waits for, with all that lies beneath them. */
+  awaited: ReadonlySet<string>;
+  /** The cycles that are left, all of them declared, under the key of each member. */
   cycles: ReadonlyMap<string, readonly string[]>;
 }>;
 
-/** What gives way in a cycle, the least certain first. */
-const YIELDING: readonly ((link: Link) => boolean)[] = [
-  ({ edge }) => edge.source === 'attachment',
-  ({ edge }) => edge.source === 'external-id',
-  ({ edge }) => isInferred(edge),
-  // Two nested composites may each use a part of the other. The holds on those parts keep the order.
-  ({ from, to, edge }) => from !== edge.from || to !== edge.to,
-];
+/** Kubernetes, a provider or a hold makes the dependency outlast its dependent, whatever the order of the deletes. */
+const isEnforced = ({ source }: Edge, dependent: Manifest | undefined) =>
+  ['provider-config', 'container', 'binding'].includes(source) ||
+  (dependent !== undefined && isLeafwardKind(dependent) && ['reference', 'secret'].includes(source));
 
-function breakCycles(all: readonly Link[]): Order {
-  let links = all;
-  let cycles = cyclesOf(links);
-  for (const yields of YIELDING) {
-    if (cycles.size === 0) break;
-    links = links.filter((link) => !(yields(link) && liesOnCycle(link, cycles)));
-    cycles = cyclesOf(links);
-  }
-  const kept = new Set(links);
-  return { links, cycles, dropped: all.filter((link) => !kept.has(link) && isInferred(link.edge)) };
-}
-
-/** The order in which an owner's children have to go. */
-export function orderOf(owner: Manifest, children: readonly Tree[], usagesOf: UsageIndex): Order {
-  const members = children.flatMap(membersOf);
-  const childOf = new Map(
-    children.flatMap((child) => membersOf(child).map((member) => [keyOf(member), keyOf(child.object)])),
-  );
-  const edges = [
-    ...usageEdges(childOf.keys(), usagesOf),
-    ...guardEdges(members),
-    ...declaredEdges(
-      owner,
-      children.map(({ object }) => object),
-    ),
-    ...(annotationOf(owner, ANNOTATION.inferOrder) === 'false' ? [] : inferEdges(members)),
-  ];
-  const lift = (key: string) => childOf.get(key) ?? key;
-  const order = breakCycles(
-    edges
-      .map((edge) => ({ from: lift(edge.from), to: lift(edge.to), edge }))
-      .filter(({ from, to }) => from !== to),
-  );
-  return { ...order, links: order.links.filter(({ from, to }) => childOf.has(from) && childOf.has(to)) };
+/** What an owner's Composition declares and its objects show, as far as it concerns two of its children. */
+function constraintsOf(forest: Forest, { object: owner, children }: Root): Constraint[] {
+  if (children.length < 2 || isClaim(owner)) return [];
+  const infers = annotationOf(owner, ANNOTATION.inferOrder) !== 'false';
+  const siblings = children.map(({ object }) => object);
+  return [...declaredEdges(owner, siblings), ...inferEdges(children.flatMap(membersOf))].flatMap((edge) => {
+    const place = forest.placeOf(edge);
+    if (place?.owner !== keyOf(owner)) return [];
+    const enforced = isEnforced(edge, forest.objects.get(edge.from));
+    return [{ edge, place, enforced, ignored: isInferred(edge) && !infers }];
+  });
 }
 
 /**
- * What the rest of a tree needs of a nested composite. Its owner deletes it only in its turn, but a person, a
- * namespace's deletion or an XRD's may get there first. `lineage` runs from the root down to the composite, and
- * `orders` holds the order of each but the last. Edges to a composite itself count only if the `whole` is going.
+ * The order of every owner in these trees. They are worked out together, since a cycle can lead through several
+ * composites, and by way of Usages and guards through several trees.
  */
-export function demandsOn(lineage: readonly Manifest[], orders: readonly Order[], whole: boolean): Edge[] {
-  const keys = lineage.map(keyOf);
-  const nested = keys.at(-1) ?? '';
-  return orders
-    .flatMap(({ links, cycles }, depth) =>
-      links.filter((link) => link.to === keys[depth + 1] && !liesOnCycle(link, cycles)),
-    )
-    .flatMap(({ edge }) => {
-      if (!keys.includes(edge.to)) return [edge];
-      return whole ? [{ ...edge, to: nested }] : [];
-    });
+export function ordersOf(
+  trees: readonly Root[],
+  usagesOf: UsageIndex,
+  guards: readonly Manifest[] = [],
+): (owner: Manifest) => Order {
+  const forest = new Forest(trees);
+  const objects = [...forest.objects.values()];
+  const allGuards = new Map([...guards, ...objects.filter(isGuard)].map((guard) => [keyOf(guard), guard]));
+  const held = [...usageEdges(forest.objects.keys(), usagesOf), ...guardEdges(allGuards.values(), objects)]
+    // An owner is deleted before its resources and outlasts them, whatever is declared between the two.
+    .filter(({ from, to }) => !forest.pathTo(from).includes(to) && !forest.pathTo(to).includes(from))
+    .map((edge): Constraint => ({ edge, place: forest.placeOf(edge) }));
+  const { kept, dropped, nested, cycles } = breakDeadlocks(forest, [
+    ...held,
+    ...forest.owners.flatMap((owner) => constraintsOf(forest, owner)),
+  ]);
+
+  const byOwner = (constraints: readonly Constraint[]) => {
+    const index = indexBy(constraints, ({ place }) => place?.owner);
+    return (owner: string) => (index.get(owner) ?? []).flatMap(({ place }) => place?.link ?? []);
+  };
+  const linksOf = byOwner(kept.filter((constraint) => !nested.has(constraint)));
+  const nestedLinksOf = byOwner([...nested]);
+  const droppedOf = byOwner(dropped);
+  const placed = kept.flatMap((it) => (it.place ? [{ ...it.place.link, isNested: nested.has(it) }] : []));
+  const awaited = new Set(
+    placed.flatMap(({ from, edge }) => {
+      const path = forest.pathTo(edge.from);
+      return path.slice(path.indexOf(from));
+    }),
+  );
+  const demanded = placed.filter(({ edge }) => !cycles.get(edge.to)?.includes(edge.from));
+  const byTarget = indexBy(demanded, ({ edge }) => edge.to);
+  const byParent = indexBy(
+    demanded.filter(({ to, edge, isNested }) => isNested || to !== edge.to),
+    ({ edge }) => forest.pathTo(edge.to).at(-2),
+  );
+  const edgesOf = (links: readonly Link[] = []) => links.map(({ edge }) => edge);
+
+  return (owner) => {
+    const key = keyOf(owner);
+    return {
+      links: linksOf(key),
+      nestedLinks: nestedLinksOf(key),
+      dropped: droppedOf(key),
+      demands: edgesOf(byParent.get(key)),
+      demandsOnOwner: forest.pathTo(key).flatMap((above) => edgesOf(byTarget.get(above))),
+      awaited,
+      cycles,
+    };
+  };
+}
+
+/** What lies around an owner's own children, and can bear on their order. */
+export type Surroundings = Readonly<{
+  /** The tree that the owner is nested in, and the trees that it uses. */
+  trees: readonly Tree[];
+  /** The guards whose subjects are in these trees. */
+  guards: readonly Manifest[];
+}>;
+
+/** The order of one owner's children, which count as given, whatever the surrounding trees say of them. */
+export function orderOf(
+  owner: Manifest,
+  children: readonly Tree[],
+  usagesOf: UsageIndex,
+  { trees, guards }: Surroundings = { trees: [], guards: [] },
+): Order {
+  const isOwner = (object: Manifest) => object.metadata.uid === owner.metadata.uid;
+  const grafted = (tree: Tree): Tree =>
+    isOwner(tree.object)
+      ? {
+          object: { ...tree.object, ...owner, metadata: { ...tree.object.metadata, ...owner.metadata } },
+          children,
+        }
+      : { object: tree.object, children: tree.children.map(grafted) };
+  const own = trees.flatMap(membersOf).some(isOwner) ? [] : [{ object: owner, children }];
+  return ordersOf([...own, ...trees.map(grafted)], usagesOf, guards)(owner);
 }

@@ -1,13 +1,13 @@
-import { describe, keyOf, type Manifest, refKey, sameKind } from '@leafward/model';
+import { describe, keyOf, type Manifest, type ObjectRef, refKey, refOf, sameKind } from '@leafward/model';
 import {
   DELETION_GUARD,
   type GuardDependents,
+  isUsage,
   matchesSelector,
   usageEndRef,
   usageOf,
 } from '@leafward/model/api';
 import { indexBy, perObject } from '../collections.ts';
-import { isGuard } from '../kinds.ts';
 import type { Edge } from './edge.ts';
 
 /** Each end is undefined until its selector is resolved. */
@@ -19,11 +19,13 @@ export const endsOf = perObject((usage: Manifest) => {
 /** Finds the Usages that hold the object with this key. */
 export type UsageIndex = (key: string) => readonly Manifest[];
 
-// A namespaced Usage does not say whether what it holds is namespaced too. Only one of the keys can exist.
-export const byUsed = perObject((usage: Manifest): string[] => {
-  const { of } = endsOf(usage);
-  return of ? [...new Set([refKey(of), refKey({ ...of, namespace: undefined })])] : [];
-});
+// A namespaced Usage does not say whether its ends are namespaced too. Only one of the keys can exist.
+const possibleKeysOf = (ref: ObjectRef | undefined): string[] =>
+  ref ? [...new Set([refKey(ref), refKey({ ...ref, namespace: undefined })])] : [];
+
+export const byUsed = perObject((usage: Manifest) => possibleKeysOf(endsOf(usage).of));
+
+export const byUser = perObject((usage: Manifest) => possibleKeysOf(endsOf(usage).by));
 
 export function indexUsages(usages: Iterable<Manifest>): UsageIndex {
   const index = indexBy(usages, byUsed);
@@ -44,9 +46,10 @@ export function usageEdges(keys: Iterable<string>, usagesOf: UsageIndex): Edge[]
       const { by } = endsOf(usage);
       add(keyOf(usage), used);
       if (!by) continue;
-      add(refKey(by), used);
-      add(refKey(by), keyOf(usage));
-      reached.add(refKey(by));
+      const user = byUser(usage).find((key) => reached.has(key)) ?? refKey(by);
+      add(user, used);
+      add(user, keyOf(usage));
+      reached.add(user);
     }
   }
   return edges;
@@ -54,14 +57,16 @@ export function usageEdges(keys: Iterable<string>, usagesOf: UsageIndex): Edge[]
 
 export const guardSpecOf = perObject((guard: Manifest) => DELETION_GUARD.parse(guard).spec);
 
+export const bySubject = (guard: Manifest): string[] => [refKey(guardSpecOf(guard).subject)];
+
 export const isAmong = (object: Manifest, dependents: GuardDependents): boolean =>
   sameKind(object, dependents) &&
   (!dependents.namespace || dependents.namespace === object.metadata.namespace) &&
   matchesSelector(object.metadata.labels, dependents.selector);
 
 /** Dependents, then the subject, then the guard, which would let go if it were deleted any earlier. */
-export const guardEdges = (objects: readonly Manifest[]): Edge[] =>
-  objects.filter(isGuard).flatMap((guard) => {
+export const guardEdges = (guards: Iterable<Manifest>, objects: readonly Manifest[]): Edge[] =>
+  [...guards].flatMap((guard) => {
     const { subject, dependents } = guardSpecOf(guard);
     const edge = (from: string, to: string): Edge => ({ from, to, source: 'guard', via: describe(guard) });
     const guarded = objects.filter((object) => dependents.some((named) => isAmong(object, named)));
@@ -70,3 +75,29 @@ export const guardEdges = (objects: readonly Manifest[]): Edge[] =>
       ...guarded.map((object) => edge(keyOf(object), refKey(subject))),
     ];
   });
+
+/** Whether a Usage or a guard can make one of these objects wait for something that is not among them. */
+export function isUsedFromOutside(
+  objects: readonly Manifest[],
+  usagesOf: UsageIndex,
+  guards: readonly Manifest[],
+): boolean {
+  const keys = new Set(objects.map(keyOf));
+  return guards.length > 0 || usageEdges(keys, usagesOf).some(({ from }) => !keys.has(from));
+}
+
+/** What Usages and guards make wait for these objects. */
+export function usedBy(
+  objects: readonly Manifest[],
+  usagesBy: UsageIndex,
+  guards: readonly Manifest[],
+): ObjectRef[] {
+  const usages = objects.flatMap((object) => (isUsage(object) ? [object] : usagesBy(keyOf(object))));
+  const guarded = guards
+    .map(guardSpecOf)
+    .filter(({ dependents }) => dependents.some((named) => objects.some((object) => isAmong(object, named))));
+  return [
+    ...usages.flatMap((usage) => [refOf(usage), endsOf(usage).of ?? []].flat()),
+    ...guarded.map(({ subject }) => subject),
+  ];
+}

@@ -16,7 +16,7 @@ import {
 } from '@leafward/model';
 import { type Fate, fateOf, outlivesOwner } from '../fate.ts';
 import type { Edge } from '../order/edge.ts';
-import { orderIn } from '../situation.ts';
+import { linksIn } from '../situation.ts';
 import type { Snapshot } from '../snapshot.ts';
 import { describeKey, resourceNameOf, shortNameOf } from '../tree.ts';
 import { type Finding, rootCausesOf } from '../why/finding.ts';
@@ -75,7 +75,7 @@ function hazardsOf(snapshot: Snapshot, { waves }: Simulated): string[] {
   const unordered = waves
     .flat()
     .filter(({ object }) => isComposite(object) && !snapshot.isLeafwards(object))
-    .flatMap(({ object }) => orderIn(snapshot, object).links.map(({ edge }) => edge));
+    .flatMap(({ object }) => linksIn(snapshot, object).map(({ edge }) => edge));
   return unordered
     .filter(({ source }) => source !== 'usage' && source !== 'guard')
     .filter(({ from, to }) => (waveOf.get(to) ?? Number.NaN) <= (waveOf.get(from) ?? waves.length))
@@ -86,7 +86,7 @@ function hazardsOf(snapshot: Snapshot, { waves }: Simulated): string[] {
 function siblingsNeeding(snapshot: Snapshot, target: KubeObject): string[] {
   const owner = snapshot.ownerOf(target);
   if (!owner || isComposite(target)) return [];
-  const links = orderIn(snapshot, owner).links.filter(({ to }) => to === keyOf(target));
+  const links = linksIn(snapshot, owner).filter(({ to }) => to === keyOf(target));
   return links.map(({ edge }) => describeHazard(edge));
 }
 

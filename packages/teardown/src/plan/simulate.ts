@@ -10,7 +10,7 @@ import {
   LABEL,
 } from '@leafward/model';
 import { isUsage } from '@leafward/model/api';
-import type { Link } from '../order/order.ts';
+import type { Link } from '../order/edge.ts';
 import { endsOf } from '../order/usages.ts';
 import { progressOf, wasForeground } from '../progress.ts';
 import { usesOf } from '../situation.ts';

@@ -1,5 +1,5 @@
 import { ANNOTATION, type KubeObject } from '@leafward/model';
-import type { Link } from '../order/order.ts';
+import type { Link } from '../order/edge.ts';
 import type { Snapshot } from '../snapshot.ts';
 import type { Remedy } from './finding.ts';
 import { deleteFirst, dropAnnotation } from './remedies.ts';

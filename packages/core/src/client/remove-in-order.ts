@@ -1,4 +1,3 @@
-import { ApiError, type Client, disown, hasCode, UnservedKindError } from '@leafward/core';
 import {
   isDeleting,
   type KubeObject,
@@ -9,12 +8,11 @@ import {
   type Wait,
   waitOn,
 } from '@leafward/model';
+import { decideWave, type Link, otherOwnersOf, type Step, type Teardown } from '@leafward/teardown';
 import pMap from 'p-map';
-import type { Link } from './order/order.ts';
-import { otherOwnersOf } from './owners.ts';
-import { decideWave, type Step, type Teardown } from './wave.ts';
-
-// The one file of this package that talks to a cluster. It has an entry point of its own.
+import type { Client } from './client.ts';
+import { ApiError, hasCode, UnservedKindError } from './errors.ts';
+import { disown } from './ownership.ts';
 
 const CONCURRENCY = 16;
 
