@@ -364,9 +364,6 @@ importers:
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
 
   packages/local:
     dependencies:
@@ -522,9 +519,6 @@ importers:
       '@leafward/model':
         specifier: workspace:*
         version: link:../model
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
 
   packages/workflows:
     dependencies:

@@ -6,7 +6,7 @@ const CASCADING = { [ANNOTATION.deleteStrategy]: 'Cascading' };
 const crdsOf = (rig) =>
   ['apps', 'xapps'].map((plural) => ({ ...CRD, metadata: { name: `${plural}.${rig.group}` } }));
 
-test('K7: an XRD with a claim is refused in each cascade mode, goes without one, and comes back', async ({
+test('an XRD with a claim is refused in each cascade mode, goes without one, and comes back', async ({
   rig,
 }) => {
   const cloud = await rig.provider();
@@ -34,7 +34,7 @@ test('K7: an XRD with a claim is refused in each cascade mode, goes without one,
 });
 
 test.for(['Background', 'Foreground'])(
-  'K7: Cascading takes claims, composites, then CRDs, under %s',
+  'Cascading takes claims, composites, then CRDs, under %s',
   async (policy, { rig }) => {
     const cloud = await rig.provider();
     const api = await rig.api({ annotations: CASCADING, resources: { db: cloud.thing() } });
@@ -56,7 +56,7 @@ test.for(['Background', 'Foreground'])(
   },
 );
 
-test('K7: an orphan delete of a Cascading XRD deletes no instance', async ({ rig }) => {
+test('an orphan delete of a Cascading XRD deletes no instance', async ({ rig }) => {
   const cloud = await rig.provider();
   const api = await rig.api({ annotations: CASCADING, resources: { db: cloud.thing() } });
   const { claim, composite, composed } = await rig.provision(api.claim('shop'));
@@ -82,7 +82,7 @@ test('a Cascading XRD is refused whole while one of its claims is protected', as
   await rig.gone(claim, api.xrd);
 });
 
-test('K7: everything deleted at once, and retried as Argo CD does, ends', async ({ rig }) => {
+test('everything deleted at once, and retried as Argo CD does, ends', async ({ rig }) => {
   const cloud = await rig.provider();
   const api = await rig.api({ resources: { db: cloud.thing() } });
   const { claim } = await rig.provision(api.claim('shop'));

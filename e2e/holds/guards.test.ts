@@ -1,4 +1,4 @@
-import { blockersOf, conditionOf, FINALIZER, hasFinalizer } from '@leafward/model';
+import { ANNOTATION, blockersOf, conditionOf, FINALIZER, hasFinalizer } from '@leafward/model';
 import { expect, test } from '../rig/index.ts';
 import { configMap, free, guard, held, refused, removalOrder, untouched } from './support.ts';
 
@@ -47,12 +47,27 @@ test('a Cascading guard that is deleted with its subject lasts until its work is
   await untouched(rig, theirs);
 });
 
-test('a guard that is deleted alone lets go, but not for another guard', async ({ rig }) => {
+test('a Blocking guard that is deleted with its refused subject goes on refusing', async ({ rig }) => {
+  const { tenant, mine, guard } = await tenantWithClusters(rig, 'Blocking');
+  await refused(rig, tenant, 'in-use');
+  await rig.delete(guard);
+  const lasting = await rig.condition(guard, 'Ready', 'True', 'DependentsRemain');
+  expect(conditionOf(lasting, 'Ready').message).toContain(ANNOTATION.allowOrphan);
+  await refused(rig, tenant, 'in-use');
+  await rig.removeFinalizer(mine, 'example.org/slow');
+  await rig.delete(mine);
+  await rig.gone(guard);
+  await rig.delete(tenant);
+  await rig.gone(tenant);
+});
+
+test('a guard that is told to let go does, but not for another guard', async ({ rig }) => {
   const { tenant, mine, guard: first } = await tenantWithClusters(rig, 'Blocking');
   const second = await rig.ready(
     await rig.apply(guard(`${rig.id}-2`, tenant, [{ apiVersion: rig.apiVersion, kind: 'NotInstalled' }])),
   );
   await rig.delete(first);
+  await rig.patch(first, { metadata: { annotations: { [ANNOTATION.allowOrphan]: 'true' } } });
   await rig.gone(first);
   expect(hasFinalizer(await free(rig, tenant), FINALIZER.guard)).toBe(true);
   await rig.delete(second);
@@ -90,4 +105,16 @@ test('a guard that names its subject without a namespace says so', async ({ rig 
   );
   await rig.delete(applied);
   await rig.gone(applied);
+});
+
+test('a subject that is made later is guarded at once', async ({ rig }) => {
+  const tenant = configMap('tenant', { namespace: rig.namespace });
+  const applied = await rig.apply(
+    guard(rig.id, tenant, [{ apiVersion: rig.apiVersion, kind: 'NotInstalled' }]),
+  );
+  await rig.condition(applied, 'Ready', 'False', 'Waiting');
+  const isLookout = ({ verb, objectRef }) =>
+    verb === 'watch' && objectRef.namespace === rig.namespace && objectRef.name === 'tenant';
+  await rig.eventually(() => rig.audit.events().some(isLookout));
+  await rig.until(await rig.apply(tenant), (live) => hasFinalizer(live, FINALIZER.guard));
 });

@@ -1,4 +1,4 @@
-import { ANNOTATION, conditionOf, LABEL } from '@leafward/model';
+import { ANNOTATION, conditionOf, controllerRefTo, LABEL } from '@leafward/model';
 import { expect, test } from '../rig/index.ts';
 import {
   configMap,
@@ -38,9 +38,7 @@ test('a misspelt key protects too', async ({ rig }) => {
   await rig.delete(await rig.apply(configMap('kept')));
 });
 
-test('K6: protection flows down through nested composites, and lifting it deletes nothing', async ({
-  rig,
-}) => {
+test('protection flows down through nested composites, and lifting it deletes nothing', async ({ rig }) => {
   const cloud = await rig.provider();
   const inner = await rig.api({ kind: 'Inner', claim: false, resources: { db: cloud.thing() } });
   const api = await rig.api({
@@ -183,4 +181,75 @@ test('a shard and the unsharded process both hold a namespace, and neither sweep
   await rig.eventually(() => refused(rig, home, `App ${rig.namespace}/shop in it is protected`));
   await setProtection(rig, two.claim, 'false');
   for (const object of [two.composed.note, home]) await free(rig, object);
+});
+
+test('an annotated object of any kind makes its namespace refused whole', async ({ rig }) => {
+  const widget = await rig.crd({ apiVersion: rig.apiVersion, kind: 'Widget', namespaced: true });
+  const home = namespace(rig.namespace);
+  for (const kind of [configMap(''), widget]) {
+    const kept = await rig.apply({ ...kind, metadata: { name: 'kept', ...protection('true') } });
+    await isProtected(rig, home);
+    await refused(rig, home, `${kind.kind} ${rig.namespace}/kept in it is protected`);
+    expect((await rig.get(kept)).metadata.resourceVersion).toBe(kept.metadata.resourceVersion);
+    await setProtection(rig, kept, 'false');
+    await free(rig, home);
+  }
+});
+
+test("the marks of a protected claim reach no pod template, and an operator's copies hold nothing", async ({
+  rig,
+}) => {
+  const containers = [{ name: 'web', image: 'web' }];
+  const labels = { app: 'web' };
+  const base = {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { namespace: rig.namespace },
+    spec: { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers } } },
+  };
+  const patches = ['labels', 'annotations'].map((field) => ({
+    fromFieldPath: `metadata.${field}`,
+    toFieldPath: `spec.template.metadata.${field}`,
+    policy: { toFieldPath: 'MergeObjects' },
+  }));
+  const api = await rig.api({ resources: { web: { base, patches, readinessChecks: [{ type: 'None' }] } } });
+  const { composite, composed } = await rig.provision(api.claim('shop', {}, protection('true')));
+  await isProtected(rig, composite, composed.web);
+  await quiet(rig);
+  const web = await rig.get(composed.web);
+  expect(JSON.stringify(web.spec.template)).not.toContain('leafward.dev/');
+
+  // As 0.1.0 left its Pods, and as an operator makes its children.
+  const { annotations, labels: marks } = (await rig.get(composite)).metadata;
+  const ownerReferences = [controllerRefTo(web)];
+  await rig.apply({ apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'default' } });
+  const copies = await rig.apply([
+    {
+      apiVersion: 'v1',
+      kind: 'Pod',
+      metadata: { name: 'pod', ...protection('true'), ownerReferences },
+      spec: { containers },
+    },
+    configMap('child', { labels: marks, annotations, ownerReferences }),
+    {
+      ...base,
+      metadata: {
+        name: 'child',
+        labels: web.metadata.labels,
+        annotations: web.metadata.annotations,
+        ownerReferences,
+      },
+    },
+    {
+      ...base,
+      metadata: { name: 'by-hand', labels: web.metadata.labels, annotations: web.metadata.annotations },
+    },
+  ]);
+  await quiet(rig);
+  for (const copy of copies) {
+    expect((await rig.get(copy)).metadata.resourceVersion, copy.metadata.name).toBe(
+      copy.metadata.resourceVersion,
+    );
+    await rig.delete(copy);
+  }
 });

@@ -1,8 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ANNOTATION, controllerOf, groupOf, LABEL } from '@leafward/model';
-import { expect, test } from '../rig/index.ts';
-import { configMap, end, free, held, protection, quiet, setProtection, untouched, usage } from './support.ts';
+import { ApiProxy, refusal } from '../faults/lab/proxy.ts';
+import { CONTROLLER_USER, expect, test } from '../rig/index.ts';
+import {
+  configMap,
+  end,
+  free,
+  held,
+  namespace,
+  protection,
+  quiet,
+  refused,
+  setProtection,
+  untouched,
+  usage,
+} from './support.ts';
 
 const stack = (cloud) => ({
   network: cloud.thing(),
@@ -106,7 +119,16 @@ test('after a restart, holds without a reason are swept, and the others are not 
   const rig = await shared.privatePlane();
   const controller = await rig.controller();
   const cloud = await rig.provider({ behaviour: () => ({ delete: 200 }) });
-  const api = await rig.api({ resources: stack(cloud) });
+  const input = {
+    apiVersion: 'sequencer.fn.crossplane.io/v1beta1',
+    kind: 'Input',
+    rules: [{ sequence: ['network', 'db'] }],
+  };
+  const api = await rig.api({
+    resources: { network: cloud.thing(), db: cloud.thing() },
+    composition: { steps: [{ step: 'order', functionRef: { name: 'function-sequencer' }, input }] },
+  });
+  cloud.behave('db', { delete: 1_000 });
   const forced = await rig.provision(api.composite('forced'));
   const backedUp = await rig.provision(api.composite('backed-up'));
   const keptApi = await rig.api({
@@ -146,4 +168,46 @@ test('after a restart, holds without a reason are swept, and the others are not 
   expect(cloud.destroyed).toEqual(['db', 'network']);
   await untouched(rig, ...Object.values(backedUp.composed), ...early);
   expect(await versions()).toEqual(before);
+});
+
+test('a hold outlasts a restart after which its cause cannot be listed, and ends once it can', async ({
+  rig: shared,
+}) => {
+  const rig = await shared.privatePlane({ collector: false });
+  const controller = await rig.controller();
+  const api = await rig.api({ resources: { note: configMap(undefined, { namespace: rig.namespace }) } });
+  const { claim, composed } = await rig.provision(api.claim('shop', {}, protection('true')));
+  const [other, reason] = await rig.apply([
+    configMap('other'),
+    usage('other', { of: end(configMap('other')), reason: 'x' }),
+  ]);
+  const home = namespace(rig.namespace);
+  for (const object of [api.xrd, other]) await held(rig, object);
+  for (const object of [home, composed.note]) await held(rig, object, 'Protected');
+  await quiet(rig);
+
+  await controller.kill();
+  const proxy = new ApiProxy();
+  rig.defer(() => proxy.close());
+  let isFailing = true;
+  proxy.intercept = (request, forward) =>
+    isFailing && /^x?apps$/.test(request.resource)
+      ? refusal(500, 'the conversion webhook is down')
+      : forward(request);
+  await rig.controller({ server: await proxy.start(rig.state, { user: CONTROLLER_USER }) });
+  const isWarning = ({ reason, involvedObject }) =>
+    reason === 'HoldKept' && involvedObject.kind === api.xrd.kind;
+  await rig.eventually(async () =>
+    (await rig.client.list({ apiVersion: 'v1', kind: 'Event' })).objects.some(isWarning),
+  );
+  // A hold with another cause still ends.
+  await rig.delete(reason);
+  await free(rig, other);
+  await refused(rig, api.xrd, 'at least 1 instance');
+  for (const object of [home, composed.note]) await refused(rig, object, 'protected');
+
+  await setProtection(rig, claim, 'false');
+  await rig.delete(claim);
+  isFailing = false;
+  for (const object of [api.xrd, home]) await free(rig, object);
 });

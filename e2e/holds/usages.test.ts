@@ -136,7 +136,7 @@ test('a Usage that cannot be enforced says why, and can be deleted', async ({ ri
   );
 });
 
-test('K6: a chain and its Usages, deleted in one go and retried as Argo CD does, go in order', async ({
+test('a chain and its Usages, deleted in one go and retried as Argo CD does, go in order', async ({
   rig,
 }) => {
   const { a, b, c, usages } = await chainOfThree(rig);
@@ -154,7 +154,7 @@ test('K6: a chain and its Usages, deleted in one go and retried as Argo CD does,
   expect(await removalOrder(rig, a, b, c)).toEqual(['a', 'b', 'c']);
 });
 
-test("K6: when a hold ends, Leafward sends the collector's delete and does not wait for its back-off", async ({
+test("when a hold ends, Leafward sends the collector's delete and does not wait for its back-off", async ({
   rig,
 }) => {
   await rig.collectorKnows();
@@ -198,7 +198,7 @@ async function releaseOnCluster(rig) {
   return { cloud, api };
 }
 
-test('K6: a composed Usage with selectors orders its siblings', async ({ rig }) => {
+test('a composed Usage with selectors orders its siblings', async ({ rig }) => {
   const { cloud, api } = await releaseOnCluster(rig);
   const [one, two] = await Promise.all(['one', 'two'].map((name) => rig.provision(api.claim(name))));
   expect(two.composed.uses.spec.of.resourceRef.name).toBe(two.composed.cluster.metadata.name);

@@ -15,6 +15,8 @@ const PEERS = {
   FUNCTION_ENVIRONMENT_CONFIGS_BIN: 'the binary of function-environment-configs',
   FUNCTION_SEQUENCER_BIN: 'the binary of function-sequencer',
   FUNCTION_GO_TEMPLATING_BIN: 'the binary of function-go-templating',
+  PROVIDER_KUBERNETES_BIN: 'the binary of provider-kubernetes, v1',
+  PROVIDER_KUBERNETES_CRDS: 'the folder `package/crds` of the same provider-kubernetes version',
   CONFORMANCE_BIN: "the test binary of Crossplane's conformance suite",
   ARGOCD_BIN: 'the `argocd` binary',
   ARGOCD_SOURCE: 'a checkout of the same Argo CD version',

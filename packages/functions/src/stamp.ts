@@ -17,6 +17,7 @@ import {
   type OwnerReference,
   withoutHolds,
 } from '@leafward/model';
+import { withoutCopiedMarks } from './copied-marks.ts';
 import { Fault, fieldName } from './fault.ts';
 import { derivedName, namePrefixFor } from './names.ts';
 import { describeType } from './values.ts';
@@ -43,7 +44,12 @@ export function stamp(
     ownerReferences: [...otherOwners(resource, composite), controllerRefTo(composite)],
   };
   const defined = filterEntries<unknown>(metadata, (_, value) => value !== undefined && value !== null);
-  return { ...resource, apiVersion, kind, metadata: defined as Metadata };
+  return {
+    ...withoutCopiedMarks(resource, composite, observed),
+    apiVersion,
+    kind,
+    metadata: defined as Metadata,
+  };
 }
 
 function requiredText(resource: JsonObject, field: string): string {

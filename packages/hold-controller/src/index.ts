@@ -1,5 +1,5 @@
 import { type CustomKind, DELETION_GUARD, USAGE_KINDS } from '@leafward/model/api';
-import { HOLD_LEDGER } from './observe/ledger.ts';
+import { HOLD_LEDGER } from './marks/ledger.ts';
 
 export * from './controller.ts';
 

@@ -1,15 +1,7 @@
 import type { Runtime } from '@leafward/core';
-import {
-  digRecord,
-  type Kind,
-  type Manifest,
-  type ObjectRef,
-  parseRef,
-  SECRET,
-  sameKind,
-} from '@leafward/model';
+import { type Kind, type Manifest, sameKind } from '@leafward/model';
 import { type CustomKind, defineKind } from '@leafward/model/api';
-import { configNameOf, type ProtectMode, protectsByDefault } from './api/policy.ts';
+import { type ProtectMode, protectsByDefault } from './api/policy.ts';
 import { type DeletionPolicy, managedKindOptions } from './api/schema.ts';
 import { TOMBSTONE } from './api/tombstone.ts';
 import type { ManagedKind } from './provider.ts';
@@ -45,15 +37,6 @@ export function withDefaultPolicy(kind: CustomKind, policy: DeletionPolicy): Cus
 export function isProtectedByDefault(object: Manifest, mode: ProtectMode): boolean {
   const kind = managedKindOf(object);
   return kind !== undefined && protectsByDefault(kind, object, mode);
-}
-
-/** What the object cannot be deleted without: a resource's ProviderConfig, a ProviderConfig's Secret. */
-export function usedBy(object: Manifest): ObjectRef[] {
-  const config = managedKindOf(object)?.provider.configKind;
-  if (config) return [{ apiVersion: config.apiVersion, kind: config.kind, name: configNameOf(object) }];
-  if (!providerConfigKinds.some((kind) => sameKind(kind, object))) return [];
-  const secret = parseRef({ ...digRecord(object, 'spec', 'credentials', 'secretRef'), ...SECRET });
-  return secret ? [secret] : [];
 }
 
 export function startManagedControllers(

@@ -39,7 +39,7 @@ export async function startControllers(
   await Promise.all([
     keepInstalled(runtime, policies),
     startXrdController(runtime, apis),
-    holds.startHoldController(runtime, apis, {
+    holds.startHoldControllers(runtime, apis, {
       usages: servesCrossplaneKinds,
       managed: managedHolds(settings),
     }),

@@ -1,6 +1,7 @@
 export { indexBy } from './collections.ts';
 export * from './fate.ts';
 export * from './kinds.ts';
+export * from './needs.ts';
 export { declaredCycle, unknownDependencies } from './order/declared.ts';
 export * from './order/edge.ts';
 export * from './order/order.ts';
@@ -8,7 +9,7 @@ export * from './order/usages.ts';
 export * from './outline.ts';
 export { otherOwnersOf } from './owners.ts';
 export * from './plan/plan.ts';
-export { orderIn, usesOf } from './situation.ts';
+export { neededBy, orderIn, usesOf } from './situation.ts';
 export * from './snapshot.ts';
 export * from './tree.ts';
 export * from './wave.ts';

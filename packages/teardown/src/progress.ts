@@ -11,6 +11,7 @@ import {
   LABEL,
   labelOf,
   NAMESPACE,
+  neededBecause,
   sameKind,
 } from '@leafward/model';
 import { compositeFateOf, deletePolicyOf, isUsage } from '@leafward/model/api';
@@ -18,7 +19,7 @@ import { fateOf } from './fate.ts';
 import { isManaged, isXrd } from './kinds.ts';
 import { endsOf, guardSpecOf } from './order/usages.ts';
 import { ownUsersOf, waveIn } from './situation.ts';
-import type { Snapshot } from './snapshot.ts';
+import { recordedUserOf, type Snapshot } from './snapshot.ts';
 import { failureOf, pauseOf } from './waits.ts';
 import type { Step, Wave } from './wave.ts';
 
@@ -77,7 +78,9 @@ function ofNamespace(snapshot: Snapshot, namespace: KubeObject): Progress {
   const unordered = contents.filter((object) => {
     const owner = isOwned(object) ? snapshot.ownerOf(object) : undefined;
     if (owner) owners.add(owner);
-    return !owner;
+    return (
+      !owner && !neededBecause(object) && !(recordedUserOf(object) && snapshot.get(recordedUserOf(object)))
+    );
   });
   // A tree whose root lives here too is left to the delete of that.
   const ordered = [...owners]

@@ -1,31 +1,68 @@
-import { isDeleting, type KubeObject, keyOf, membersOf, SECRET, sameKind, type Tree } from '@leafward/model';
+import {
+  connectionSecretOf,
+  groupKindOf,
+  isComposite,
+  isDeleting,
+  isOwned,
+  type KubeObject,
+  keyOf,
+  membersOf,
+  refKey,
+  type Tree,
+} from '@leafward/model';
 import { indexBy, perObject } from './collections.ts';
 import { inferEdges } from './infer/infer.ts';
-import { isLeafwardKind } from './kinds.ts';
+import { isLeafwardKind, isProviderConfig } from './kinds.ts';
+import { type NeedLookup, needsOf } from './needs.ts';
 import type { Link } from './order/edge.ts';
 import { type Order, ordersOf } from './order/order.ts';
 import { endsOf, guardSpecOf } from './order/usages.ts';
 import { otherOwnersOf } from './owners.ts';
-import type { Snapshot } from './snapshot.ts';
+import { recordedUserOf, type Snapshot } from './snapshot.ts';
 import { decideWave, type Wave } from './wave.ts';
 
 /** Something that keeps an object in use. `user` is absent where a Usage gives only a reason. */
 export type Use = Readonly<{ user?: KubeObject; through?: KubeObject }>;
 
-/** Leafward holds the ProviderConfigs of its own managed resources, the Secrets that those read, and what they refer to. */
-const ownUsersIn = perObject((snapshot: Snapshot) => {
-  const edges = inferEdges(
-    snapshot.objects.filter((object) => isLeafwardKind(object) || sameKind(object, SECRET)),
+/** By key, the managed resources that cannot be deleted without an object, by the hold controller's own rule. */
+const neededIn = perObject((snapshot: Snapshot) => {
+  const { objects } = snapshot;
+  const writers = indexBy(objects, (object) => [connectionSecretOf(object) ?? []].flat().map(refKey));
+  const records = objects.filter((object) => isProviderConfig(object) || recordedUserOf(object));
+  const kinds = [...indexBy(records, groupKindOf).values()].flatMap((all) => all.slice(0, 1));
+  const lookup: NeedLookup = {
+    kinds: kinds.map(({ apiVersion, kind, metadata }) => ({
+      apiVersion,
+      kind,
+      namespaced: !!metadata.namespace,
+    })),
+    get: (ref) => snapshot.get(ref),
+    writersOf: (secret) => writers.get(refKey(secret)) ?? [],
+    rootOf: (object) => snapshot.rootOf(object),
+  };
+  const resources = objects.filter(
+    (object) => isLeafwardKind(object) || (isOwned(object) && !isComposite(object)),
   );
-  const configs = edges.filter(({ source }) => source === 'provider-config');
-  const used = new Set(configs.map(({ to }) => to));
-  const secrets = edges.filter(({ source, from }) => source === 'secret' && used.has(from));
-  const references = edges.filter(({ source }) => source === 'reference');
-  return indexBy([...configs, ...secrets, ...references], ({ to }) => to);
+  return indexBy(resources, (resource) => needsOf(resource, lookup).map(({ target }) => refKey(target)));
 });
 
-export const ownUsersOf = (snapshot: Snapshot, object: KubeObject): KubeObject[] =>
-  (ownUsersIn(snapshot).get(keyOf(object)) ?? []).flatMap(({ from }) => snapshot.at(from) ?? []);
+/** Other providers' resources, for which the object has the mark that keeps off the collectors. */
+export const neededBy = (snapshot: Snapshot, object: KubeObject): KubeObject[] =>
+  (neededIn(snapshot).get(keyOf(object)) ?? []).filter((resource) => !isLeafwardKind(resource));
+
+const ownReferencesIn = perObject((snapshot: Snapshot) => {
+  const edges = inferEdges(snapshot.objects.filter(isLeafwardKind));
+  return indexBy(
+    edges.filter(({ source }) => source === 'reference'),
+    ({ to }) => to,
+  );
+});
+
+/** Leafward's own managed resources that need the object, or refer to it. */
+export const ownUsersOf = (snapshot: Snapshot, object: KubeObject): KubeObject[] => [
+  ...(neededIn(snapshot).get(keyOf(object)) ?? []).filter(isLeafwardKind),
+  ...(ownReferencesIn(snapshot).get(keyOf(object)) ?? []).flatMap(({ from }) => snapshot.at(from) ?? []),
+];
 
 /** Everything in the snapshot that keeps the object in use. */
 export function usesOf(snapshot: Snapshot, object: KubeObject): Use[] {

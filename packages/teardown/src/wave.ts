@@ -17,6 +17,7 @@ import { isUsage } from '@leafward/model/api';
 import { indexBy } from './collections.ts';
 import { outlivesOwner } from './fate.ts';
 import { isGuard, isManaged, isProviderConfig } from './kinds.ts';
+import { waitForNeed } from './needs.ts';
 import type { Edge, Link } from './order/edge.ts';
 import { type Order, orderOf, type Surroundings } from './order/order.ts';
 import type { UsageIndex } from './order/usages.ts';
@@ -123,7 +124,9 @@ export function decideWave(
       continue;
     }
     const yields = isReleased || servesNobody(object);
-    const hold = isReleased ? undefined : holdOn(object, usagesOf);
+    const hold = isReleased
+      ? undefined
+      : (holdOn(object, usagesOf) ?? waitForNeed(object, children, order.links));
     const links = (linksTo.get(keyOf(object)) ?? []).filter(
       (link) => !(yields && stays(link)) && !isLeftToUsage(link, objects.get(link.from), object, hold),
     );

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { dig, type Kind, type KubeObject } from '@leafward/model';
 import { Observable } from 'rxjs';
 import split from 'split2';
-import { type Client, type Listing, received, type Selector } from '../client/client.ts';
+import { acceptAs, type Client, type Listing, received, type Selector } from '../client/client.ts';
 import { ApiError, hasCode, UnknownKindError } from '../client/errors.ts';
 import { backoffMs } from '../runtime/backoff.ts';
 
@@ -51,7 +51,8 @@ export function listWatch(
     }
 
     async function watch() {
-      const { namespace, ...filters } = selector;
+      const { namespace, metadataOnly, ...filters } = selector;
+      const accept = metadataOnly ? acceptAs('PartialObjectMetadata') : undefined;
       // Spread out, so that watches that began together do not all end together.
       const seconds = Math.round(300 + Math.random() * 300);
       const dueToEnd = Date.now() + seconds * 1000;
@@ -63,7 +64,7 @@ export function listWatch(
         timeoutSeconds: String(seconds),
       };
       const path = await client.collectionPath(served, namespace);
-      const body = await client.transport.send({ method: 'GET', path, query, signal, silenceMs });
+      const body = await client.transport.send({ method: 'GET', path, query, accept, signal, silenceMs });
       // A failure of either stream surfaces in the loop.
       for await (const event of pipeline(body, split(JSON.parse), () => {})) {
         if (event.type === 'ERROR') throw new ApiError(Number(dig(event.object, 'code')), event.object);

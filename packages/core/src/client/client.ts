@@ -21,11 +21,19 @@ import { hasCode, StaleError } from './errors.ts';
 import { noteFieldOwners } from './field-owners.ts';
 import { type Request, Transport } from './transport.ts';
 
-export type Selector = Readonly<{ namespace?: string; labelSelector?: string; fieldSelector?: string }>;
+export type Selector = Readonly<{
+  namespace?: string;
+  labelSelector?: string;
+  fieldSelector?: string;
+  /** Leaves out all of each object but its metadata. Not for a cache, which others expect to hold whole objects. */
+  metadataOnly?: boolean;
+}>;
 export type Listing = Readonly<{ objects: KubeObject[]; resourceVersion: string }>;
 export type Written = Readonly<{ object: KubeObject; gone: boolean }>;
 
 const PAGE_SIZE = '500';
+
+export const acceptAs = (kind: string): string => `application/json;as=${kind};g=meta.k8s.io;v=v1`;
 
 /** Types what the API server sent, and drops `managedFields`, which is often half of an object. */
 export function received(reply: unknown, { apiVersion, kind }: Kind): KubeObject {
@@ -67,12 +75,13 @@ export class Client {
   }
 
   async list(kind: Kind, selector: Selector = {}, signal?: AbortSignal): Promise<Listing> {
-    const { namespace, ...filters } = selector;
+    const { namespace, metadataOnly, ...filters } = selector;
+    const accept = metadataOnly ? acceptAs('PartialObjectMetadataList') : undefined;
     const path = await this.collectionPath(kind, namespace);
     const objects: KubeObject[] = [];
     for (let next: string | undefined; ; ) {
       const query = { ...filters, limit: PAGE_SIZE, continue: next };
-      const page = await this.transport.json({ method: 'GET', path, query, signal });
+      const page = await this.transport.json({ method: 'GET', path, query, accept, signal });
       for (const item of digArray(page, 'items')) objects.push(received(item, kind));
       next = digString(page, 'metadata', 'continue');
       if (!next) return { objects, resourceVersion: digString(page, 'metadata', 'resourceVersion') ?? '' };

@@ -1,5 +1,6 @@
 import { CRD, digString, groupKindOf, groupOf, isConditionTrue, type Kind } from '@leafward/model';
 import * as z from 'zod';
+import { readAllKinds } from './aggregated-discovery.ts';
 import { UnknownKindError, UnservedKindError, unlessMissing } from './errors.ts';
 import type { Transport } from './transport.ts';
 
@@ -78,12 +79,14 @@ export class Discovery {
     return undefined;
   }
 
-  /** Takes in whole group versions that were read elsewhere, which saves a request for each. */
-  learn(resources: readonly ApiResource[]): void {
+  /** Every kind that is served, preferred versions first. It saves a later request for each group version. */
+  async all(): Promise<ApiResource[]> {
+    const resources = await readAllKinds(this.transport);
     for (const { apiVersion } of resources) this.#known.delete(apiVersion);
     for (const resource of resources) {
       this.#known.set(resource.apiVersion, [...(this.#known.get(resource.apiVersion) ?? []), resource]);
     }
+    return resources;
   }
 
   /** For when a kind answers 404: its CRD may be gone, or back with another scope. */

@@ -16,8 +16,10 @@ import {
   keyOf,
   LABEL,
   labelOf,
+  neededBecause,
   type ObjectRef,
   ownedLabel,
+  ownersOf,
   ownersWith,
   refKey,
   SECRET,
@@ -59,7 +61,7 @@ export async function removeFormerConnectionSecrets({ client }: Runtime, secrets
   const current = target && secrets.get(target.name, target.namespace);
   if (target && !(current && isOwnedBy(current, owner))) return;
   for (const secret of formerConnectionSecrets(secrets, owner)) {
-    if (holdsOn(secret).length === 0) await client.delete(secret);
+    if (holdsOn(secret).length === 0 && !neededBecause(secret)) await client.delete(secret);
   }
 }
 
@@ -126,6 +128,14 @@ const isOriginal = (secret: KubeObject, owner: KubeObject): boolean =>
   labelOf(secret, LABEL.owned) === owner.metadata.uid &&
   [undefined, keyOf(secret)].includes(annotationOf(secret, ANNOTATION.publishedAs));
 
+/** One that a ProviderConfig still needs is left to the garbage collector, which its hold keeps off until then. */
+async function deleteOnceUnneeded(client: Client, secret: KubeObject): Promise<void> {
+  if (!neededBecause(secret)) return void (await client.delete(secret));
+  if (!labelOf(secret, LABEL.owned)) return;
+  const ownerReferences = ownersOf(secret).map((owner) => ({ ...owner, blockOwnerDeletion: false }));
+  await client.mergePatch(secret, { metadata: { ownerReferences, labels: { [LABEL.owned]: null } } });
+}
+
 /**
  * The last step of an owner's deletion, since the collector is held off its secrets. `target` is read live
  * if the cache lacks it. A secret that an orphan delete has cut loose only loses its hold.
@@ -142,7 +152,7 @@ export async function retireConnectionSecrets(
     ? (secrets.get(target.name, target.namespace) ?? (await client.get(target)))
     : undefined;
   for (const secret of new Set([...owned, ...(named ? [named] : [])])) {
-    if (isOwnedBy(secret, owner)) await client.delete(secret);
+    if (isOwnedBy(secret, owner)) await deleteOnceUnneeded(client, secret);
     else if (!controllerOf(secret) && isOriginal(secret, owner)) await disown(client, secret, owner);
   }
 }

@@ -1,6 +1,6 @@
-import { isStale, type KeyQueue, type Runtime } from '@leafward/core';
-import { holdsOn, isDeleting, isOwned, type KubeObject, keyOf, messageOf } from '@leafward/model';
-import type { Holds } from '../engine/holds.ts';
+import { type KeyQueue, type Runtime, startController, triggerKeys } from '@leafward/core';
+import { holdsOn, isDeleting, isOwned, type KubeObject, keyOf } from '@leafward/model';
+import type { Holds } from '../marks/holds.ts';
 import type { Observer } from '../observe/observer.ts';
 
 /** Whether something that is being deleted takes this object with it. */
@@ -11,19 +11,24 @@ export class Cascade {
   readonly #rules: Rule[] = [];
   readonly #queue: KeyQueue;
 
-  constructor(
-    private readonly runtime: Runtime,
-    private readonly observer: Observer,
-    private readonly holds: Holds,
-  ) {
-    this.#queue = runtime.controller('cascade', {
-      reconcile: async (key, turn) => {
+  constructor(runtime: Runtime, observer: Observer, holds: Holds) {
+    this.#queue = startController(runtime, {
+      name: 'cascade',
+      triggers: [
+        observer.changes$.pipe(
+          triggerKeys(({ object, deleted }) => (!deleted && this.#isDoomed(object) ? [keyOf(object)] : [])),
+        ),
+      ],
+      observe: async (key, turn) => {
         await turn.releaseWorkerWhile(observer.settled());
-        await this.#delete(key);
+        const object = observer.get(key);
+        if (!object || !this.#isDoomed(object)) return undefined;
+        return { object, isHoldOnTheWay: holds.isWanted(key, 'inUse', 'protected', 'beneath') };
       },
-    });
-    observer.changes$.subscribe(({ object, deleted }) => {
-      if (!deleted && this.#isDoomed(object)) this.#queue.add(keyOf(object));
+      decide: ({ object, isHoldOnTheWay }) => !isHoldOnTheWay && holdsOn(object).length === 0,
+      act: async (deletes, { object }) => deletes && runtime.client.delete(object),
+      failureStatus: (message, _, observed) =>
+        observed && { object: observed.object, warning: { reason: 'CannotDelete', message } },
     });
   }
 
@@ -38,17 +43,5 @@ export class Cascade {
 
   #isDoomed(object: KubeObject): boolean {
     return !isDeleting(object) && !isOwned(object) && this.#rules.some((rule) => rule(object));
-  }
-
-  async #delete(key: string): Promise<void> {
-    const object = this.observer.get(key);
-    if (!object || !this.#isDoomed(object)) return;
-    if (holdsOn(object).length > 0 || this.holds.isWanted(key, 'inUse', 'protected', 'beneath')) return;
-    try {
-      await this.runtime.client.delete(object);
-    } catch (error) {
-      if (!isStale(error)) this.runtime.events.record(object, 'Warning', 'CannotDelete', messageOf(error));
-      throw error;
-    }
   }
 }

@@ -1,5 +1,15 @@
 import type { Indexer } from '@leafward/core';
-import { holdsOn, isDeleting, keyOf, LABEL, labelOf, NAMESPACE, sameKind } from '@leafward/model';
+import {
+  holdsOn,
+  isDeleting,
+  type KubeObject,
+  keyOf,
+  LABEL,
+  labelOf,
+  NAMESPACE,
+  neededBecause,
+  sameKind,
+} from '@leafward/model';
 import type { Context } from '../context.ts';
 import { isLifecycleChange } from '../observe/observer.ts';
 
@@ -9,10 +19,14 @@ const byNamespace: Indexer = ({ metadata }) => (metadata.namespace ? [metadata.n
  * The namespace controller stops at the first refusal within a kind, and so may never reach the users of what
  * is held. In a terminating namespace that has something in use, Leafward deletes whatever it sees there.
  */
-export function emptyStalledNamespaces({ observer, lineage, cascade }: Context): void {
+export function emptyStalledNamespaces({ observer, lineage, holds, cascade }: Context): void {
   const stalled = new Set<string>();
+  const isNeeded = (object: KubeObject) => !!neededBecause(object) || holds.isWanted(keyOf(object), 'needed');
   cascade.add(
-    (object) => stalled.has(object.metadata.namespace ?? '') && lineage.isInTerminatingNamespace(object),
+    (object) =>
+      stalled.has(object.metadata.namespace ?? '') &&
+      lineage.isInTerminatingNamespace(object) &&
+      !isNeeded(object),
   );
 
   observer.changes$.subscribe((change) => {

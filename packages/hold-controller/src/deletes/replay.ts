@@ -1,4 +1,4 @@
-import { hasCode } from '@leafward/core';
+import { type Client, startController, triggerKeys } from '@leafward/core';
 import {
   FINALIZER,
   hasFinalizer,
@@ -7,54 +7,65 @@ import {
   isOwned,
   type KubeObject,
   keyOf,
+  neededBecause,
   type ObjectRef,
   type OwnerReference,
   ownersOf,
   refOf,
 } from '@leafward/model';
+import { filter, tap } from 'rxjs';
 import type { Context } from '../context.ts';
+import { unlessForbidden } from '../holders/act.ts';
+
+/** Whether the collector would take an object away from this owner: it is gone, or waits in the foreground. */
+async function hasLeft(client: Client, owner: OwnerReference, namespace?: string): Promise<boolean> {
+  const served = await client.discovery.findServed(owner);
+  // The collector leaves alone what names an owner that it cannot look up.
+  if (!served || (served.namespaced && !namespace)) return false;
+  const live = await client.get({ ...owner, namespace });
+  return live?.metadata.uid !== owner.uid || (isDeleting(live) && hasFinalizer(live, FINALIZER.foreground));
+}
 
 /**
- * The collector and the namespace controller back off after a refusal, for minutes. When a hold ends, this
- * sends the delete that they would send. A person's refused delete leaves no trace, and stays refused.
+ * The collector and the namespace controller back off after a refusal, for minutes. When a hold ends, this sends the
+ * delete that they would send. Without the rights for that, or after a restart, it is left to their next try.
  */
-export function replayCollectorsDeletes({ runtime, observer, lineage, holds }: Context): void {
+export function startReplayController({ runtime, observer, lineage, holds }: Context): void {
   const { client } = runtime;
+  /** An object leaves the caches with its last mark. */
   const freed = new Map<string, ObjectRef>();
 
-  async function isWaiting(owner: OwnerReference, namespace?: string): Promise<boolean> {
-    const served = await client.discovery.resolveAnyVersion(owner);
-    // The collector leaves alone what names an owner that it cannot look up.
-    if (!served || (served.namespaced && !namespace)) return false;
-    const live = await client.get({ ...owner, namespace });
-    return live?.metadata.uid !== owner.uid || (isDeleting(live) && hasFinalizer(live, FINALIZER.foreground));
+  const mayBeCollected = (object: KubeObject) =>
+    !isDeleting(object) &&
+    !isOwned(object) &&
+    (ownersOf(object).length > 0 || lineage.isInTerminatingNamespace(object));
+
+  async function readCollectable(ref: ObjectRef): Promise<KubeObject | undefined> {
+    const object = await observer.read(ref);
+    if (!object || !mayBeCollected(object)) return undefined;
+    if (lineage.isInTerminatingNamespace(object)) return object;
+    const left = await Promise.all(ownersOf(object).map((owner) => hasLeft(client, owner, ref.namespace)));
+    return left.every(Boolean) ? object : undefined;
   }
 
-  async function isCollectable(object: KubeObject): Promise<boolean> {
-    if (lineage.isInTerminatingNamespace(object)) return true;
-    const owners = ownersOf(object).map((owner) => isWaiting(owner, object.metadata.namespace));
-    return owners.length > 0 && (await Promise.all(owners)).every(Boolean);
-  }
-
-  const queue = runtime.controller('replay', {
-    async reconcile(key) {
+  startController(runtime, {
+    name: 'replay',
+    triggers: [
+      holds.freed$.pipe(
+        filter(mayBeCollected),
+        tap((object) => freed.set(keyOf(object), refOf(object))),
+        triggerKeys((object) => [keyOf(object)]),
+      ),
+    ],
+    async observe(key) {
       const ref = freed.get(key);
-      try {
-        const object = ref && (await observer.read(ref));
-        if (object && holdsOn(object).length === 0 && (await isCollectable(object)))
-          await client.delete(object);
-      } catch (error) {
-        // Without the rights to do it sooner, it is left to the collector's next try.
-        if (!hasCode(error, 403)) throw error;
-      }
+      return ref && { key, object: await unlessForbidden(readCollectable(ref)) };
+    },
+    decide: ({ object }) =>
+      object && holdsOn(object).length === 0 && !neededBecause(object) ? object : undefined,
+    async act(doomed, { key }) {
+      if (doomed) await unlessForbidden(client.delete(doomed));
       freed.delete(key);
     },
-  });
-
-  holds.freed$.subscribe((object) => {
-    const mayBeCollected = ownersOf(object).length > 0 || lineage.isInTerminatingNamespace(object);
-    if (isDeleting(object) || isOwned(object) || !mayBeCollected) return;
-    freed.set(keyOf(object), refOf(object));
-    queue.add(keyOf(object));
   });
 }

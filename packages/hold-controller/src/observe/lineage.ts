@@ -1,20 +1,15 @@
 import type { Indexer, ServedApi, ServedApis } from '@leafward/core';
 import {
   ANNOTATION,
+  ancestorsOf,
   annotationOf,
-  claimRefOf,
-  compositeRefOf,
   controllerOf,
   digString,
   groupKindOf,
-  inventoryOf,
   isDeleting,
   isOwned,
   type Kind,
   type KubeObject,
-  keyOf,
-  LABEL,
-  labelOf,
   NAMESPACE,
   type ObjectRef,
   refKey,
@@ -26,17 +21,9 @@ const byDefinedKind: Indexer = (xrd) =>
     (names) => `${digString(xrd, 'spec', names, 'kind')}.${digString(xrd, 'spec', 'group')}`,
   );
 
-const inventories = new WeakMap<KubeObject, ReadonlySet<string>>();
-
-function lists(composite: KubeObject, object: KubeObject): boolean {
-  const keys = inventories.get(composite) ?? new Set(inventoryOf(composite).map(refKey));
-  inventories.set(composite, keys);
-  return keys.has(keyOf(object));
-}
-
 export const namespaceRef = (name: string): ObjectRef => ({ ...NAMESPACE, name });
 
-/** Who stands above an object, and whose kinds are whose. */
+/** The model's lineage over the observer's caches, and whose kinds are whose. */
 export class Lineage {
   readonly #managed: ReadonlySet<string>;
 
@@ -60,46 +47,24 @@ export class Lineage {
 
   /** Whether any process of Leafward does. */
   isLeafwards(kind: Kind): boolean {
-    return this.isRunHere(kind) || this.#xrdOf(kind) !== undefined;
+    return this.isRunHere(kind) || this.#xrdOf(groupKindOf(kind)) !== undefined;
+  }
+
+  /** An XRD of this process defines the `Kind.group`, but its API is not running, so nothing reads its objects. */
+  isAwaitingApi(groupKind: string): boolean {
+    const xrd = this.apis.find(groupKind) ? undefined : this.#xrdOf(groupKind);
+    return !!xrd && this.apis.isInShard(xrd) && !isDeleting(xrd) && !annotationOf(xrd, ANNOTATION.standby);
   }
 
   /** The controller of an object that Leafward owns, if it is in a cache. Its UID may be a namesake's. */
   ownerOf(object: KubeObject): KubeObject | undefined {
     const owner = isOwned(object) ? controllerOf(object) : undefined;
-    if (!owner) return undefined;
-    this.#follow(owner);
-    const { namespace } = object.metadata;
-    return this.observer.get(refKey({ ...owner, namespace })) ?? this.observer.get(refKey(owner));
+    return owner && this.#find({ ...owner, namespace: object.metadata.namespace });
   }
 
-  #compositeOf(object: KubeObject): KubeObject | undefined {
-    const owner = this.ownerOf(object);
-    return owner && lists(owner, object) ? owner : undefined;
-  }
-
-  #claimOf(composite: KubeObject): KubeObject | undefined {
-    const ref = claimRefOf(composite);
-    if (!ref || labelOf(composite, LABEL.released) || !this.isLeafwards(composite)) return undefined;
-    this.#follow(ref);
-    const claim = this.observer.get(refKey(ref));
-    const named = claim && compositeRefOf(claim);
-    if (!claim || !named || refKey(named) !== keyOf(composite)) return undefined;
-    const isBound = annotationOf(claim, ANNOTATION.binding) === annotationOf(composite, ANNOTATION.binding);
-    return isBound ? claim : undefined;
-  }
-
-  /**
-   * The object, then its composite, and so on up to the claim. Both sides of each link name each other, so that
-   * a claim's author reaches nothing that is another's.
-   */
+  /** The object, then its composite, and so on up to the claim. */
   chainOf(object: KubeObject): KubeObject[] {
-    const chain: KubeObject[] = [];
-    let next: KubeObject | undefined = object;
-    while (next && !chain.includes(next)) {
-      chain.push(next);
-      next = this.#compositeOf(next) ?? this.#claimOf(next);
-    }
-    return chain;
+    return [object, ...ancestorsOf(object, (ref) => this.#find(ref))];
   }
 
   isInTerminatingNamespace({ metadata }: KubeObject): boolean {
@@ -112,14 +77,15 @@ export class Lineage {
     return this.chainOf(object).some((link) => isDeleting(link) || this.isInTerminatingNamespace(link));
   }
 
-  #xrdOf(kind: Kind): KubeObject | undefined {
-    const defines = (xrdKind: Kind) => this.observer.find(byDefinedKind, groupKindOf(kind), xrdKind);
+  #xrdOf(groupKind: string): KubeObject | undefined {
+    const defines = (xrdKind: Kind) => this.observer.find(byDefinedKind, groupKind, xrdKind);
     return this.apis.serving.xrdKinds.flatMap(defines)[0];
   }
 
   /** A tree can reach up into another shard's kinds. They are watched for as long as their XRD exists. */
-  #follow(kind: Kind): void {
-    const xrd = this.isRunHere(kind) ? undefined : this.#xrdOf(kind);
-    if (xrd) void this.observer.watch(xrd.metadata.uid, kind);
+  #find(ref: ObjectRef): KubeObject | undefined {
+    const xrd = this.isRunHere(ref) ? undefined : this.#xrdOf(groupKindOf(ref));
+    if (xrd) void this.observer.watch(xrd.metadata.uid, ref);
+    return this.observer.resolve(ref);
   }
 }

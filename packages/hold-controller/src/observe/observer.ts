@@ -2,9 +2,10 @@ import {
   type Cache,
   type Change,
   type Filter,
-  hasCode,
   type Indexer,
   labelled,
+  named,
+  type Priority,
   type Runtime,
   UnknownKindError,
 } from '@leafward/core';
@@ -30,15 +31,19 @@ type Watch = {
   /** Resolves when the first list has been delivered, or has failed. */
   readonly settled: Promise<void>;
   listed: boolean;
+  /** Its objects are being passed on to `changes$`. */
+  isDelivering: boolean;
   failure?: unknown;
   close(): void;
 };
 
-export const HELD = labelled(LABEL.held);
+/** How long something that no watch can announce is left before it is looked at again. */
+export const LOOK_AGAIN_MS = 5_000;
 
-/** Too large or too private to cache whole. */
-const BULKY = new Set(['Secret.', 'ConfigMap.', 'Pod.', 'CustomResourceDefinition.apiextensions.k8s.io']);
-export const isBulky = (kind: Kind): boolean => BULKY.has(groupKindOf(kind));
+/** Each takes a connection to the API server. */
+const MAX_LOOKOUTS = 200;
+
+export const HELD = labelled(LABEL.held);
 
 const isListed = (watch: Watch) => {
   watch.listed ||= watch.cache.isSynced;
@@ -54,6 +59,8 @@ export class Observer {
   readonly changes$ = new Subject<Change>();
   readonly #byKind = new Map<string, Map<string, Watch>>();
   readonly #byUser = new SetMap<unknown, Watch>();
+  /** By key, the watches for single objects that do not exist yet. */
+  readonly #lookouts = new Map<string, Watch>();
   readonly #unsettled = new Set<Promise<unknown>>();
   #isStarting = true;
 
@@ -66,13 +73,29 @@ export class Observer {
 
   /** Its objects arrive on `changes$`, never before this returns. Rejects nothing: see `unreadable`. */
   watch(user: unknown, kind: Kind, filter?: Filter): Promise<void> {
+    return this.#join(user, kind, filter).settled;
+  }
+
+  /** Announces the object when it comes to exist. False if too many are being looked for already. */
+  lookFor(ref: ObjectRef): boolean {
+    const key = refKey(ref);
+    if (!this.#lookouts.has(key) && this.#lookouts.size >= MAX_LOOKOUTS) return false;
+    this.#lookouts.set(key, this.#join(`lookout ${key}`, ref, named(ref.name, ref.namespace)));
+    return true;
+  }
+
+  stopLookingFor(key: string): void {
+    if (this.#lookouts.delete(key)) this.release(`lookout ${key}`);
+  }
+
+  #join(user: unknown, kind: Kind, filter?: Filter): Watch {
     const id = `${kind.apiVersion} ${JSON.stringify(filter?.selector)}`;
     const watches = this.#byKind.get(groupKindOf(kind)) ?? new Map<string, Watch>();
     const watch = watches.get(id) ?? this.#open(kind, filter, () => watches.delete(id));
     this.#byKind.set(groupKindOf(kind), watches.set(id, watch));
     watch.users.add(user);
     this.#byUser.add(user, watch);
-    return watch.settled;
+    return watch;
   }
 
   /** Like `watch`, for a user that cannot go on without the objects. */
@@ -91,34 +114,33 @@ export class Observer {
     }
   }
 
-  /**
-   * Until then, the absence of a reason to hold something proves nothing. It covers the watches of the start.
-   * A later one can bring only new reasons, unless it is passed to `awaitBeforeLifting`.
-   */
+  /** Resolves when the watches of the start, and those that they led to, have been listed or have failed. */
   async settled(): Promise<void> {
     while (this.#unsettled.size > 0) await Promise.all(this.#unsettled);
     this.#isStarting = false;
   }
 
-  awaitBeforeLifting(listed: Promise<void>): void {
-    const pending = listed.finally(() => this.#unsettled.delete(pending));
-    this.#unsettled.add(pending);
+  /** Whether this `Kind.group`, or any kind, may have objects that were never seen. */
+  isUnread(groupKind?: string): boolean {
+    return this.#unread(groupKind).length > 0;
   }
 
-  /** Kinds that may have objects which were never seen. */
-  unreadable(): Kind[] {
-    const mayExist = ({ failure }: Watch) => !(failure instanceof UnknownKindError || hasCode(failure, 404));
-    return this.#watches()
-      .filter((watch) => !isListed(watch) && mayExist(watch))
-      .map(({ kind }) => kind);
+  /** Why one of these kinds, or with none given of all kinds, cannot be listed. */
+  listFailure(groupKinds: readonly string[]): unknown {
+    const unread = groupKinds.length > 0 ? groupKinds.flatMap((kind) => this.#unread(kind)) : this.#unread();
+    return unread.find(({ failure }) => failure)?.failure;
+  }
+
+  #unread(groupKind?: string): Watch[] {
+    const mayExist = ({ failure }: Watch) => !(failure instanceof UnknownKindError);
+    const unread = this.#watches(groupKind).filter(
+      (watch) => !(watch.isDelivering && isListed(watch)) && mayExist(watch),
+    );
+    return unread.filter((watch) => ![...this.#lookouts.values()].includes(watch));
   }
 
   isFailing(kind: Kind): boolean {
     return this.#watches(groupKindOf(kind)).some(({ cache }) => !cache.isSynced);
-  }
-
-  seesAll(kind: Kind): boolean {
-    return this.#listed(groupKindOf(kind)).some(({ isWhole }) => isWhole);
   }
 
   get(key: string): KubeObject | undefined {
@@ -132,9 +154,19 @@ export class Observer {
     return newest && keyOf(newest) === key ? newest : undefined;
   }
 
+  /** For a reference that may carry its holder's namespace although its kind has none. */
+  resolve(ref: ObjectRef): KubeObject | undefined {
+    return this.get(refKey(ref)) ?? this.get(refKey({ ...ref, namespace: undefined }));
+  }
+
+  /** The cache of the whole kind, once there is one that can answer. */
+  allOf(kind: Kind): Cache | undefined {
+    return this.#listed(groupKindOf(kind)).find(({ isWhole }) => isWhole)?.cache;
+  }
+
   /** From a cache if one can tell, or else live. */
   async read(ref: ObjectRef): Promise<KubeObject | undefined> {
-    return this.get(refKey(ref)) ?? (this.seesAll(ref) ? undefined : this.readLive(ref));
+    return this.get(refKey(ref)) ?? (this.allOf(ref) ? undefined : this.readLive(ref));
   }
 
   async readLive(ref: ObjectRef): Promise<KubeObject | undefined> {
@@ -167,6 +199,7 @@ export class Observer {
       if (!isOpen) return;
       const subscription = cache.changes$.subscribe((change) => this.changes$.next(change));
       stop = () => subscription.unsubscribe();
+      watch.isDelivering = true;
       await cache.synced();
     };
     const settled = Promise.resolve()
@@ -174,7 +207,8 @@ export class Observer {
       .catch((error) => {
         watch.failure = error;
       });
-    if (this.#isStarting) this.awaitBeforeLifting(settled);
+    if (this.#isStarting) this.#unsettled.add(settled);
+    void settled.then(() => this.#unsettled.delete(settled));
     const close = () => {
       isOpen = false;
       forget();
@@ -191,6 +225,7 @@ export class Observer {
       users: new Set(),
       settled,
       listed: false,
+      isDelivering: false,
       close,
     };
     return watch;
@@ -202,3 +237,6 @@ export const isLifecycleChange = ({ object, previous, deleted }: Change): boolea
   deleted ||
   previous?.metadata.uid !== object.metadata.uid ||
   previous.metadata.deletionTimestamp !== object.metadata.deletionTimestamp;
+
+/** What was there at the start goes behind what has just changed. */
+export const initialLast = ({ initial }: Change): Priority => (initial ? 'background' : 'urgent');

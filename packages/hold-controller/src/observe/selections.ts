@@ -2,7 +2,8 @@ import type { Filter, Indexer } from '@leafward/core';
 import { controllerOf, groupKindOf, type KubeObject, keyOf, sameKind } from '@leafward/model';
 import { type GuardDependents, matchesSelector } from '@leafward/model/api';
 import { Subject } from 'rxjs';
-import { isBulky, type Observer } from './observer.ts';
+import { isBulky } from './bulky.ts';
+import type { Observer } from './observer.ts';
 import { SetMap } from './set-map.ts';
 
 export type Query = GuardDependents & Readonly<{ controllerUid?: string }>;

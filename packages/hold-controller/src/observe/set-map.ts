@@ -29,6 +29,3 @@ export class SetMap<Key, Value> {
     return values;
   }
 }
-
-export const firstOf = <Value>(values: Iterable<Value>): Value | undefined =>
-  values[Symbol.iterator]().next().value;

@@ -1,5 +1,6 @@
 import {
   claimRefOf,
+  groupKindOf,
   groupOf,
   hasFinalizer,
   holdsOn,
@@ -10,6 +11,7 @@ import {
   LABEL,
   labelOf,
   NAMESPACE,
+  needingKindsOf,
   ownersOf,
   refsBeneath,
   SECRET,
@@ -24,6 +26,7 @@ import {
   isManaged,
   isProviderConfig,
   kindsDefinedBy,
+  neededBy,
   PROVIDER_CONFIG_IN_USE,
   recordedUserOf,
   type Snapshot,
@@ -54,6 +57,11 @@ export function refsFrom(object: KubeObject): Wanted[] {
 
 export function listingsFor(catalog: Catalog, object: KubeObject): Listing[] {
   if (isGuard(object)) return guardSpecOf(object).dependents;
+  const needing = needingKindsOf(object);
+  if (needing.length > 0)
+    return catalog.resources.filter(
+      (kind) => needing.includes(groupKindOf(kind)) && catalog.find(kind) === kind,
+    );
   if (hasFinalizer(object, PROVIDER_CONFIG_IN_USE)) {
     return catalog.resources.filter(
       (kind) => groupOf(kind) === groupOf(object) && kind.kind.endsWith('ProviderConfigUsage'),
@@ -85,5 +93,6 @@ export const neighboursOf = (snapshot: Snapshot, object: KubeObject): (KubeObjec
   ...snapshot.guardsOf(object),
   ...snapshot.recordsOn(object),
   ...(isGuard(object) ? snapshot.dependentsOf(object) : []),
+  ...neededBy(snapshot, object),
   ...usesOf(snapshot, object).map(({ user }) => user),
 ];

@@ -1,4 +1,4 @@
-import { filterEntries } from './json.ts';
+import { digArray, digRecord, filterEntries } from './json.ts';
 import { ANNOTATION, LABEL } from './keys.ts';
 import { annotationOf, groupKindOf, type Labels, labelOf, type Manifest } from './object.ts';
 import { controllerOf, ownersOf } from './ownership.ts';
@@ -78,6 +78,26 @@ function recordedCause(object: Manifest, reason: keyof typeof CAUSE_ANNOTATION):
 /** Why a managed resource could not be deleted without this object. It keeps off the collectors, but not people. */
 export const neededBecause = (object: Manifest): string | undefined => recordedCause(object, 'Needed');
 
+type HoldingKinds = Readonly<Record<string, readonly string[] | undefined>>;
+
+/** For each of the object's marks, the `Kind.group` of whatever caused it. A shard has a `suffix` of its own. */
+export function holdingKindsOf(object: Manifest, suffix = ''): HoldingKinds {
+  try {
+    const recorded: unknown = JSON.parse(annotationOf(object, ANNOTATION.heldBy + suffix) ?? '{}');
+    const marks = Object.keys(digRecord(recorded) ?? {});
+    return Object.fromEntries(marks.map((mark) => [mark, digArray(recorded, mark).map(String)]));
+  } catch {
+    // A record that was spoilt by hand reads as none, with which a hold is harder to lift.
+    return {};
+  }
+}
+
+/** The kinds of the resources that need this object, and of their ProviderConfigs, as any shard recorded them. */
+export const needingKindsOf = (object: Manifest): string[] =>
+  annotationKeysOf(object)
+    .filter((key) => key.startsWith(ANNOTATION.heldBy))
+    .flatMap((key) => holdingKindsOf(object, key.slice(ANNOTATION.heldBy.length)).needed ?? []);
+
 /** Kinds whose annotations come from a workload or its pod template. A rollout has to be able to delete them. */
 export const TEMPLATED_KINDS = ['Pod.', 'ReplicaSet.apps', 'ControllerRevision.apps'];
 
@@ -91,13 +111,18 @@ export const hasCopiedProtection = (object: Manifest): boolean =>
   (TEMPLATED_KINDS.includes(groupKindOf(object)) ||
     (!hasOwnMarks(object) && annotationKeysOf(object).some((key) => key.startsWith(COPIED_WITH_PROTECTION))));
 
+const hasMisspeltProtection = (object: Manifest) => annotationKeysOf(object).some(isMisspeltProtection);
+
+/** Whether the object's own annotations protect it, whatever marks Leafward has or has not placed. */
+export const isProtectedByAnnotation = (object: Manifest): boolean =>
+  (protectionSetting(object) || hasMisspeltProtection(object)) && !hasCopiedProtection(object);
+
 function protectionCause(object: Manifest): string | undefined {
-  const setting = protectionSetting(object);
-  const isMisspelt = annotationKeysOf(object).some(isMisspeltProtection);
-  const isMeant = (isMisspelt || setting) && !hasCopiedProtection(object);
-  if (isMeant && isMisspelt) return MISSPELT_PROTECTION.cause;
-  if (setting === false && labelOf(object, LABEL.protected) !== PROTECTED_BENEATH) return undefined;
-  return recordedCause(object, 'Protected') ?? (isMeant ? OWN_PROTECTION : undefined);
+  const isAnnotated = isProtectedByAnnotation(object);
+  if (isAnnotated && hasMisspeltProtection(object)) return MISSPELT_PROTECTION.cause;
+  if (protectionSetting(object) === false && labelOf(object, LABEL.protected) !== PROTECTED_BENEATH)
+    return undefined;
+  return recordedCause(object, 'Protected') ?? (isAnnotated ? OWN_PROTECTION : undefined);
 }
 
 /** A terminating object for which this is true stays, and nothing beneath it is deleted. */
@@ -116,6 +141,9 @@ export function holdsOn(object: Manifest): Hold[] {
 }
 
 const HOLD_LABELS = new Set<string>([LABEL.held, LABEL.inUse, LABEL.owned, LABEL.protected]);
+
+/** Whether this is the key of a label or an annotation that holds an object, or says why. */
+export const isHoldMark = (key: string): boolean => HOLD_LABELS.has(key) || isCauseKey(key);
 
 /** Labels or annotations without the marks of holds, which belong to one object and are never copied. */
 export const withoutHolds = (entries: Labels | undefined, field: 'labels' | 'annotations'): Labels =>

@@ -11,7 +11,7 @@ export type SequencePlace = Readonly<{ rule: string; position: number }>;
 /** A quarter of what all the annotations of an object may take. */
 const MAX_RECORD_BYTES = 64 * 1024;
 /** Stands on the composite for an order that is too large to list, pair by pair. */
-const SEE_RESOURCES = 'see-resources';
+export const SEE_RESOURCES = 'see-resources';
 
 /** The value of a composite's `leafward.dev/order`, if it needs one. */
 export function orderRecordOf(order: SequenceOrder): string | undefined {

@@ -1,4 +1,4 @@
-import { digString, groupOf, type JsonObject, type Manifest } from '@leafward/model';
+import { digString, groupOf, type JsonObject, type Kind, type Manifest } from '@leafward/model';
 import { externalIdsOf } from './names.ts';
 
 /** Narrows the objects that answer to a name down to those that are meant. */
@@ -33,15 +33,15 @@ const reachable = (holder: Manifest, ref: JsonObject, candidates: readonly Manif
       !namespace || namespace === (digString(ref, 'namespace') ?? holder.metadata.namespace),
   );
 
-/** A provider's kinds live in its ProviderConfig's API group, or in groups beneath that. */
+/** A provider's kinds live in its ProviderConfig's API group, or in groups beneath that. Zero for another provider's. */
+export const configCloseness = (resource: Kind, config: Kind): number =>
+  `.${groupOf(resource)}`.endsWith(`.${groupOf(config)}`) ? groupOf(config).length : 0;
+
 export const chooseProviderConfig =
   (holder: Manifest, ref: JsonObject): Choose =>
   (candidates) => {
     const kind = digString(ref, 'kind') ?? 'ProviderConfig';
-    const closeness = (config: Manifest) =>
-      config.kind === kind && `.${groupOf(holder)}`.endsWith(`.${groupOf(config)}`)
-        ? groupOf(config).length
-        : 0;
+    const closeness = (config: Manifest) => (config.kind === kind ? configCloseness(holder, config) : 0);
     return ifUnambiguous(best(reachable(holder, ref, candidates), closeness));
   };
 

@@ -7,6 +7,8 @@ import {
   isRecord,
   type JsonObject,
   type Manifest,
+  type ObjectRef,
+  SECRET,
 } from '@leafward/model';
 import { isUsage } from '@leafward/model/api';
 import { perObject } from '../collections.ts';
@@ -16,7 +18,20 @@ import { type Choose, chooseByExternalId, chooseProviderConfig, chooseReferent }
 import { NAME } from './names.ts';
 
 /** A place where an object names something that it may depend on. Without `choose`, all who answer are meant. */
-export type Mention = Readonly<{ name: string; source: InferredSource; via: string; choose?: Choose }>;
+export type Mention = Readonly<{
+  name: string;
+  source: InferredSource;
+  via: string;
+  choose?: Choose;
+  secret?: ObjectRef;
+}>;
+
+const mentionOfSecret = (namespace: string | undefined, name: string, via: string): Mention => ({
+  name: NAME.secret(namespace, name),
+  source: 'secret',
+  via,
+  secret: { ...SECRET, name, namespace },
+});
 
 /** Fields that describe or select, or that name what the object writes. */
 const UNREAD =
@@ -56,7 +71,7 @@ function mentionOfRef(
   }
   if (/secret(Key)?Refs?$/i.test(field) || ref.kind === 'Secret') {
     const namespace = digString(ref, 'namespace') ?? holder.metadata.namespace;
-    return [{ name: NAME.secret(namespace, target), source: 'secret', via }];
+    return [mentionOfSecret(namespace, target, via)];
   }
   // An author cannot know a UID, so a controller has written this to note what it has bound or made.
   if (ref.uid) return [];
@@ -93,7 +108,7 @@ function* mentionsIn(holder: Manifest, parent: JsonObject, path: string): Genera
           yield { name: NAME.object(item), source: 'binding', via, choose };
         }
         yield field === 'secretName'
-          ? { name: NAME.secret(holder.metadata.namespace, item), source: 'secret', via }
+          ? mentionOfSecret(holder.metadata.namespace, item, via)
           : {
               name: NAME.externalId(item),
               source: 'external-id',

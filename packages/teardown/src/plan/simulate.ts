@@ -1,4 +1,5 @@
 import {
+  ANNOTATION,
   controllerOf,
   digRecord,
   FINALIZER,
@@ -8,12 +9,13 @@ import {
   type KubeObject,
   keyOf,
   LABEL,
+  neededBecause,
 } from '@leafward/model';
 import { isUsage } from '@leafward/model/api';
 import type { Link } from '../order/edge.ts';
 import { endsOf } from '../order/usages.ts';
 import { progressOf, wasForeground } from '../progress.ts';
-import { usesOf } from '../situation.ts';
+import { neededBy, usesOf } from '../situation.ts';
 import type { Snapshot } from '../snapshot.ts';
 
 export type Departure = Readonly<{ object: KubeObject; released: boolean }>;
@@ -51,7 +53,16 @@ function liftHolds(before: Snapshot, after: Snapshot): Snapshot {
     edited(object, {
       labels: filterEntries(object.metadata.labels, (key) => key !== LABEL.held && key !== LABEL.inUse),
     });
-  return after.with(after.objects.map((object) => (isFreed(object) ? lifted(object) : object)));
+  const unneeded = (object: KubeObject) =>
+    neededBecause(object) && neededBy(before, object).length > 0 && neededBy(after, object).length === 0
+      ? edited(object, {
+          annotations: filterEntries(
+            object.metadata.annotations,
+            (key) => !key.startsWith(ANNOTATION.neededBecause),
+          ),
+        })
+      : object;
+  return after.with(after.objects.map((object) => unneeded(isFreed(object) ? lifted(object) : object)));
 }
 
 function afterWave(world: Snapshot, wave: readonly Departure[]): Snapshot {

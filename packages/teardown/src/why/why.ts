@@ -10,13 +10,14 @@ import {
   labelOf,
   listSome,
   NAMESPACE,
+  neededBecause,
   sameKind,
 } from '@leafward/model';
 import { isUsage, usageOf } from '@leafward/model/api';
 import { perObject } from '../collections.ts';
 import { isGuard, isXrd } from '../kinds.ts';
 import { progressOf, wasForeground } from '../progress.ts';
-import { type Use, usesOf } from '../situation.ts';
+import { neededBy, type Use, usesOf } from '../situation.ts';
 import type { Snapshot } from '../snapshot.ts';
 import { shortNameOf } from '../tree.ts';
 import type { Wave } from '../wave.ts';
@@ -150,6 +151,14 @@ class Inquiry {
       });
     }
     if (hold) return { ...this.held(object, hold), since };
+    const need = neededBecause(object);
+    if (need) {
+      const causes = neededBy(snapshot, object).map((user) => this.#use({ user }));
+      return finding(object, 'InUse', `still needed${causes.length > 0 ? '' : `: ${need}`}`, {
+        since,
+        causes,
+      });
+    }
     if (blocker?.reason === 'Refused') {
       return finding(object, 'Refused', blocker.message ?? 'refused', {
         since,

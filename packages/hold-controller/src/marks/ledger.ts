@@ -1,9 +1,28 @@
-import { composedFilter, type Indexer, type Runtime, type ServedApis } from '@leafward/core';
-import { groupKindOf, inventoryOf, type Kind, type KubeObject, LABEL, labelOf, refOf } from '@leafward/model';
+import {
+  composedFilter,
+  type Indexer,
+  type KeyQueue,
+  type Runtime,
+  type ServedApi,
+  type ServedApis,
+  startController,
+  triggerKeys,
+} from '@leafward/core';
+import {
+  groupKindOf,
+  inventoryOf,
+  type Kind,
+  type KubeObject,
+  LABEL,
+  labelOf,
+  refOf,
+  sameKind,
+} from '@leafward/model';
 import { defineKind, typeRef } from '@leafward/model/api';
+import { filter } from 'rxjs';
 import * as z from 'zod';
-import { shardSuffix } from '../engine/marks.ts';
-import { HELD, type Observer } from './observer.ts';
+import { HELD, type Observer } from '../observe/observer.ts';
+import { shardSuffix } from './decide.ts';
 
 const entry = typeRef.extend({ mark: z.enum(['owned', 'held']) });
 type Entry = Readonly<z.output<typeof entry>>;
@@ -35,7 +54,7 @@ export class Ledger {
   readonly #unclaimed = new Set<string>();
   #stored: KubeObject | undefined;
   #storedIds = new Set<string>();
-  #saving: Promise<void> = Promise.resolve();
+  #queue?: KeyQueue;
 
   private constructor(
     private readonly runtime: Runtime,
@@ -57,35 +76,41 @@ export class Ledger {
   /** Follows what these APIs' composites compose, and resumes the watches from before a restart. */
   start(apis: ServedApis): void {
     const { runtime, observer } = this;
-    const saves = runtime.controller('hold-ledger', { reconcile: () => this.#save() });
-    observer.changes$.subscribe(({ object, deleted }) => {
-      if (deleted || !apis.find(groupKindOf(object))) return;
-      for (const ref of inventoryOf(object)) if (!this.#follow(ref, 'owned')) saves.add(this.name);
+    const newKinds$ = observer.changes$.pipe(
+      filter(({ object, deleted }) => !deleted && !!apis.find(groupKindOf(object))),
+      // Every kind is followed, so this must not stop at the first that is new.
+      filter(({ object }) =>
+        inventoryOf(object)
+          .map((ref) => this.#follow(ref, 'owned'))
+          .includes(false),
+      ),
+    );
+    this.#queue = startController(runtime, {
+      name: 'hold-ledger',
+      triggers: [newKinds$.pipe(triggerKeys(() => [this.name]))],
+      observe: () => [...this.#entries.values()],
+      decide: (entries) => (entries.every((entry) => this.#storedIds.has(idOf(entry))) ? undefined : entries),
+      act: async (entries) => entries && this.#save(entries),
     });
     for (const entry of this.#stored ? HOLD_LEDGER.parse(this.#stored).spec.kinds : []) {
       this.#follow(entry, entry.mark);
       this.#unclaimed.add(idOf(entry));
     }
     setImmediate(() => observer.settled().then(() => this.#dropUnused()));
-    apis.started$.subscribe((api) => api.edited$.subscribe({ complete: () => this.#doubtComposed() }));
+    apis.started$.subscribe((api) => api.edited$.subscribe({ complete: () => this.#forgetApi(api) }));
     const timer = setInterval(() => {
       this.#dropUnused();
-      this.#dropUnserved().catch(() => {});
+      void this.#dropRemoved();
     }, CHECK_FAILING_MS);
     runtime.onStop(() => clearInterval(timer));
   }
 
   /** Comes before the first hold on an object of this kind. */
   async record(kind: Kind): Promise<void> {
-    if (!this.#follow(kind, 'held')) await this.#save();
+    if (!this.#follow(kind, 'held')) await this.#queue?.run(this.name);
   }
 
-  /** Ends the watches of a kind that is gone. The stored list catches up at its next write. */
-  drop(kind: Kind): void {
-    for (const entry of this.#entries.values())
-      if (groupKindOf(entry) === groupKindOf(kind)) this.#drop(entry);
-  }
-
+  /** The stored list catches up at its next write. */
   #drop(entry: Entry): void {
     this.#entries.delete(idOf(entry));
     this.observer.release(entry);
@@ -104,27 +129,25 @@ export class Ledger {
   }
 
   /** An API that has ended may have been the only one to compose a kind. */
-  #doubtComposed(): void {
-    for (const [id, { mark }] of this.#entries) if (mark === 'owned') this.#unclaimed.add(id);
+  #forgetApi({ definition: { composite, claim } }: ServedApi): void {
+    for (const [id, entry] of this.#entries) {
+      if (sameKind(entry, composite) || (claim && sameKind(entry, claim))) this.#drop(entry);
+      else if (entry.mark === 'owned') this.#unclaimed.add(id);
+    }
     void this.observer.settled().then(() => this.#dropUnused());
   }
 
   #dropUnused(): void {
-    const unreadable = new Set(this.observer.unreadable().map(groupKindOf));
     for (const [id, entry] of this.#entries) {
-      if (!this.#unclaimed.has(id) || unreadable.has(groupKindOf(entry))) continue;
+      if (!this.#unclaimed.has(id) || this.observer.isUnread(groupKindOf(entry))) continue;
       if (this.observer.find(byMark, entry.mark, entry).length === 0) this.#drop(entry);
     }
   }
 
-  /** A kind may also have moved on to another version. */
-  async #dropUnserved(): Promise<void> {
-    for (const entry of [...this.#entries.values()].filter((kind) => this.observer.isFailing(kind))) {
-      const served = await this.runtime.client.discovery.resolveAnyVersion(entry);
-      if (served?.apiVersion === entry.apiVersion) continue;
-      this.#drop(entry);
-      if (served) this.#follow(served, entry.mark);
-    }
+  async #dropRemoved(): Promise<void> {
+    for (const entry of [...this.#entries.values()].filter((kind) => this.observer.isFailing(kind)))
+      if (!(await this.runtime.client.discovery.resolveAnyVersion(entry).catch(() => entry)))
+        this.#drop(entry);
   }
 
   #accept(stored: KubeObject | undefined): void {
@@ -132,20 +155,10 @@ export class Ledger {
     this.#storedIds = new Set(stored ? HOLD_LEDGER.parse(stored).spec.kinds.map(idOf) : []);
   }
 
-  #save(): Promise<void> {
-    const write = async () => {
-      if ([...this.#entries.keys()].every((id) => this.#storedIds.has(id))) return;
-      const { apiVersion, kind } = HOLD_LEDGER;
-      const manifest = {
-        apiVersion,
-        kind,
-        metadata: { name: this.name },
-        spec: { kinds: [...this.#entries.values()] },
-      };
-      const live = await this.runtime.client.get(refOf(manifest));
-      this.#accept(await this.runtime.writer.merge(manifest, live));
-    };
-    this.#saving = this.#saving.then(write, write);
-    return this.#saving;
+  async #save(kinds: readonly Entry[]): Promise<void> {
+    const { apiVersion, kind } = HOLD_LEDGER;
+    const manifest = { apiVersion, kind, metadata: { name: this.name }, spec: { kinds } };
+    const live = await this.runtime.client.get(refOf(manifest));
+    this.#accept(await this.runtime.writer.merge(manifest, live));
   }
 }

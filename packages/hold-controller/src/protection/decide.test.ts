@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { protectionWants } from './protection.ts';
+import { protectionWants } from './decide.ts';
 
 const KEY = 'leafward.dev/protected';
 const object = (name, annotations, namespace?) => ({

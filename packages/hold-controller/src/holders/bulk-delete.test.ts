@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { msUntilAlone } from './report.ts';
+import { msUntilAlone } from './bulk-delete.ts';
 
 afterEach(() => vi.useRealTimers());
 

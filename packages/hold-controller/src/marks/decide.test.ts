@@ -1,7 +1,7 @@
-import { holdsOn, isProtected } from '@leafward/model';
+import { holdsOn, isProtected, neededBecause } from '@leafward/model';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { marksPatch } from './marks.ts';
+import { decideMarks } from './decide.ts';
 
 const main = { setsInUseLabel: true };
 const shard = { shard: 'a', setsInUseLabel: false };
@@ -11,7 +11,11 @@ const plain = {
   metadata: { name: 'x', uid: 'uid-1', resourceVersion: '1' },
 };
 
-const wanting = (marks) => new Map(marks.map((mark) => [mark, new Map([[`because ${mark}`, 1]])]));
+const wanting = (marks) => new Map(marks.map((mark) => [mark, sum(new Set([`because ${mark}`]))]));
+const sum = (causes, kind = 'Cause.example.org') => ({ causes, kinds: new Set([kind]) });
+const decide = (object, wanted, rest) =>
+  decideMarks({ object, wanted, marker: main, isOurs: true, isUnknown: () => false, ...rest });
+const marksPatch = (object, wanted, marker) => decide(object, wanted, { marker }).patch;
 const merge = (old, patch) =>
   Object.fromEntries(Object.entries({ ...old, ...patch }).filter(([, value]) => value !== null));
 
@@ -32,7 +36,7 @@ const withMeta = (object, field, entries) => ({
 });
 
 test('two processes settle on the sum of what they want, whatever came before', () => {
-  const shared = ['inUse', 'protected', 'beneath'];
+  const shared = ['inUse', 'needed', 'protected', 'beneath'];
   const round = fc.tuple(fc.subarray([...shared, 'cleared', 'guarded', 'tracked']), fc.subarray(shared));
   const property = fc.property(fc.array(round, { minLength: 1 }), (rounds) => {
     let object = plain;
@@ -42,6 +46,7 @@ test('two processes settle on the sum of what they want, whatever came before', 
       expect(marksPatch(object, wanting(theirs), shard)).toBeUndefined();
       const all = [...mine, ...theirs];
       expect(isProtected(object)).toBe(all.includes('protected') || all.includes('beneath'));
+      expect(!!neededBecause(object)).toBe(all.includes('needed'));
       expect(holdsOn(object).some(({ reason }) => reason === 'InUse')).toBe(all.includes('inUse'));
     }
     expect(marked(marked(object, [], shard), []).metadata).toEqual({
@@ -60,11 +65,42 @@ test('"false" clears what is inherited, and not what lies beneath', () => {
   expect(isProtected(marked(cleared, ['protected', 'beneath']))).toBe(true);
 });
 
-test('marks that were copied from another object hold nothing, and are cleaned off', () => {
+test("copied marks hold nothing, and are cleaned off only an object of Leafward's", () => {
   const original = marked(marked(plain, ['inUse']), ['beneath'], shard);
   const copy = { ...original, metadata: { ...original.metadata, uid: 'uid-2' } };
   expect(holdsOn(copy)).toEqual([]);
-  expect(marked(copy, []).metadata).toMatchObject({ labels: {}, annotations: {} });
+  expect(decide(copy, new Map(), { isOurs: false }).patch).toBeUndefined();
+  expect(marked(copy, []).metadata).toEqual({ ...copy.metadata, labels: {}, annotations: {} });
+});
+
+const withoutKinds = (object) => {
+  const { 'leafward.dev/held-by': _, ...annotations } = object.metadata.annotations;
+  return { ...object, metadata: { ...object.metadata, annotations } };
+};
+
+test.each([
+  { rule: 'is lifted once its kind has been read', unread: [], stays: false },
+  { rule: 'stays while its kind has not', unread: ['Cause.example.org'], stays: true },
+  { rule: 'does not wait for an unrelated kind', unread: ['Other.example.org'], stays: false },
+  { rule: 'from 0.1.0 waits for every kind', isOld: true, unread: ['Other.example.org'], stays: true },
+  { rule: 'from 0.1.0 is lifted once all have been read', isOld: true, unread: [], stays: false },
+])('a hold that nothing wants $rule', ({ isOld, unread, stays }) => {
+  const isUnknown = (_, kind) => (kind ? unread.includes(kind) : unread.length > 0);
+  for (const mark of ['inUse', 'needed', 'protected', 'beneath', 'guarded']) {
+    const held = marked(plain, [mark]);
+    const plan = decide(isOld ? withoutKinds(held) : held, new Map(), { isUnknown });
+    expect(plan).toEqual(
+      stays ? { kept: [mark], lifted: [] } : { kept: [], lifted: [mark], patch: expect.anything() },
+    );
+  }
+});
+
+test('a second cause does not make a hold forget a first that cannot be read', () => {
+  const isUnknown = (_, kind) => kind === 'Cause.example.org';
+  const second = new Map([['inUse', sum(new Set(['because of a Usage']), 'Usage.example.org')]]);
+  expect(decide(marked(plain, ['inUse']), second, { isUnknown }).patch.annotations).toEqual({
+    'leafward.dev/held-by': '{"inUse":["Cause.example.org","Usage.example.org"]}',
+  });
 });
 
 test('beside Crossplane, its in-use label is left as it is', () => {
@@ -86,7 +122,7 @@ test('a terminating object takes no finalizer', () => {
 test.for(['first', 'last'])('1,000 users that go %s to the other end cost few writes', (from) => {
   const names = Array.from({ length: 1_000 }, (_, i) => `user ${i}`);
   const causes = new Map(names.map((name) => [name, 1]));
-  const wanted = new Map([['inUse', causes]]);
+  const wanted = new Map([['inUse', sum(causes)]]);
   let object = marked(plain, wanted);
   let writes = 0;
   for (const name of (from === 'first' ? names : names.toReversed()).slice(0, -1)) {
