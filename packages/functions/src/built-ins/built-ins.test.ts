@@ -26,6 +26,13 @@ describe('function-auto-ready', () => {
     );
     return (await compose(steps, { observed: [live('a', object)] })).resources.get('a').ready;
   };
+  const AVAILABLE = { conditions: [{ type: 'Available', status: 'True' }] };
+  const workload = (kind, replicas, status) => ({
+    apiVersion: 'apps/v1',
+    kind,
+    spec: { replicas },
+    status: { observedGeneration: 1, ...status },
+  });
   const deployment = (availableReplicas) => ({
     apiVersion: 'apps/v1',
     kind: 'Deployment',
@@ -37,6 +44,32 @@ describe('function-auto-ready', () => {
     ['a ConfigMap', { apiVersion: 'v1', kind: 'ConfigMap' }, true],
     ['a Deployment with all its replicas', deployment(2), true],
     ['a Deployment that lacks one', deployment(1), false],
+    ['a Deployment scaled to zero', workload('Deployment', 0, AVAILABLE), true],
+    [
+      'one that its controller has not seen',
+      workload('Deployment', 0, { ...AVAILABLE, observedGeneration: 0 }),
+      false,
+    ],
+    [
+      'one that still has a replica',
+      workload('Deployment', 0, { ...AVAILABLE, availableReplicas: 1 }),
+      false,
+    ],
+    [
+      'a StatefulSet scaled to zero',
+      workload('StatefulSet', 0, { currentRevision: 'a', updateRevision: 'a' }),
+      true,
+    ],
+    [
+      'a DaemonSet that matches no node',
+      workload('DaemonSet', undefined, { desiredNumberScheduled: 0 }),
+      true,
+    ],
+    [
+      'a new DaemonSet',
+      workload('DaemonSet', undefined, { desiredNumberScheduled: 0, observedGeneration: 0 }),
+      false,
+    ],
     [
       'a load balancer without an address',
       { apiVersion: 'v1', kind: 'Service', spec: { type: 'LoadBalancer' } },
