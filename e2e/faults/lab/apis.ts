@@ -34,7 +34,7 @@ export const inClaimNamespace = (kind, apiVersion = 'v1') => ({
 
 export const MAY_PRUNE = { annotations: { [ANNOTATION.prune]: PRUNABLE } };
 
-/** App is the plain API, Part is nested in it, and a Loan's composite outlives its claim. */
+/** App is the plain API, Part is nested in it, and a Loan's composite outlives its claim. Gives the Compositions. */
 export async function installApis(rig, cloud) {
   const { network, server, cache } = partsOf(cloud);
   const part = { apiVersion: rig.apiVersion, kind: 'XPart', metadata: after('network'), spec: { size: 1 } };
@@ -48,7 +48,7 @@ export async function installApis(rig, cloud) {
   };
   const composition = (name, resources, { kind = 'App', spec = {}, metadata = {} } = {}) =>
     rig.composition({ kind, resources, spec, metadata: { name, ...metadata } });
-  await rig.apply([
+  const compositions = await rig.apply([
     composition('single', { network }, { metadata: MAY_PRUNE }),
     composition('plain', { settings: inClaimNamespace('ConfigMap') }),
     composition('cached', { network, cache }),
@@ -70,4 +70,5 @@ export async function installApis(rig, cloud) {
     rig.xrd({ kind: 'Loan', annotations: lenient }),
   ]);
   for (const xrd of xrds) await rig.condition(xrd, xrd.spec.claimNames ? 'Offered' : 'Established');
+  return compositions;
 }

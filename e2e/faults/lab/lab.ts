@@ -32,6 +32,7 @@ export class Lab {
   journal;
   controller;
   cloud;
+  compositions;
   sharedApis;
   #options;
   #vault;
@@ -60,7 +61,7 @@ export class Lab {
     this.#options = { server: await this.proxy.start(state, CONTROLLER), env, args: WITH_CONDITIONAL };
     this.controller = await rig.controller(this.#options);
     this.cloud = await rig.provider();
-    await installApis(rig, this.cloud);
+    this.compositions = await installApis(rig, this.cloud);
     this.sharedApis = new SharedApis(rig, this.cloud, dir);
     await this.sharedApis.install();
     await rig.collectorKnows();

@@ -176,7 +176,8 @@ export class Run {
       this.changes,
       this.audit.map((line) => JSON.parse(line)),
     );
-    const findings = judge(history, [], WISHES);
+    const shared = this.lab.compositions.map((object) => ({ actor: 'other', object }));
+    const findings = judge([...shared, ...history], [], WISHES);
     if (findings.length > 0) throw new Error(findings.map((it) => `${it.promise}: ${it.message}`).join('\n'));
   }
 
