@@ -153,6 +153,9 @@ importers:
       '@leafward/model':
         specifier: workspace:*
         version: link:../model
+      rxjs:
+        specifier: ^7.8.2
+        version: 7.8.2
 
   packages/cli:
     dependencies:
@@ -301,6 +304,9 @@ importers:
       '@leafward/model':
         specifier: workspace:*
         version: link:../model
+      rxjs:
+        specifier: ^7.8.2
+        version: 7.8.2
 
   packages/functions:
     dependencies:
@@ -343,9 +349,6 @@ importers:
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
 
   packages/inspect:
     dependencies:

@@ -92,6 +92,29 @@ test('forcing a protected composite away does not expose its resources', async (
   await rig.gone(composed.db);
 });
 
+test("a claim's next composite takes back what protection kept of the one that was forced away", async ({
+  rig,
+}) => {
+  const controller = await rig.controller();
+  const cloud = await rig.provider();
+  const api = await rig.api({
+    annotations: { [ANNOTATION.protectByDefault]: 'true' },
+    resources: stack(cloud),
+  });
+  const { claim, composite, composed } = await rig.provision(api.claim('shop'));
+  await Promise.all(Object.values(composed).map((resource) => held(rig, resource, 'Protected')));
+  await controller.kill();
+  await forceAway(rig, composite);
+  await rig.gone(composite);
+
+  await controller.start();
+  const next = await rig.ready(await rig.compositeOf(claim));
+  expect(next.metadata.uid).not.toBe(composite.metadata.uid);
+  expect(controllerOf(await rig.get(composed.db)).uid).toBe(next.metadata.uid);
+  await untouched(rig, composed.db, composed.network);
+  expect(cloud.external.size).toBe(2);
+});
+
 test("a Service's hold is not passed on to the children that copy its labels", async ({ rig }) => {
   const service = {
     apiVersion: 'v1',

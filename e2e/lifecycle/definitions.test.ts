@@ -1,5 +1,6 @@
+import { SECRET } from '@leafward/model';
 import { expect, test } from '../rig/index.ts';
-import { failureOf, patch, untouched, warningsOf } from './support.ts';
+import { ANCHOR, failureOf, patch, untouched, warningsOf } from './support.ts';
 
 const crdNamed = (name) => ({
   apiVersion: 'apiextensions.k8s.io/v1',
@@ -178,6 +179,62 @@ test('an XRD with several versions serves each, and moves to a new referenceable
     ({ metadata, data }) => metadata.uid === composed.config.metadata.uid && data.tier === 'silver',
   );
   await rig.until(claim, ({ spec }) => spec.resourceRef.apiVersion === v2);
+});
+
+test('once a version is retired no reference names it, and a foreground delete ends', async ({ rig }) => {
+  const resources = { config: configMap(rig.namespace) };
+  const version = (name, rest) => ({ ...versionsWith(schemaWith({}), name, false)[0], ...rest });
+  const spec = { writeConnectionSecretsToNamespace: rig.namespace };
+  const versions = [version('v1', { referenceable: true })];
+  const api = await rig.api({ spec: { versions }, resources, composition: { spec } });
+  const app = await rig.provision(api.claim('shop', { writeConnectionSecretToRef: { name: 'conn' } }));
+  await rig.collectorKnows();
+
+  const apiVersion = `${rig.group}/v2`;
+  await rig.apply(
+    rig.xrd({
+      spec: { versions: [version('v1', { served: false }), version('v2', { referenceable: true })] },
+    }),
+  );
+  await rig.delete(api.composition);
+  await rig.apply(
+    rig.composition({ resources, spec: { ...spec, compositeTypeRef: { apiVersion, kind: 'XApp' } } }),
+  );
+  const [claim, composite] = [app.claim, app.composite].map((object) => ({ ...object, apiVersion }));
+  await rig.eventually(async () => {
+    const owned = [
+      ...(await rig.list(ANCHOR)),
+      ...(await rig.list(SECRET)),
+      await rig.get(app.composed.config),
+    ];
+    const objects = [...owned, await rig.get(claim), await rig.get(composite)];
+    expect(
+      JSON.stringify(objects.map(({ metadata, spec }) => [metadata.ownerReferences, spec])),
+    ).not.toContain(`${rig.group}/v1`);
+  });
+
+  await rig.delete(claim, 'Foreground');
+  await rig.gone(app.composed.config, composite, claim);
+});
+
+test("a CRD loses what its XRD no longer gives it, and keeps what is another's", async ({ rig }) => {
+  const metadata = { labels: { tier: 'gold', team: 'a' }, annotations: { note: 'old' } };
+  await rig.api({ spec: { metadata } });
+  const crd = crdNamed(`apps.${rig.group}`);
+  await rig.kubectl(`label crd ${crd.name} backup=daily`);
+  await rig.apply(rig.xrd({ spec: { metadata: { labels: { team: 'b' } } } }));
+  const { labels, annotations } = (await rig.until(crd, (live) => live.metadata.labels.team === 'b'))
+    .metadata;
+  expect([labels.tier, annotations?.note, labels.backup]).toEqual([undefined, undefined, 'daily']);
+  await rig.referee.idle();
+});
+
+test('a role that has lost its label is put right', async ({ rig }) => {
+  const { xrd } = await rig.api();
+  const name = `leafward:composite:${xrd.metadata.name}:aggregate-to-view`;
+  const role = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', name };
+  await rig.patch(role, { metadata: { labels: { 'leafward.dev/for-xrd': null } } });
+  await rig.until(role, ({ metadata }) => metadata.labels['leafward.dev/for-xrd'] === 'true');
 });
 
 for (const scope of ['Namespaced', 'Cluster']) {

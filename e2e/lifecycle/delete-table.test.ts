@@ -49,7 +49,7 @@ describe('the delete table', () => {
   }
 });
 
-test('a foreground delete that is made while Leafward is down is still one when it returns', async ({
+test('a foreground delete while Leafward is down is still one when it returns, though a background one followed', async ({
   rig,
 }) => {
   const controller = await rig.controller();
@@ -58,6 +58,7 @@ test('a foreground delete that is made while Leafward is down is still one when 
   await rig.kubectl(`delete apps.${rig.group} shop --cascade=foreground --wait=false`);
   await rig.deleting((await rig.list(ANCHOR))[0]);
   expect((await rig.get(claim)).metadata.finalizers).toContain('foregroundDeletion');
+  await rig.delete(claim, 'Background');
 
   await controller.start();
   await rig.deleting(db);

@@ -1,149 +1,131 @@
 import {
+  type Change,
   CONNECTION_SECRETS,
-  pausedReport,
   priorityOf,
   type Runtime,
-  reportFailure,
   type ServedApi,
   type ServedApis,
-  type Turn,
+  skipInitial,
+  startController,
+  triggerAll,
+  triggerKeys,
+  triggerRelated,
+  triggerSelf,
   type Watches,
-  writeReport,
 } from '@leafward/core';
 import {
-  ANNOTATION,
   controllerOf,
   FINALIZER,
   groupKindOf,
   hasFinalizer,
   isDeleting,
-  isPaused,
   type KubeObject,
-  keyOf,
   NAMESPACE,
+  once,
   parseKey,
   refKey,
   SECRET,
 } from '@leafward/model';
-import { CLAIM_ANCHOR } from '@leafward/model/api';
-import { byAnchoredClaim } from './anchor.ts';
-import { byClaimKey } from './binding.ts';
-import type { Context } from './context.ts';
-import { deleteClaim, unblockCollector } from './delete-claim.ts';
-import { hasUnrecordedForeground } from './delete-policy.ts';
-import { tendLeftovers } from './release.ts';
-import { syncClaim } from './sync-claim.ts';
-
-async function reconcileClaim(context: Context, observed: KubeObject): Promise<void> {
-  const { runtime, turn } = context;
-  if (isDeleting(observed) && !hasFinalizer(observed, FINALIZER.claim))
-    return unblockCollector(context, observed);
-  const claim =
-    isDeleting(observed) &&
-    hasUnrecordedForeground(observed, context.seenForeground.has(observed.metadata.uid))
-      ? await runtime.client.mergePatch(observed, {
-          metadata: { annotations: { [ANNOTATION.foreground]: 'true' } },
-        })
-      : observed;
-  if (isPaused(claim)) return writeReport(runtime, turn, claim, pausedReport(claim));
-  if (isDeleting(claim)) {
-    const report = await deleteClaim(context, claim);
-    return report && writeReport(runtime, turn, claim, report);
-  }
-  const synced = await syncClaim(context, claim);
-  await writeReport(runtime, turn, synced.claim, synced.report);
-  if (synced.error) throw synced.error;
-}
+import { CLAIM_ANCHOR, COMPOSITION } from '@leafward/model/api';
+import { EMPTY, from, merge, mergeMap, tap } from 'rxjs';
+import { act, type Result } from './act.ts';
+import { byAnchoredClaim } from './decide/anchor.ts';
+import { byClaimKey } from './decide/binding.ts';
+import { decide } from './decide/index.ts';
+import type { Observed, Plan } from './decide/plan.ts';
+import { observe, type Sources } from './observe.ts';
+import { failureStatus, status } from './status.ts';
 
 /** Binds the claims of every served API to their composites, and deletes the two together. */
 export async function startClaimController(runtime: Runtime, apis: ServedApis): Promise<void> {
   const shared = runtime.watches();
-  const [anchors, secrets, namespaces] = await Promise.all([
+  const [anchors, secrets, namespaces, compositions] = await Promise.all([
     shared.synced(CLAIM_ANCHOR),
     shared.synced(SECRET, CONNECTION_SECRETS),
     shared.synced(NAMESPACE),
+    shared.synced(COMPOSITION),
   ]);
   const seenForeground = new Set<string>();
   const watchesByApi = new WeakMap<ServedApi, Watches>();
+  const watchesOf = (api: ServedApi) => once(watchesByApi, api, api.watches);
 
-  async function reconcile(key: string, turn: Turn): Promise<void> {
+  function resolve(key: string) {
     const { groupKind, namespace, name } = parseKey(key);
     const api = apis.find(groupKind);
-    const watches = api && watchesByApi.get(api);
-    if (!api?.definition.claim || !watches || groupKindOf(api.definition.claim) !== groupKind) return;
-    const kind = api.definition.claim;
-    const [claims, composites] = await turn.releaseWorkerWhile(
-      Promise.all([watches.synced(kind), watches.synced(api.definition.composite)]),
-    );
-    const context: Context = {
-      runtime,
-      turn,
-      definition: api.definition,
-      claims,
-      composites,
-      anchors,
-      secrets,
-      namespaces,
-      seenForeground,
-    };
-    const claim = claims.get(name, namespace);
-    try {
-      if (claim) await reconcileClaim(context, claim);
-    } catch (error) {
-      const reason = claim && isDeleting(claim) ? 'DeleteCompositeResource' : 'BindCompositeResource';
-      const latest = claims.get(name, namespace);
-      await reportFailure(
-        runtime,
-        turn,
-        latest?.metadata.uid === claim?.metadata.uid ? latest : undefined,
-        reason,
-        error,
-      );
-      throw error;
-    } finally {
-      await tendLeftovers(context, { ...kind, namespace, name });
-    }
+    const kind = api?.definition.claim;
+    if (!api || !kind || groupKindOf(kind) !== groupKind) return undefined;
+    const { definition } = api;
+    const claims = watchesOf(api).cache(kind);
+    const composites = watchesOf(api).cache(definition.composite);
+    const caches = { claims, composites, anchors, secrets, namespaces, compositions };
+    const sources: Sources = { runtime, definition, seenForeground, ...caches };
+    return { sources, ref: { ...kind, namespace, name } };
   }
 
-  const queue = runtime.controller('claim', { reconcile });
-  anchors.changes$.subscribe(({ object, initial }) => {
-    if (!initial) for (const key of byAnchoredClaim(object)) queue.add(key);
-  });
-  secrets.changes$.subscribe(({ object: secret, initial }) => {
-    const owner = initial ? undefined : controllerOf(secret);
+  /** A connection Secret belongs to a claim, or to the composite of one. */
+  function claimKeysOf(secret: KubeObject): string[] {
+    const owner = controllerOf(secret);
     const api = owner && apis.find(groupKindOf(owner));
-    const composites = api && watchesByApi.get(api)?.cache(api.definition.composite);
-    if (!owner || !composites?.isSynced) return;
-    const composite = owner.kind === api?.definition.composite.kind ? composites.get(owner.name) : undefined;
-    const keys = composite
-      ? byClaimKey(composite)
-      : [refKey({ ...owner, namespace: secret.metadata.namespace })];
-    for (const key of keys) queue.add(key);
-  });
+    if (!owner || !api?.definition.claim) return [];
+    if (owner.kind === api.definition.claim.kind)
+      return [refKey({ ...owner, namespace: secret.metadata.namespace })];
+    const composites = watchesOf(api).cache(api.definition.composite);
+    const composite = composites.isSynced ? composites.get(owner.name) : undefined;
+    return composite ? byClaimKey(composite) : [];
+  }
 
-  apis.started$.subscribe((api) => {
-    const { claim: kind, composite: compositeKind } = api.definition;
-    if (!kind) return;
-    const watches = api.watches();
-    watchesByApi.set(api, watches);
-    const claims = watches.cache(kind);
-    claims.changes$.subscribe((change) => {
-      const { object, deleted } = change;
-      if (deleted) seenForeground.delete(object.metadata.uid);
-      else if (isDeleting(object) && hasFinalizer(object, FINALIZER.foreground))
-        seenForeground.add(object.metadata.uid);
-      queue.add(keyOf(object), priorityOf(change));
-    });
-    watches.cache(compositeKind).changes$.subscribe(({ object, previous, initial }) => {
-      const keys = [...byClaimKey(object), ...(previous ? byClaimKey(previous) : [])];
-      for (const key of keys) queue.add(key, initial ? 'background' : 'urgent');
-    });
+  function noteForeground({ object, deleted }: Change): void {
+    if (deleted) seenForeground.delete(object.metadata.uid);
+    else if (isDeleting(object) && hasFinalizer(object, FINALIZER.foreground))
+      seenForeground.add(object.metadata.uid);
+  }
+
+  function triggersOf(api: ServedApi) {
+    const { claim, composite } = api.definition;
+    if (!claim) return EMPTY;
+    const claims = watchesOf(api).cache(claim);
     // An anchor can outlast both its claim and its composite.
-    for (const key of anchors.list().flatMap(byAnchoredClaim)) {
-      if (parseKey(key).groupKind === groupKindOf(kind)) queue.add(key, 'background');
-    }
-    api.edited$.subscribe(() => {
-      if (claims.isSynced) for (const claim of claims.list()) queue.add(keyOf(claim), 'background');
-    });
+    const anchored = anchors.list().flatMap(byAnchoredClaim);
+    return merge(
+      claims.changes$.pipe(tap(noteForeground), triggerSelf(priorityOf)),
+      watchesOf(api)
+        .cache(composite)
+        .changes$.pipe(triggerRelated(byClaimKey, ({ initial }) => (initial ? 'background' : 'urgent'))),
+      from(anchored).pipe(
+        triggerKeys((key) => (parseKey(key).groupKind === groupKindOf(claim) ? [key] : []), 'background'),
+      ),
+      api.edited$.pipe(triggerAll(claims)),
+    );
+  }
+
+  startController<Observed & { sources: Sources }, Plan, Result>(runtime, {
+    name: 'claim',
+    triggers: [
+      anchors.changes$.pipe(skipInitial(), triggerRelated(byAnchoredClaim)),
+      secrets.changes$.pipe(skipInitial(), triggerRelated(claimKeysOf)),
+      apis.started$.pipe(mergeMap(triggersOf)),
+    ],
+    async observe(key, attempt) {
+      const found = resolve(key);
+      if (!found) return undefined;
+      const { sources, ref } = found;
+      await attempt.releaseWorkerWhile(Promise.all([sources.claims.synced(), sources.composites.synced()]));
+      return { ...(await observe(sources, ref, attempt)), sources };
+    },
+    decide,
+    async act(plan, { sources, claim }, attempt) {
+      if (plan.orphans.nextDeadlineInMs) attempt.requeueAfter(plan.orphans.nextDeadlineInMs);
+      const result = await act(sources, plan);
+      if (!claim && result.orphanFailure) throw result.orphanFailure;
+      return result;
+    },
+    status: (result, { claim }, plan) => claim && status(claim, plan.claim.state, result),
+    failureStatus(message, key, observed) {
+      const found = resolve(key);
+      const claims = found?.sources.claims;
+      const latest = found && claims?.isSynced ? claims.get(found.ref.name, found.ref.namespace) : undefined;
+      const isSame = !observed || observed.claim?.metadata.uid === latest?.metadata.uid;
+      return latest && isSame ? failureStatus(latest, message) : undefined;
+    },
   });
 }

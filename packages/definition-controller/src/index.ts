@@ -1,2 +1,2 @@
-export { startRevisionController } from './revision-controller.ts';
-export { startXrdController } from './xrd-controller.ts';
+export { startRevisionController } from './revisions/controller.ts';
+export { startXrdController } from './xrd/controller.ts';

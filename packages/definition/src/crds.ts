@@ -57,25 +57,42 @@ type Flavour = Readonly<{
   columns: readonly Column[];
 }>;
 
+export const crdMetadataOf = (xrd: Manifest, spec: XrdSpec) => ({
+  labels: { ...withoutHolds(xrd.metadata.labels, 'labels'), ...spec.metadata?.labels, ...ownedLabel(xrd) },
+  annotations: spec.metadata?.annotations,
+});
+
+/** A CRD is written by merge patch, so each setting that is absent is a null. `caBundle` may be an injector's. */
+function conversionOf({ conversion }: XrdSpec): JsonObject {
+  const webhook = digRecord(conversion, 'webhook');
+  if (!webhook) return { strategy: 'None', ...conversion, webhook: null };
+  const config = digRecord(webhook, 'clientConfig');
+  const service = digRecord(config, 'service');
+  const clientConfig = {
+    url: null,
+    ...config,
+    service: service ? { path: null, port: 443, ...service } : null,
+  };
+  return { ...conversion, webhook: { ...webhook, clientConfig } };
+}
+
 function crdOf(
   xrd: Manifest,
   spec: XrdSpec,
   { names, category, namespaced, machinery, columns }: Flavour,
 ): Manifest {
-  const labels = { ...withoutHolds(xrd.metadata.labels, 'labels'), ...spec.metadata?.labels };
   return {
     ...CRD,
     metadata: {
       name: `${names.plural}.${spec.group}`,
-      labels: { ...labels, ...ownedLabel(xrd) },
-      annotations: spec.metadata?.annotations,
+      ...crdMetadataOf(xrd, spec),
       ownerReferences: [controllerRefTo(xrd)],
     },
     spec: {
       group: spec.group,
       scope: namespaced ? 'Namespaced' : 'Cluster',
       names: { ...names, categories: [...(names.categories ?? []), category] },
-      conversion: spec.conversion ?? { strategy: 'None', webhook: null },
+      conversion: conversionOf(spec),
       versions: spec.versions.map((version) => ({
         name: version.name,
         served: version.served,

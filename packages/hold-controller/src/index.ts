@@ -1,5 +1,4 @@
-import { type CustomKind, DELETION_GUARD, USAGE_KINDS } from '@leafward/model/api';
-import { HOLD_LEDGER } from './marks/ledger.ts';
+import { type CustomKind, DELETION_GUARD, HOLD_LEDGER, USAGE_KINDS } from '@leafward/model/api';
 
 export * from './controller.ts';
 

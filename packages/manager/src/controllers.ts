@@ -46,7 +46,7 @@ export async function startControllers(
     startClaimController(runtime, apis),
     startCompositeController(runtime, apis, { composer, prune }),
     // What belongs to no XRD is the unsharded process's.
-    shard === undefined && servesCrossplaneKinds && startRevisionController(runtime),
+    shard === undefined && startRevisionController(runtime, apis, servesCrossplaneKinds),
     shard === undefined && startManagedControllers(runtime, settings),
   ]);
   return apis;

@@ -8,6 +8,7 @@ export * from './order/order.ts';
 export * from './order/usages.ts';
 export * from './outline.ts';
 export { otherOwnersOf } from './owners.ts';
+export { kindsComposedBy } from './plan/affected.ts';
 export * from './plan/plan.ts';
 export { neededBy, orderIn, usesOf } from './situation.ts';
 export * from './snapshot.ts';

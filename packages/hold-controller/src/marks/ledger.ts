@@ -18,27 +18,10 @@ import {
   refOf,
   sameKind,
 } from '@leafward/model';
-import { defineKind, typeRef } from '@leafward/model/api';
+import { HOLD_LEDGER, type LedgerEntry as Entry } from '@leafward/model/api';
 import { filter } from 'rxjs';
-import * as z from 'zod';
 import { HELD, type Observer } from '../observe/observer.ts';
 import { shardSuffix } from './decide.ts';
-
-const entry = typeRef.extend({ mark: z.enum(['owned', 'held']) });
-type Entry = Readonly<z.output<typeof entry>>;
-
-export const HOLD_LEDGER = defineKind({
-  group: 'leafward.dev',
-  version: 'v1alpha1',
-  kind: 'HoldLedger',
-  plural: 'holdledgers',
-  scope: 'Cluster',
-  schema: z
-    .object({ spec: z.object({ kinds: z.array(entry) }) })
-    .describe(
-      'The kinds on which Leafward has put holds, so that after a restart it finds those whose reason has vanished. Leafward keeps it.',
-    ),
-});
 
 const idOf = (entry: Entry) => `${entry.mark} ${groupKindOf(entry)}`;
 

@@ -25,6 +25,7 @@ import {
   isLeafwardKind,
   isManaged,
   isProviderConfig,
+  kindsComposedBy,
   kindsDefinedBy,
   neededBy,
   PROVIDER_CONFIG_IN_USE,
@@ -77,9 +78,9 @@ export function listingsFor(catalog: Catalog, object: KubeObject): Listing[] {
   );
 }
 
-/** What goes with a namespace, an XRD or a CRD. Events and anchors are bookkeeping. */
+/** What goes with a namespace, an XRD or a CRD, and what may use a Composition. Events and anchors are bookkeeping. */
 export function contentListingsFor(catalog: Catalog, object: KubeObject): Listing[] {
-  if (!sameKind(object, NAMESPACE)) return kindsDefinedBy(object);
+  if (!sameKind(object, NAMESPACE)) return [...kindsDefinedBy(object), ...kindsComposedBy(object)];
   return catalog.resources
     .filter(({ namespaced, verbs }) => namespaced && verbs?.includes('list') && verbs.includes('delete'))
     .filter((kind) => kind.kind !== 'Event' && !sameKind(kind, CLAIM_ANCHOR))

@@ -7,6 +7,7 @@ export * from './definition.ts';
 export * from './deletion-guard.ts';
 export * from './fields.ts';
 export * from './function.ts';
+export * from './hold-ledger.ts';
 export * from './hold-policies.ts';
 export * from './selection.ts';
 export * from './settings.ts';

@@ -22,6 +22,7 @@ import { describeKey, resourceNameOf, shortNameOf } from '../tree.ts';
 import { type Finding, rootCausesOf } from '../why/finding.ts';
 import { opaqueFinalizersOf } from '../why/own.ts';
 import { explainAll } from '../why/why.ts';
+import { warningsForUsersOf } from './affected.ts';
 import { type Departure, type Simulated, simulate } from './simulate.ts';
 
 export type Outcome = Fate | 'released' | 'blocked';
@@ -106,6 +107,7 @@ function warningsOf(snapshot: Snapshot, target: KubeObject, simulated: Simulated
     ),
     ...(unlisted.length > 0 ? [`the plan leaves out what you may not list: ${listSome(unlisted)}`] : []),
     ...siblingsNeeding(snapshot, target),
+    ...warningsForUsersOf(snapshot, target),
     ...hazardsOf(snapshot, simulated),
   ];
 }

@@ -1,6 +1,7 @@
 import {
   ANNOTATION,
   annotationOf,
+  type Composite,
   claimRefOf,
   compositeRefOf,
   isDeleting,
@@ -47,15 +48,15 @@ export type Candidates = Readonly<{
   claim: KubeObject;
   namespaceUid: string | undefined;
   /** The composites whose `claimRef` names this claim. */
-  naming: readonly KubeObject[];
+  naming: readonly Composite[];
   compositeNamed(name: string): KubeObject | undefined;
 }>;
 
 export type Binding =
-  | Readonly<{ state: 'bound'; composite: KubeObject }>
+  | Readonly<{ state: 'bound'; composite: Composite }>
   | Readonly<{ state: 'new'; name: string }>
   /** The old composite may share external names with a new one. */
-  | Readonly<{ state: 'awaitingTeardown'; composite: KubeObject }>
+  | Readonly<{ state: 'awaitingTeardown'; composite: Composite }>
   | Readonly<{ state: 'refused'; message: string }>;
 
 export function decideBinding({ claim, namespaceUid, naming, compositeNamed }: Candidates): Binding {
