@@ -27,12 +27,13 @@ async function secretsApi(rig, annotations, spec = {}) {
 
 test('restore makes the claim of a released composite again', async ({ rig }) => {
   const { api, command } = await secretsApi(rig, GRACE);
-  const { claim, composite } = await rig.provision(api.claim('shop', { size: 3 }, { labels: { team: 'a' } }));
+  const spec = { size: 3, compositeDeletePolicy: 'Foreground', writeConnectionSecretToRef: { name: 'conn' } };
+  const { claim, composite } = await rig.provision(api.claim('shop', spec, { labels: { team: 'a' } }));
   expect((await rig.leafward(command('restore'))).stderr).toContain('has not been deleted');
   await remove(rig, claim);
 
   await leafward(rig, command('restore'));
-  expect(await rig.get(claim)).toMatchObject({ metadata: { labels: { team: 'a' } }, spec: { size: 3 } });
+  expect(await rig.get(claim)).toMatchObject({ metadata: { labels: { team: 'a' } }, spec });
   const { metadata } = await rig.compositeOf(claim);
   expect(metadata.uid).toBe(composite.metadata.uid);
   expect({ ...metadata.labels, ...metadata.annotations }).not.toHaveProperty(['leafward.dev/released']);

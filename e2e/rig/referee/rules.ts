@@ -126,7 +126,9 @@ function* onlyOurFinalizersGo(change: Change, world: World) {
       finalizer === FINALIZER.managed
         ? world.whoAdded(finalizer, change.object) !== 'provider'
         : OURS.test(finalizer);
-    if (!isOurs) yield `Leafward took ${finalizer} off ${describe(change.object)}`;
+    // The collector cannot end the foreground delete of an object whose first version is retired.
+    const isCollectorBlind = finalizer === FINALIZER.foreground && world.hasRetiredVersion(change.object);
+    if (!isOurs && !isCollectorBlind) yield `Leafward took ${finalizer} off ${describe(change.object)}`;
   }
 }
 

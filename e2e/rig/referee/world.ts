@@ -4,6 +4,8 @@ import {
   claimRefOf,
   compositeRefOf,
   controllerOf,
+  dig,
+  digArray,
   digString,
   FINALIZER,
   finalizersOf,
@@ -80,6 +82,15 @@ export class World {
       names(claimRefOf(composite), claim) &&
       annotationOf(claim, ANNOTATION.binding) === annotationOf(composite, ANNOTATION.binding);
     return this.objects.find((other) => areBound(object, other) || areBound(other, object));
+  }
+
+  /** Whether an XRD or CRD of the object's group has a version that it does not serve. */
+  hasRetiredVersion(object: KubeObject): boolean {
+    return this.objects
+      .filter((definition) => digString(definition, 'spec', 'group') === groupOf(object))
+      .some((definition) =>
+        digArray(definition, 'spec', 'versions').some((it) => dig(it, 'served') === false),
+      );
   }
 
   isForeground(claim: KubeObject): boolean {

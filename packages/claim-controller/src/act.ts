@@ -2,6 +2,7 @@ import {
   isStale,
   publishConnectionSecret,
   removeFinalizer,
+  removeFormerConnectionSecrets,
   retireConnectionSecrets,
   StaleError,
 } from '@leafward/core';
@@ -56,6 +57,9 @@ async function carryOut({ runtime, composites, secrets }: Sources, step: Step, r
         if (isStale(error)) throw error;
         result.secretFailure = error;
       }
+      return undefined;
+    case 'removeFormerSecrets':
+      await removeFormerConnectionSecrets(runtime, secrets, step.object);
       return undefined;
     case 'retireSecrets':
       await retireConnectionSecrets(runtime, secrets, step.object, step.target);

@@ -1,2 +1,3 @@
+export { startRetiredVersionController } from './retired-versions/controller.ts';
 export { startRevisionController } from './revisions/controller.ts';
 export { startXrdController } from './xrd/controller.ts';

@@ -1,7 +1,11 @@
 import { startClaimController } from '@leafward/claim-controller';
 import { startCompositeController } from '@leafward/composite-controller';
 import { type Runtime, ServedApis } from '@leafward/core';
-import { startRevisionController, startXrdController } from '@leafward/definition-controller';
+import {
+  startRetiredVersionController,
+  startRevisionController,
+  startXrdController,
+} from '@leafward/definition-controller';
 import { createComposer, type FunctionOptions } from '@leafward/functions';
 import * as holds from '@leafward/hold-controller';
 import { managedKindOf, startManagedControllers, withDefaultPolicy } from '@leafward/managed';
@@ -39,6 +43,7 @@ export async function startControllers(
   await Promise.all([
     keepInstalled(runtime, policies),
     startXrdController(runtime, apis),
+    startRetiredVersionController(runtime, apis),
     holds.startHoldControllers(runtime, apis, {
       usages: servesCrossplaneKinds,
       managed: managedHolds(settings),

@@ -296,3 +296,19 @@ describe('why', () => {
     ]);
   });
 });
+
+test('why names the collector when only its finalizer is left', () => {
+  const objects = claimed([], {
+    claim: deleting('finalizer.apiextensions.crossplane.io', 'foregroundDeletion'),
+    root: deleting('foregroundDeletion'),
+  });
+  const causes = rootCausesOf(explain(snapshotOf(objects), objects[0]));
+  expect(causeLines(causes)).toEqual(['root, Deleting, delete root']);
+  expect(causes[0].message).toMatch(/garbage collector.*no longer served/);
+});
+
+test('with a grace of 0s, the plan lists what is destroyed', () => {
+  const objects = [...claimed([thing('db')]), xrd({ 'leafward.dev/delete-grace': '0s' })];
+  const planned = planDelete(snapshotOf(objects), objects[0], false).waves.flat();
+  expect(planned.find(({ object }) => object.name === 'db')?.outcome).toBe('destroyed');
+});

@@ -283,7 +283,7 @@ test.each([
     want: [APPLY],
   },
 ])('a live claim $rule', ({ want, ...given }) => {
-  expect(planFor(given).claim.steps.map(describeStep)).toEqual(want);
+  expect(planFor(given).claim.steps.map(describeStep)).toEqual([...want, 'removeFormerSecrets App']);
 });
 
 describe('the selection of a claim', () => {

@@ -39,6 +39,7 @@ export type Step =
   | Readonly<{ do: 'confirmLive'; object: KubeObject }>
   | Readonly<{ do: 'dropAnchor'; object: KubeObject }>
   | Readonly<{ do: 'publishSecret'; object: KubeObject; target: ObjectRef; source: KubeObject }>
+  | Readonly<{ do: 'removeFormerSecrets'; object: KubeObject }>
   | Readonly<{ do: 'retireSecrets'; object: KubeObject; target?: ObjectRef }>
   | Readonly<{ do: 'removeFinalizer'; object: KubeObject; ifUnchanged: boolean }>
   | Readonly<{ do: 'event'; object: KubeObject; reason: string; message: string }>;

@@ -11,6 +11,7 @@ import {
   type Labels,
   type Manifest,
   protectionPassedDown,
+  recordOfClaimOnlyFields,
 } from '@leafward/model';
 import type { Definition } from '@leafward/model/api';
 import { argoTreeAnnotations } from './argocd.ts';
@@ -70,6 +71,7 @@ export function compositeManifest(pair: Pair, namespaceUid: string) {
       [ANNOTATION.binding]: claim.metadata.uid,
       ...argoTreeAnnotations(definition.xrd, claim),
       [ANNOTATION.claimNamespaceUid]: namespaceUid,
+      ...recordOfClaimOnlyFields(claim),
     },
   };
   const manifest = { ...definition.composite, metadata, spec } satisfies Manifest;

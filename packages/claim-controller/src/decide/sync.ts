@@ -51,10 +51,11 @@ function copySecret(
   composite: Composite | undefined,
 ): Step[] {
   const [from, target] = [composite && connectionSecretOf(composite), connectionSecretOf(claim)];
+  if (!target) return [{ do: 'removeFormerSecrets', object: claim }];
   const source = from && connectionSecretAt(from);
   // The composite's reference could name anyone's Secret. Only its own may be copied to a tenant.
   const isUsable = source && composite && isOwnedBy(source, composite) && isConditionTrue(composite, 'Ready');
-  return target && isUsable ? [{ do: 'publishSecret', object: claim, target, source }] : [];
+  return isUsable ? [{ do: 'publishSecret', object: claim, target, source }] : [];
 }
 
 /** Binds a live claim and sends its spec down. */

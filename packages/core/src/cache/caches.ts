@@ -20,6 +20,8 @@ const watchId = ({ apiVersion, kind }: Kind, filter?: Filter) =>
 
 /** One watch per kind and filter, shared by all who use it and ended with the last of them. */
 export class Caches {
+  /** The changes of every cache, whoever opened it. */
+  readonly changes$ = new Subject<Change>();
   readonly #byType = new Map<string, Map<string, Shared>>();
 
   constructor(
@@ -75,6 +77,7 @@ export class Caches {
       }
       cache.onEvent(event);
     });
+    subscription.add(cache.changes$.subscribe((change) => this.changes$.next(change)));
     return { cache, subscription, apiVersion: () => listedAt, users: 0 };
   }
 }

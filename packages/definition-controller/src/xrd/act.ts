@@ -1,4 +1,4 @@
-import { disown, type Runtime, removeFinalizer, withFieldsDigest } from '@leafward/core';
+import { disown, type Runtime, removeFinalizer } from '@leafward/core';
 import { FINALIZER, isDeleting, type KubeObject } from '@leafward/model';
 import type { Step } from './decide.ts';
 
@@ -20,7 +20,7 @@ export async function act(
       case 'writeCrd': {
         // A merge patch, unlike an apply, drops schema keywords that Kubernetes does not know, as Crossplane does.
         const { manifest, live } = step;
-        crds.push(live && isDeleting(live) ? live : await writer.merge(withFieldsDigest(manifest), live));
+        crds.push(live && isDeleting(live) ? live : await writer.merge(manifest, live));
         break;
       }
       case 'delete':

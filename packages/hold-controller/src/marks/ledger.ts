@@ -18,7 +18,7 @@ import {
   refOf,
   sameKind,
 } from '@leafward/model';
-import { HOLD_LEDGER, type LedgerEntry as Entry } from '@leafward/model/api';
+import { type LedgerEntry as Entry, HOLD_LEDGER } from '@leafward/model/api';
 import { filter } from 'rxjs';
 import { HELD, type Observer } from '../observe/observer.ts';
 import { shardSuffix } from './decide.ts';

@@ -1,7 +1,7 @@
 import { withoutHolds } from './holds.ts';
-import { filterEntries } from './json.ts';
+import { filterEntries, type JsonObject } from './json.ts';
 import { ANNOTATION, LABEL } from './keys.ts';
-import { type Labels, type Manifest, refOf } from './object.ts';
+import { annotationOf, type Labels, type Manifest, refOf } from './object.ts';
 import { asClaim } from './views.ts';
 
 /** Kubernetes' own keys, and the marks by which a GitOps tool would take the composite for its own and prune it. */
@@ -31,5 +31,24 @@ export function inheritedFrom(claim: Manifest) {
     },
     annotations: passedDown(withoutHolds(annotations, 'annotations')),
     spec: { ...spec, claimRef: refOf(claim) },
+  };
+}
+
+// Two fields of a claim mean something else on a composite, or nothing. `restore` needs them to make the claim again.
+
+export function recordOfClaimOnlyFields(claim: Manifest): Labels {
+  const { compositeDeletePolicy, writeConnectionSecretToRef } = asClaim(claim).spec ?? {};
+  const record = {
+    [ANNOTATION.claimDeletePolicy]: compositeDeletePolicy ?? '',
+    [ANNOTATION.claimSecret]: writeConnectionSecretToRef?.name ?? '',
+  };
+  return filterEntries(record, (_, value) => value !== '');
+}
+
+export function claimOnlyFieldsOf(composite: Manifest): JsonObject {
+  const name = annotationOf(composite, ANNOTATION.claimSecret);
+  return {
+    compositeDeletePolicy: annotationOf(composite, ANNOTATION.claimDeletePolicy),
+    writeConnectionSecretToRef: name ? { name } : undefined,
   };
 }

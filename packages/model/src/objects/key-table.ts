@@ -126,6 +126,18 @@ export const RECORDS = {
     meaning: 'A value that the two share. Unlike a UID, it survives a restore from backup',
     removedAt: ['handback', 'restore'],
   },
+  claimDeletePolicy: {
+    name: 'claim-delete-policy',
+    on: 'Composite',
+    meaning: "Its claim's `compositeDeletePolicy`, for `restore`",
+    removedAt: ['handback'],
+  },
+  claimSecret: {
+    name: 'claim-secret',
+    on: 'Composite',
+    meaning: "The name of its claim's connection Secret, for `restore`",
+    removedAt: ['handback'],
+  },
   claimNamespaceUid: {
     name: 'claim-namespace-uid',
     on: 'Composite',

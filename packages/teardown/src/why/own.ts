@@ -2,6 +2,7 @@ import {
   type Blocker,
   conditionOf,
   FINALIZER,
+  finalizersOf,
   isClaim,
   isComposite,
   type KubeObject,
@@ -11,7 +12,7 @@ import { isManaged, isXrd, PROVIDER_CONFIG_IN_USE } from '../kinds.ts';
 import { resourceNameOf } from '../tree.ts';
 import { failureOf, foreignFinalizersOf, pauseOf } from '../waits.ts';
 import type { Finding } from './finding.ts';
-import { dropFinalizer, inspect, pastProviderError, unpause } from './remedies.ts';
+import { dropFinalizer, inspect, pastProviderError, skipCollector, unpause } from './remedies.ts';
 
 // What an object shows by itself, with no need to look at any other.
 
@@ -72,12 +73,17 @@ export function failing(object: KubeObject): Finding | undefined {
   return finding(object, 'ProviderError', message, { since, remedies });
 }
 
-export const underWay = (object: KubeObject): Finding =>
-  isManaged(object)
-    ? finding(object, 'Deleting', 'its provider is deleting it, and reports nothing wrong', {
-        remedies: [inspect(object)],
-      })
-    : finding(object, 'Deleting', 'being deleted');
+const WAITS_FOR_COLLECTOR =
+  'waits only for the garbage collector. If this lasts, the object has dependents that Leafward did not make, or the collector knows it by an API version that is no longer served, which a restart of kube-controller-manager mends';
+
+export function underWay(object: KubeObject): Finding {
+  // An object that only a plan has deleted has no time.
+  if (object.metadata.deletionTimestamp && finalizersOf(object).join() === FINALIZER.foreground)
+    return finding(object, 'Deleting', WAITS_FOR_COLLECTOR, { remedies: [skipCollector(object)] });
+  if (!isManaged(object)) return finding(object, 'Deleting', 'being deleted');
+  const message = 'its provider is deleting it, and reports nothing wrong';
+  return finding(object, 'Deleting', message, { remedies: [inspect(object)] });
+}
 
 export function unready(object: KubeObject): Finding {
   const ready = conditionOf(object, 'Ready');

@@ -46,6 +46,9 @@ export function dropFinalizer(object: Manifest, finalizer: string): Remedy {
   return kubectl(purpose, 'patch', object, '--type=json', '-p', JSON.stringify(patch));
 }
 
+export const skipCollector = (object: Manifest): Remedy =>
+  kubectl('or stop waiting for the collector', 'delete', object, '--cascade=background');
+
 export const inspect = (object: Manifest): Remedy =>
   kubectl('if this lasts, check that the provider is running; for its events', 'describe', object);
 

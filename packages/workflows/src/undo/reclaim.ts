@@ -2,6 +2,7 @@ import type { Client } from '@leafward/core';
 import type { Cluster } from '@leafward/inspect/resolve';
 import {
   ANNOTATION,
+  claimOnlyFieldsOf,
   claimRefOf,
   compositeRefOf,
   describe,
@@ -75,7 +76,7 @@ function claimFrom(composite: KubeObject, { apiVersion, kind, name, namespace }:
       labels: authored(labels),
       annotations: { ...authored(annotations), ...protection },
     },
-    spec: { ...spec, resourceRef: refOf(composite) },
+    spec: { ...spec, ...claimOnlyFieldsOf(composite), resourceRef: refOf(composite) },
   };
 }
 

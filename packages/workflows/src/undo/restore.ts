@@ -74,9 +74,6 @@ async function restoreLive(client: Client, object: KubeObject, options: Options)
   const composite = claimRef && (await client.get(refOf(object)));
   if (!claimRef || !composite) return restored;
   await reclaim(client, composite, claimRef);
-  console.log(
-    `${describeRef(claimRef)}: a composite does not know its claim's writeConnectionSecretToRef or compositeDeletePolicy; apply the claim's manifest for those`,
-  );
   return [...restored, { ref: claimRef }];
 }
 
