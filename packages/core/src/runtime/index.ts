@@ -13,6 +13,7 @@ export * from '../client/finalizers.ts';
 export { managersOf } from '../client/managed-fields.ts';
 export * from '../client/ownership.ts';
 export * from '../client/remove-in-order.ts';
+export * from '../client/retry.ts';
 export * from '../client/transport.ts';
 export * from '../client/writer.ts';
 export type { Credentials } from '../kubeconfig/credentials.ts';

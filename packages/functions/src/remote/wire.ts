@@ -1,15 +1,27 @@
 import { createHash } from 'node:crypto';
+import {
+  Capability,
+  type Resource,
+  RunFunctionRequest,
+  RunFunctionResponse,
+  type ResourceSelector as Selector,
+  Target,
+} from '@crossplane-org/function-sdk-typescript';
+import type { ConnectionDetails } from '@leafward/model';
 import type { FunctionRequest, FunctionResponse, State, WantedResource } from '../built-ins/api.ts';
 import type { ResourceSelector } from '../contract.ts';
-import { REQUEST, RESPONSE, type Resource, type Response, type Selector } from './messages.ts';
-import { fromStruct, toStruct } from './struct.ts';
 
-/** Capabilities, required resources, credentials, conditions and required schemas. */
-const CAPABILITIES = [1, 2, 3, 4, 5];
+const CAPABILITIES = [
+  Capability.CAPABILITY_CAPABILITIES,
+  Capability.CAPABILITY_REQUIRED_RESOURCES,
+  Capability.CAPABILITY_CREDENTIALS,
+  Capability.CAPABILITY_CONDITIONS,
+  Capability.CAPABILITY_REQUIRED_SCHEMAS,
+];
+// Each by the protocol's number for it.
 const READY = [undefined, true, false];
 const SEVERITY = [undefined, 'Fatal', 'Warning', 'Normal'] as const;
 const STATUS = [undefined, 'Unknown', 'True', 'False'] as const;
-const COMPOSITE_AND_CLAIM = 2;
 
 /** Marks what was asked for in the older field, since the answer must go to the older field too. */
 const EXTRA = 'extra_resources/';
@@ -17,9 +29,12 @@ const EXTRA = 'extra_resources/';
 const mapValues = <From, To>(entries: Iterable<readonly [string, From]>, change: (value: From) => To) =>
   Object.fromEntries(Array.from(entries, ([key, value]) => [key, change(value)]));
 
+const buffers = (details: ConnectionDetails = {}) =>
+  mapValues(Object.entries(details), (bytes) => Buffer.from(bytes));
+
 const toResource = ({ resource, connectionDetails, ready }: WantedResource): Resource => ({
-  resource: toStruct(resource),
-  connectionDetails,
+  resource,
+  connectionDetails: buffers(connectionDetails),
   ready: READY.indexOf(ready),
 });
 
@@ -33,25 +48,25 @@ export function encodeRequest(request: FunctionRequest): Buffer {
     ([key, found]) => [key, { items: found.map((resource) => toResource({ resource })) }] as const,
   );
   const extra = answers.filter(([key]) => key.startsWith(EXTRA));
-  const body = REQUEST.encode({
+  const body = RunFunctionRequest.encode({
+    meta: undefined,
     observed: toState(request.observed),
     desired: toState(request.desired),
-    input: request.input && toStruct(request.input),
-    context: toStruct(request.context),
-    credentials: mapValues(request.credentials, (data) => ({ credentialData: { data } })),
+    input: request.input,
+    context: request.context,
+    credentials: mapValues(request.credentials, (data) => ({ credentialData: { data: buffers(data) } })),
     extraResources: Object.fromEntries(extra.map(([key, items]) => [key.slice(EXTRA.length), items])),
     requiredResources: Object.fromEntries(answers.filter(([key]) => !key.startsWith(EXTRA))),
-    requiredSchemas: mapValues(request.requiredSchemas, (schema) => ({
-      openapiV3: schema && toStruct(schema),
-    })),
+    requiredSchemas: mapValues(request.requiredSchemas, (openapiV3) => ({ openapiV3 })),
   }).finish();
   // Two messages in a row read as one.
   const tag = createHash('sha256').update(body).digest('hex');
-  return Buffer.concat([REQUEST.encode({ meta: { tag, capabilities: CAPABILITIES } }).finish(), body]);
+  const head = RunFunctionRequest.create({ meta: { tag, capabilities: CAPABILITIES } });
+  return Buffer.concat([RunFunctionRequest.encode(head).finish(), body]);
 }
 
-const fromResource = (message: Resource | null | undefined): WantedResource => ({
-  resource: fromStruct(message?.resource),
+const fromResource = (message: Resource | undefined): WantedResource => ({
+  resource: message?.resource ?? {},
   connectionDetails: message?.connectionDetails,
   ready: READY[message?.ready ?? 0],
 });
@@ -60,21 +75,18 @@ const fromSelector = ({
   apiVersion,
   kind,
   namespace,
-  match,
   matchName,
   matchLabels,
 }: Selector): ResourceSelector => ({
   apiVersion,
   kind,
   namespace: namespace || undefined,
-  matchName: match === 'matchName' ? matchName : undefined,
+  matchName,
   matchLabels: matchLabels?.labels,
 });
 
 export function decodeResponse(bytes: Uint8Array): FunctionResponse {
-  const { meta, desired, context, results, conditions, requirements } = RESPONSE.decode(
-    bytes,
-  ) as unknown as Response;
+  const { meta, desired, context, results, conditions, requirements } = RunFunctionResponse.decode(bytes);
   const extra = Object.entries(requirements?.extraResources ?? {}).map(
     ([key, selector]) => [EXTRA + key, selector] as const,
   );
@@ -85,20 +97,20 @@ export function decodeResponse(bytes: Uint8Array): FunctionResponse {
         Object.entries(desired?.resources ?? {}).map(([name, message]) => [name, fromResource(message)]),
       ),
     },
-    context: fromStruct(context),
+    context: context ?? {},
     results: results.map(({ severity, message, reason, target }) => ({
       severity: SEVERITY[severity] ?? 'Warning',
       message,
       reason: reason || undefined,
       // A result of unknown severity is kept from the claim's author.
-      forClaim: target === COMPOSITE_AND_CLAIM && SEVERITY[severity] !== undefined,
+      forClaim: target === Target.TARGET_COMPOSITE_AND_CLAIM && SEVERITY[severity] !== undefined,
     })),
     conditions: conditions.map(({ type, status, reason, message, target }) => ({
       type,
       status: STATUS[status] ?? 'Unknown',
       reason,
       message: message || undefined,
-      forClaim: target === COMPOSITE_AND_CLAIM,
+      forClaim: target === Target.TARGET_COMPOSITE_AND_CLAIM,
     })),
     requirements: {
       resources: mapValues([...extra, ...Object.entries(requirements?.resources ?? {})], fromSelector),
@@ -107,6 +119,6 @@ export function decodeResponse(bytes: Uint8Array): FunctionResponse {
         kind,
       })),
     },
-    ttlMs: meta?.ttl ? Number(meta.ttl.seconds) * 1e3 + meta.ttl.nanos / 1e6 : undefined,
+    ttlMs: meta?.ttl ? meta.ttl.seconds * 1e3 + meta.ttl.nanos / 1e6 : undefined,
   };
 }
