@@ -1,10 +1,10 @@
 import { inventoryOf, NAMESPACE } from '@leafward/model';
 import { beforeAll, describe, test } from 'vitest';
-import { corpusCase, hasCorpus, statusPretender } from './corpus.ts';
+import { corpusCase, needsCorpus, OWN_CASE, statusPretender } from './corpus.ts';
 import { rigOnOwnPlane } from './own-plane.ts';
 import { providerKinds, standIn } from './stand-ins.ts';
 
-const NAMES = [
+const PUBLISHED = [
   'upbound-platform-ref-gcp/postgres',
   'awslabs-crossplane-on-eks/sns-sqs-nested',
   'crossplane-crossplane/aws-postgres-with-vpc',
@@ -16,9 +16,10 @@ const NAMES = [
   'upbound-platform-ref-azure/mariadb-match-math',
   'upbound-configuration-aws-eks/eks-pipeline',
 ];
+const NAMES = [OWN_CASE, ...(needsCorpus('running published Compositions') ? PUBLISHED : [])];
 
 // The files are applied as they are, API groups included, so they get a control plane of their own.
-describe.runIf(hasCorpus)('the corpus, live', () => {
+describe('the corpus, live', () => {
   let rig;
 
   beforeAll(async () => {

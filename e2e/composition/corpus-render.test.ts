@@ -3,12 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { compositionProblems } from '@leafward/functions';
 import { describe, test } from 'vitest';
-import { corpusCases, hasCorpus } from './corpus.ts';
+import { corpusCase, corpusCases, needsCorpus, OWN_CASE } from './corpus.ts';
 
 // Those with Go templates need the real function, and are rendered in e2e/interop.
-const cases = corpusCases().filter(({ usesGoTemplates }) => !usesGoTemplates);
+const published = needsCorpus('rendering published Compositions') ? corpusCases() : [];
+const cases = [corpusCase(OWN_CASE), ...published].filter(({ usesGoTemplates }) => !usesGoTemplates);
 
-describe.runIf(hasCorpus)('the corpus', () => {
+describe('the corpus', () => {
   test.for(cases)('$name renders', async (given, { expect, onTestFinished }) => {
     const dir = await mkdtemp(join(tmpdir(), 'leafward-corpus-'));
     onTestFinished(() => rm(dir, { recursive: true }));

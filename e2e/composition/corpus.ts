@@ -11,7 +11,16 @@ import { ROOT } from '../rig/paths.ts';
 
 /** Other people's Compositions, which lie beside the repository where they are at hand. */
 const CORPUS = join(ROOT, '../shared/corpus');
-export const hasCorpus = existsSync(CORPUS);
+const hasCorpus = existsSync(CORPUS);
+
+/** A small case of the project's own, in the corpus's layout, which each of these suites runs in any event. */
+export const OWN_CASE = 'own/shop';
+
+/** `hasCorpus`, for a suite that skips without it. The skip is printed, since a count alone is easily missed. */
+export function needsCorpus(suite) {
+  if (!hasCorpus) console.warn(`Skipped, since ${CORPUS} does not exist: ${suite}`);
+  return hasCorpus;
+}
 
 const folders = (dir) =>
   existsSync(dir)
@@ -41,7 +50,7 @@ const COMPLETIONS = {
 };
 
 export function corpusCase(name) {
-  const dir = join(CORPUS, name);
+  const dir = join(name === OWN_CASE ? join(ROOT, 'e2e/composition') : CORPUS, name);
   const file = (base, parent = dir) => [join(parent, `${base}.yaml`)].find(existsSync);
   const { example: complete = (text) => text, extra } = COMPLETIONS[name] ?? {};
   const text = complete(readFileSync(file('example'), 'utf8').replace(/\$[A-Z][A-Z0-9_]+/g, 'example'));

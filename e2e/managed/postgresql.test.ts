@@ -195,3 +195,12 @@ test('deleting the connection Secret rotates a generated password', async ({ rig
   expect(await orders()).toEqual([{ item: 'one' }]);
   await expect(orders(before)).rejects.toThrow('password authentication failed');
 });
+
+test('a connection Secret that moves takes the password along, and leaves no copy', async ({ rig }) => {
+  const { role, login } = await shop(rig, (await use(rig, postgres)).make);
+  const { password } = await login();
+  const old = await rig.get({ apiVersion: 'v1', kind: 'Secret', name: 'login' });
+  await rig.patch(role, { spec: { writeConnectionSecretToRef: { name: 'moved' } } });
+  await rig.gone(old);
+  expect((await secretOf(rig, 'moved')).password).toBe(password);
+});

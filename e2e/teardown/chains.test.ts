@@ -1,5 +1,5 @@
 import { ANNOTATION, annotationOf, groupKindOf, isDeleting, sameKind } from '@leafward/model';
-import { corpusCase, hasCorpus } from '../composition/corpus.ts';
+import { corpusCase, needsCorpus, OWN_CASE } from '../composition/corpus.ts';
 import { describe, expect, test } from '../rig/index.ts';
 import { atProviderOf } from './at-provider.ts';
 import { resolveReferences } from './references.ts';
@@ -75,7 +75,16 @@ async function install(rig, name, moreKinds = () => []) {
 
 const idOf = (object) => annotationOf(object, ANNOTATION.externalName);
 
-describe.runIf(hasCorpus)('chains of the corpus', () => {
+test('a database in a nested network, with nothing declared', async ({ rig }) => {
+  const { cloud, claim, refused, expectOrder } = await install(rig, OWN_CASE);
+  const { composite } = await rig.provision(claim);
+  await rig.delete(claim);
+  await rig.gone(composite);
+  expectOrder(['database'], ['subnet-group'], ['subnet'], ['vpc']);
+  expect([refused, cloud.external.size]).toEqual([[], 0]);
+});
+
+describe.runIf(needsCorpus('tearing down published platforms'))('chains of the corpus', () => {
   test('a database in its own network, with nothing declared', async ({ rig }) => {
     const { cloud, claim, refused, expectOrder } = await install(
       rig,

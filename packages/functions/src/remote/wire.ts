@@ -8,7 +8,13 @@ import {
   Target,
 } from '@crossplane-org/function-sdk-typescript';
 import type { ConnectionDetails } from '@leafward/model';
-import type { FunctionRequest, FunctionResponse, State, WantedResource } from '../built-ins/api.ts';
+import type {
+  FunctionRequest,
+  FunctionResponse,
+  FunctionResult,
+  State,
+  WantedResource,
+} from '../built-ins/api.ts';
 import type { ResourceSelector } from '../contract.ts';
 
 const CAPABILITIES = [
@@ -20,8 +26,12 @@ const CAPABILITIES = [
 ];
 // Each by the protocol's number for it.
 const READY = [undefined, true, false];
-const SEVERITY = [undefined, 'Fatal', 'Warning', 'Normal'] as const;
-const STATUS = [undefined, 'Unknown', 'True', 'False'] as const;
+const SEVERITY: Partial<Record<number, FunctionResult['severity']>> = {
+  1: 'Fatal',
+  2: 'Warning',
+  3: 'Normal',
+};
+const STATUS: Partial<Record<number, 'True' | 'False'>> = { 2: 'True', 3: 'False' };
 
 /** Marks what was asked for in the older field, since the answer must go to the older field too. */
 const EXTRA = 'extra_resources/';
