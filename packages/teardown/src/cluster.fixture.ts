@@ -1,5 +1,5 @@
 import { controllerRefTo, type KubeObject, refOf, type Tree } from '@leafward/model';
-import { Snapshot } from './snapshot.ts';
+import { Snapshot, type UnreadableKind } from './snapshot.ts';
 
 /** The members of a tree, each naming the others as a controller would have left them. */
 export function wired({ object, children }: Tree, engine = 'Leafward', owner?: KubeObject): KubeObject[] {
@@ -21,5 +21,9 @@ export function wired({ object, children }: Tree, engine = 'Leafward', owner?: K
   ];
 }
 
-export const snapshotOf = (objects: readonly KubeObject[], hidden: readonly string[] = []): Snapshot =>
-  new Snapshot({ objects, hidden: new Set(hidden), unlisted: [], hasLeafward: true });
+export const snapshotOf = (
+  objects: readonly KubeObject[],
+  hidden: readonly string[] = [],
+  unreadable: readonly UnreadableKind[] = [],
+): Snapshot =>
+  new Snapshot({ objects, hidden: new Set(hidden), unlisted: [], unreadable, hasLeafward: true });

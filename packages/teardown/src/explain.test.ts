@@ -278,6 +278,32 @@ describe('why', () => {
     expect(causeLines(rootCausesOf(explain(snapshotOf(objects), objects[0])))).toEqual(causes);
   });
 
+  test('on a healthy object that is held, suggests nothing that deletes', () => {
+    const held = { ...xrd({}), metadata: { ...xrd({}).metadata, ...inUse.metadata } };
+    const found = explain(snapshotOf([held, ...claimed([])]), held);
+    expect(found).toMatchObject({
+      message: expect.stringMatching(/^Ready, but a delete would be refused/),
+      advisory: true,
+    });
+    expect(causeLines([found, ...found.causes])).toEqual([
+      'xthings, InUse, plan delete xthings',
+      'app, InUse',
+    ]);
+  });
+
+  test('gives the deadline and the way back of a released composite that is failing', () => {
+    const released = composite('root', {
+      ...failing,
+      metadata: { labels: { 'leafward.dev/released': 'true' } },
+      annotations: { 'leafward.dev/delete-after': SINCE },
+    });
+    expect(explain(snapshotOf([released]), released)).toMatchObject({
+      message: expect.stringContaining(`until ${SINCE}`),
+      remedies: [{ verb: 'restore' }],
+      causes: [{ message: 'quota' }],
+    });
+  });
+
   test('starts from a resource that waits for its turn', () => {
     const objects = going([refers('a', 'b', { ...deleting(), ...failing }), thing('b')]);
     expect(explain(snapshotOf(objects), objects.at(-1))).toMatchObject({
@@ -311,4 +337,62 @@ test('with a grace of 0s, the plan lists what is destroyed', () => {
   const objects = [...claimed([thing('db')]), xrd({ 'leafward.dev/delete-grace': '0s' })];
   const planned = planDelete(snapshotOf(objects), objects[0], false).waves.flat();
   expect(planned.find(({ object }) => object.name === 'db')?.outcome).toBe('destroyed');
+});
+
+describe('an API that does not answer', () => {
+  const things = { apiVersion: 'a.example.org/v1', kind: 'Thing', namespaced: true, message: 'webhook down' };
+  const condition = (type, status, message?) => ({ status: { conditions: [{ type, status, message }] } });
+  const service = (name, status) =>
+    object('apiregistration.k8s.io/APIService', name, condition('Available', status));
+  const namespace = (fields = {}) => object('Namespace', 'team', { ...deleting(), ...fields });
+  const [root, child] = wired(tree(composite('root', deleting()), thing('a')));
+
+  test.each([
+    {
+      rule: 'keeps a namespace, if it is aggregated',
+      objects: [namespace(), service('v1.up', 'True'), service('v1.down', 'False')],
+      want: 'APIService Error is not available',
+    },
+    {
+      rule: 'is named by the namespace itself, for a reader who may not list APIServices',
+      objects: [namespace(condition('NamespaceDeletionDiscoveryFailure', 'True', 'v1.down: stale'))],
+      want: 'Namespace Error v1.down: stale',
+    },
+    {
+      rule: 'keeps a namespace, if it is of a namespaced kind',
+      objects: [namespace()],
+      unreadable: [things],
+      want: 'webhook down',
+    },
+    {
+      rule: 'does not keep a namespace, if its kind is cluster-scoped',
+      objects: [namespace(deleting('example.org/audit'))],
+      unreadable: [{ ...things, namespaced: false }],
+      want: 'Namespace ExternalFinalizer',
+    },
+    {
+      rule: 'keeps the composite that lists its kind',
+      objects: [root],
+      hidden: [keyOf(child)],
+      unreadable: [things],
+      want: 'Thing Error',
+    },
+  ])('$rule', ({ objects, hidden, unreadable, want }) => {
+    const causes = rootCausesOf(explain(snapshotOf(objects, hidden, unreadable), objects[0]));
+    expect(causes.map(({ object, reason, message }) => `${object.kind} ${reason} ${message}`)).toEqual([
+      expect.stringContaining(want),
+    ]);
+  });
+
+  test('blocks a plan, which says what it left out', () => {
+    const [claim, composite, unread, read] = claimed([thing('a'), object('ConfigMap', 'c')], {
+      policy: 'Foreground',
+    });
+    const plan = planDelete(snapshotOf([claim, composite, read], [keyOf(unread)], [things]), claim, false);
+    expect(plan).toMatchObject({
+      waves: [],
+      causes: [{ object: { kind: 'Thing' } }],
+      warnings: [expect.stringContaining('kind Thing, which cannot be read: webhook down')],
+    });
+  });
 });

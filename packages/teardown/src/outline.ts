@@ -21,7 +21,16 @@ import { resourceNameOf } from './tree.ts';
 import { failureOf, pauseOf } from './waits.ts';
 
 export type State =
-  'Ready' | 'Exists' | 'NotReady' | 'Failing' | 'Paused' | 'Deleting' | 'Released' | 'Missing' | 'Hidden';
+  | 'Ready'
+  | 'Exists'
+  | 'NotReady'
+  | 'Failing'
+  | 'Paused'
+  | 'Deleting'
+  | 'Released'
+  | 'Missing'
+  | 'Hidden'
+  | 'Unreadable';
 
 export type Branch = Readonly<{
   /** What edges call it. */
@@ -51,6 +60,12 @@ function stateOf(object: KubeObject): Pick<Branch, 'state' | 'message' | 'since'
   return { state: 'NotReady', message: ready.message ?? ready.reason, since: ready.lastTransitionTime };
 }
 
+function stateOfUnseen(snapshot: Snapshot, ref: ObjectRef): Pick<Branch, 'state' | 'message'> {
+  if (!snapshot.isHidden(ref)) return { state: 'Missing' };
+  const fault = snapshot.faultOf(ref);
+  return fault ? { state: 'Unreadable', message: fault.message } : { state: 'Hidden' };
+}
+
 function branchOf(snapshot: Snapshot, { object, children }: Tree): Branch {
   // What a deleting owner still lists and cannot be found is gone, not missing.
   const unseen = refsBeneath(object)
@@ -59,7 +74,7 @@ function branchOf(snapshot: Snapshot, { object, children }: Tree): Branch {
       (ref): Branch => ({
         key: refKey(ref),
         object: ref,
-        state: snapshot.isHidden(ref) ? 'Hidden' : 'Missing',
+        ...stateOfUnseen(snapshot, ref),
         holds: [],
         children: [],
       }),

@@ -12,6 +12,7 @@ import {
   labelOf,
   NAMESPACE,
   neededBecause,
+  refsBeneath,
   sameKind,
 } from '@leafward/model';
 import { compositeFateOf, deletePolicyOf, isUsage } from '@leafward/model/api';
@@ -19,7 +20,7 @@ import { fateOf } from './fate.ts';
 import { isManaged, isXrd } from './kinds.ts';
 import { endsOf, guardSpecOf } from './order/usages.ts';
 import { ownUsersOf, waveIn } from './situation.ts';
-import { recordedUserOf, type Snapshot } from './snapshot.ts';
+import { kindsDefinedBy, recordedUserOf, type Snapshot } from './snapshot.ts';
 import { failureOf, pauseOf } from './waits.ts';
 import type { Step, Wave } from './wave.ts';
 
@@ -28,7 +29,7 @@ export type Progress = Readonly<{
   steps: readonly Step[];
   /** What must be gone before the object goes. */
   awaits: readonly KubeObject[];
-  /** Nothing more happens until a person acts on the object itself. */
+  /** The object stays, whatever else goes, until a person acts on it or on an API that it needs. */
   stalled?: boolean;
   wave?: Wave;
 }>;
@@ -86,14 +87,17 @@ function ofNamespace(snapshot: Snapshot, namespace: KubeObject): Progress {
   const ordered = [...owners]
     .filter((owner) => !inside.has(snapshot.rootOf(owner)))
     .flatMap((owner) => waveIn(snapshot, { owner, dooms: (child) => inside.has(child) }).steps);
-  return { steps: [...deleteAll(unordered), ...ordered], awaits: contents };
+  const stalled =
+    snapshot.unavailableApis().length > 0 || snapshot.unreadable.some(({ namespaced }) => namespaced);
+  return { steps: [...deleteAll(unordered), ...ordered], awaits: contents, stalled };
 }
 
 function ofDefinition(snapshot: Snapshot, definition: KubeObject): Progress {
   const instances = snapshot.contentsOf(definition);
   const claims = instances.filter(isClaim);
   const claimsFirst = isXrd(definition) && snapshot.isLeafwards(definition) && claims.length > 0;
-  return { steps: deleteAll(claimsFirst ? claims : instances), awaits: instances };
+  const stalled = kindsDefinedBy(definition).some((kind) => snapshot.faultOf(kind));
+  return { steps: deleteAll(claimsFirst ? claims : instances), awaits: instances, stalled };
 }
 
 function ofGuarded(snapshot: Snapshot, subject: KubeObject): Progress {
@@ -108,7 +112,11 @@ export function progressOf(snapshot: Snapshot, object: KubeObject, foreground: b
   const isFailing = isDeleting(object) && isManaged(object) && failureOf(object) !== undefined;
   const isProtected = snapshot.holdsOn(object).some(({ reason }) => reason === 'Protected');
   const heedsPause = isClaim(object) || isComposite(object) || isManaged(object);
-  if (isFailing || (heedsPause && (isProtected || pauseOf(object))))
+  // Its controller deletes nothing while it cannot tell what else depends on it.
+  const isBlind =
+    snapshot.isLeafwards(object) &&
+    refsBeneath(object).some((ref) => snapshot.isHidden(ref) && snapshot.faultOf(ref));
+  if (isFailing || isBlind || (heedsPause && (isProtected || pauseOf(object))))
     return { steps: [], awaits: [], stalled: true };
   const guarded = ofGuarded(snapshot, object);
   if (guarded.awaits.length > 0) return guarded;

@@ -12,6 +12,7 @@ import {
   holdsOn,
   isClaim,
   isComposite,
+  isConditionTrue,
   type Kind,
   type KubeObject,
   keyOf,
@@ -48,12 +49,25 @@ export const recordedUserOf = (record: Manifest): ObjectRef | undefined =>
 
 const parsedDefinition = perObject((xrd: KubeObject) => definitionOf(xrd));
 
+export const API_SERVICE: Kind = { apiVersion: 'apiregistration.k8s.io/v1', kind: 'APIService' };
+
+/** A kind that the cluster cannot read for anyone just now. */
+export type UnreadableKind = Kind &
+  Readonly<{
+    message: string;
+    /** Whether the deletion of a namespace has to list it. */
+    namespaced: boolean;
+    /** Its CRD or APIService. */
+    definition?: ObjectRef;
+  }>;
+
 export type Surveyed = Readonly<{
   objects: readonly KubeObject[];
-  /** The keys of objects that the reader has no right to see. They may or may not exist. */
+  /** The keys of objects that the reader has no right to see, or whose kind is unreadable. They may or may not exist. */
   hidden: ReadonlySet<string>;
   /** The kinds that the reader needed to list, and has no right to. */
   unlisted: readonly string[];
+  unreadable?: readonly UnreadableKind[];
   /** Whether Leafward is installed in the cluster. */
   hasLeafward: boolean;
 }>;
@@ -82,6 +96,22 @@ export class Snapshot {
 
   get objects(): readonly KubeObject[] {
     return this.surveyed.objects;
+  }
+
+  get unreadable(): readonly UnreadableKind[] {
+    return this.surveyed.unreadable ?? [];
+  }
+
+  /** Why no object of this kind can be read, unless that is only for lack of rights. */
+  faultOf(kind: Kind): UnreadableKind | undefined {
+    return this.unreadable.find((other) => sameKind(other, kind));
+  }
+
+  /** The aggregated APIs that are down. They are read only along with a namespace's contents. */
+  unavailableApis(): KubeObject[] {
+    return (this.#byKind.get(groupKindOf(API_SERVICE)) ?? []).filter(
+      (it) => !isConditionTrue(it, 'Available'),
+    );
   }
 
   /** The same cluster, as it would be with these objects in it. */

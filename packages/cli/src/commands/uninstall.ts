@@ -11,5 +11,5 @@ export function addUninstall(program: Command): void {
     .addOption(yesOption())
     .addOption(contextOption())
     .addOption(kubeconfigOption())
-    .action(async (options) => (await import('@leafward/workflows/uninstall/uninstall')).uninstall(options));
+    .action(async (options) => (await import('../uninstall.ts')).runUninstall(options));
 }

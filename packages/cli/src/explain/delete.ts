@@ -52,11 +52,13 @@ async function follow(
     roots: all.map(({ object }) => object),
     opens: isKeptByContents,
   })) {
-    const unseen = all.find(({ object }) => snapshot.isHidden(object));
+    const unseen = all.find(({ object }) => snapshot.isHidden(object) && !snapshot.faultOf(object));
     if (unseen)
       throw new UserError(`the delete is under way, but you may not watch ${nameOf(unseen.object)}`);
     const left = all.flatMap((entry) => remainsOf(snapshot, entry));
-    const done = new Set(all.map(({ uid }) => uid));
+    // What cannot be read just now is not gone.
+    const readable = all.filter(({ object }) => !snapshot.isHidden(object));
+    const done = new Set(readable.map(({ uid }) => uid));
     for (const { metadata } of left) done.delete(metadata.uid);
     const now = Date.now();
     const found = explainAll(snapshot, left).flatMap(rootCausesOf).filter(needsPerson);
@@ -65,9 +67,11 @@ async function follow(
       (cause) => now >= Math.min(deadline, (firstSeen.get(causeId(cause)) ?? now) + PATIENCE_MS),
     );
     display?.show({ stages, done, causes });
-    if (left.length === 0) return;
+    if (done.size === all.length) return;
     if (now >= deadline)
-      throw new UserError(`timed out with ${counted(left.length, 'object')} left; the delete goes on`);
+      throw new UserError(
+        `timed out with ${counted(all.length - done.size, 'object')} left; the delete goes on`,
+      );
   }
 }
 

@@ -35,6 +35,7 @@ export const tree = (name: ObjectName, options: Options): Promise<void> =>
     let last: Outline | undefined;
     for await (const now of surveyLive(cluster, { roots, opens })) {
       const [root] = roots.flatMap((ref) => now.get(ref) ?? []);
+      if (!root && roots.some((ref) => now.faultOf(ref))) continue;
       if (!root) break;
       const outline = outlineOf(now, root);
       if (process.stdout.isTTY && output === 'text') redraw(show(outline));

@@ -24,7 +24,10 @@ export class UnknownKindError extends UserError {
 
 /** The kind's objects are still in storage, but nothing can read or delete them just now. */
 export class UnservedKindError extends UserError {
-  constructor({ kind }: Kind, crdName: string) {
+  constructor(
+    { kind }: Kind,
+    readonly crdName: string,
+  ) {
     super(
       `no version of kind ${kind} is served just now, so its objects cannot be read. Set served: true on a version of the CRD ${crdName}`,
     );
@@ -35,6 +38,10 @@ export class UnreachableError extends UserError {}
 
 export const hasCode = (error: unknown, ...codes: readonly number[]): error is ApiError =>
   error instanceof ApiError && codes.includes(error.code);
+
+/** The cluster answers, but not for this kind: as when its conversion webhook or its aggregated API is down. */
+export const isFaultOfKind = (error: unknown): error is ApiError | UnservedKindError =>
+  error instanceof UnservedKindError || (error instanceof ApiError && error.code !== 401);
 
 /** The object changed or went away after it was read. The next reconcile will see that. */
 export class StaleError extends UserError {}

@@ -1,4 +1,4 @@
-import { type ApiResource, type Filter, hasCode } from '@leafward/core';
+import { type ApiResource, type Filter, hasCode, isFaultOfKind, UnknownKindError } from '@leafward/core';
 import { type KubeObject, keyOf, LABEL, labelOf, type ObjectRef, refKey } from '@leafward/model';
 import type { Source, View } from './sources.ts';
 
@@ -27,6 +27,8 @@ export type Wanted = ObjectRef & Readonly<{ composite?: string }>;
 export class KindReader {
   readonly hidden = new Set<string>();
   isUnlisted = false;
+  /** What the cluster said when it could not read the kind. Nothing more is asked of it after that. */
+  fault?: string;
   readonly #views: View[] = [];
   /** By namespace, and by key: whether the read was allowed. */
   readonly #listed = new Map<string, boolean>();
@@ -45,7 +47,7 @@ export class KindReader {
   /** Everything in these namespaces. Undefined stands for all of them. */
   async list(namespaces: readonly (string | undefined)[], fallback?: string): Promise<void> {
     const isListed = (await this.#list(namespaces)) || (!!fallback && (await this.#list([fallback])));
-    this.isUnlisted ||= !isListed;
+    this.isUnlisted ||= !isListed && !this.fault;
   }
 
   async get(wanted: readonly Wanted[]): Promise<void> {
@@ -57,13 +59,13 @@ export class KindReader {
     const composite = sole(refs.map((ref) => ref.composite));
     if (composite && !this.#triedLabel && areMany()) {
       this.#triedLabel = true;
-      await this.#open(this.source.many(this.kind, composedBy(composite)));
+      await this.#open(() => this.source.many(this.kind, composedBy(composite)));
     }
     if (areMany()) await this.#list(this.#missing(refs).map(({ namespace }) => namespace));
     // Rights are seldom given by name, so one refusal in a namespace stands for the rest.
     const refusedIn = new Set<string | undefined>();
     for (const ref of this.#missing(refs)) {
-      const isAllowed = !refusedIn.has(ref.namespace) && (await this.#open(this.source.one(ref)));
+      const isAllowed = !refusedIn.has(ref.namespace) && (await this.#open(() => this.source.one(ref)));
       this.#named.set(refKey(ref), isAllowed);
       if (isAllowed) continue;
       refusedIn.add(ref.namespace);
@@ -89,20 +91,23 @@ export class KindReader {
     const hasListed = [...this.#listed.values()].includes(true);
     const scope = (this.kind.namespaced && !hasListed && sole(unread)) || EVERYWHERE;
     if (!this.#listed.has(scope))
-      this.#listed.set(scope, await this.#open(this.source.many(this.kind, within(scope))));
+      this.#listed.set(scope, await this.#open(() => this.source.many(this.kind, within(scope))));
     return this.#listed.get(scope) === true;
   }
 
-  /** False if the reader may not. */
-  async #open(opening: Promise<View>): Promise<boolean> {
+  /** False if the reader may not, or the cluster cannot. */
+  async #open(open: () => Promise<View>): Promise<boolean> {
+    if (this.fault) return false;
     try {
-      this.#views.push(await opening);
+      this.#views.push(await open());
       return true;
     } catch (error) {
       if (hasCode(error, 403)) return false;
       // The kind went away after discovery, and its objects with it.
-      if (hasCode(error, 404)) return true;
-      throw error;
+      if (hasCode(error, 404) || error instanceof UnknownKindError) return true;
+      if (!isFaultOfKind(error)) throw error;
+      this.fault = error.message;
+      return false;
     }
   }
 }

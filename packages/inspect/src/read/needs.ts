@@ -19,6 +19,7 @@ import {
 } from '@leafward/model';
 import { CLAIM_ANCHOR, isUsage } from '@leafward/model/api';
 import {
+  API_SERVICE,
   endsOf,
   guardSpecOf,
   isGuard,
@@ -81,10 +82,12 @@ export function listingsFor(catalog: Catalog, object: KubeObject): Listing[] {
 /** What goes with a namespace, an XRD or a CRD, and what may use a Composition. Events and anchors are bookkeeping. */
 export function contentListingsFor(catalog: Catalog, object: KubeObject): Listing[] {
   if (!sameKind(object, NAMESPACE)) return [...kindsDefinedBy(object), ...kindsComposedBy(object)];
-  return catalog.resources
+  const contents = catalog.resources
     .filter(({ namespaced, verbs }) => namespaced && verbs?.includes('list') && verbs.includes('delete'))
     .filter((kind) => kind.kind !== 'Event' && !sameKind(kind, CLAIM_ANCHOR))
     .map((kind) => ({ ...kind, namespace: object.metadata.name }));
+  // The namespace controller cannot finish while any aggregated API is down.
+  return [...contents, API_SERVICE];
 }
 
 /** Once the above are read: the objects that have to be understood in turn. */

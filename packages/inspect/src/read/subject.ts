@@ -23,6 +23,8 @@ export async function readSubject(cluster: Cluster, ref: ObjectRef, opens: Scope
 function subjectIn(snapshot: Snapshot, ref: ObjectRef): Subject {
   const object = snapshot.get(ref);
   if (object) return { object, snapshot };
+  const fault = snapshot.faultOf(ref);
+  if (fault) throw new UserError(`${describeRef(ref)} cannot be read: ${fault.message}`);
   throw new UserError(
     `${describeRef(ref)} ${snapshot.isHidden(ref) ? 'is not yours to read' : 'was not found'}`,
   );

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Caches, createLogger } from '@leafward/core';
 import {
+  CRD,
   groupKindOf,
+  groupOf,
   type Kind,
   type KubeObject,
   keyOf,
@@ -11,13 +13,14 @@ import {
   refKey,
 } from '@leafward/model';
 import { CLAIM_ANCHOR, DELETION_GUARD, TWIN_XRD, USAGE_KINDS, XRD } from '@leafward/model/api';
-import { indexBy, Snapshot } from '@leafward/teardown';
+import { indexBy, Snapshot, type UnreadableKind } from '@leafward/teardown';
 import pMap from 'p-map';
 import { firstValueFrom, race, timer } from 'rxjs';
 import type { Cluster } from '../resolve.ts';
-import { KindReader } from './kind-reader.ts';
+import { KindReader, type Wanted } from './kind-reader.ts';
 import { contentListingsFor, type Listing, listingsFor, neighboursOf, refsFrom } from './needs.ts';
 import { readLive, readOnce, type Source } from './sources.ts';
+import { explainUnserved } from './unserved.ts';
 
 export type Scope = Readonly<{
   roots: readonly ObjectRef[];
@@ -33,6 +36,8 @@ const TICK_MS = 1000;
 /** Reads outward from some objects, one step of relations at a time, and never reads anything twice. */
 class Surveyor {
   readonly #readers = new Map<string, KindReader>();
+  /** By `Kind.group`: the kinds that are referred to and not served, and the keys of those references. */
+  readonly #unserved = new Map<string, Readonly<{ fault?: UnreadableKind; keys: readonly string[] }>>();
 
   constructor(
     private readonly cluster: Cluster,
@@ -47,8 +52,12 @@ class Surveyor {
     const isOpened = (object: KubeObject) =>
       (rootKeys.has(keyOf(object)) || labelOf(object, LABEL.composite) !== undefined) && opens(object);
 
+    // A kind that could not be read in the last survey may be back.
+    this.#unserved.clear();
+    for (const [groupKind, { fault }] of this.#readers) if (fault) this.#readers.delete(groupKind);
+
     await this.#byKind(ALWAYS_LISTED, (reader) => reader.list([undefined], roots[0]?.namespace));
-    await this.#byKind(roots, (reader, refs) => reader.get(refs));
+    await this.#get(roots);
     let snapshot = this.#snapshot();
     const reached = new Set<string>();
     let found = roots.map((ref) => snapshot.get(ref));
@@ -64,7 +73,7 @@ class Surveyor {
         ...opened.flatMap((object) => contentListingsFor(catalog, object)),
       ];
       await this.#byKind(listings, (reader, wanted) => reader.list(wanted.map(({ namespace }) => namespace)));
-      await this.#byKind(frontier.flatMap(refsFrom), (reader, refs) => reader.get(refs));
+      await this.#get(frontier.flatMap(refsFrom));
       snapshot = this.#snapshot();
       found = [
         ...frontier.flatMap((object) => neighboursOf(snapshot, object)),
@@ -73,7 +82,17 @@ class Surveyor {
     }
   }
 
-  /** A kind that the cluster does not serve has no objects. */
+  async #get(refs: readonly Wanted[]): Promise<void> {
+    const { client, catalog } = this.cluster;
+    await this.#byKind(refs, (reader, wanted) => reader.get(wanted));
+    for (const [groupKind, ofKind] of indexBy(refs, groupKindOf)) {
+      const cause = ofKind[0] && !catalog.find(ofKind[0]) && (await explainUnserved(client, ofKind[0]));
+      if (!cause) continue;
+      const keys = [...(this.#unserved.get(groupKind)?.keys ?? []), ...ofKind.map(refKey)];
+      this.#unserved.set(groupKind, { fault: cause === 'forbidden' ? undefined : cause, keys });
+    }
+  }
+
   async #byKind<Item extends Kind>(
     items: readonly Item[],
     read: (reader: KindReader, items: Item[]) => Promise<void>,
@@ -93,9 +112,29 @@ class Surveyor {
     const objects = new Map(
       readers.flatMap((reader) => reader.objects).map((object) => [keyOf(object), object]),
     );
+    const unserved = [...this.#unserved.values()];
+    const unreadable = readers.flatMap(({ fault: message, kind: { apiVersion, kind, name, namespaced } }) => {
+      const definition = { ...CRD, name: `${name}.${groupOf({ apiVersion })}` };
+      // Of the usual causes, only a conversion webhook is certain to belong to a CRD.
+      return message
+        ? [
+            {
+              apiVersion,
+              kind,
+              namespaced,
+              message,
+              definition: /conversion/.test(message) ? definition : undefined,
+            },
+          ]
+        : [];
+    });
     return new Snapshot({
       objects: [...objects.values()],
-      hidden: new Set(readers.flatMap(({ hidden }) => [...hidden])),
+      hidden: new Set([
+        ...readers.flatMap(({ hidden }) => [...hidden]),
+        ...unserved.flatMap(({ keys }) => keys),
+      ]),
+      unreadable: [...unreadable, ...unserved.flatMap(({ fault }) => fault ?? [])],
       unlisted: [...new Set(readers.filter(({ isUnlisted }) => isUnlisted).map(({ kind }) => kind.name))],
       hasLeafward: this.cluster.catalog.find(CLAIM_ANCHOR) !== undefined,
     });

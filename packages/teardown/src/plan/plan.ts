@@ -95,7 +95,7 @@ function warningsOf(snapshot: Snapshot, target: KubeObject, simulated: Simulated
   const { unlisted } = snapshot.surveyed;
   const parent = snapshot.ownerOf(target) ?? snapshot.get(claimRefOf(target));
   const hidden = [...simulated.waves.flat().map(({ object }) => object), ...simulated.left].filter((object) =>
-    refsBeneath(object).some((ref) => snapshot.isHidden(ref)),
+    refsBeneath(object).some((ref) => snapshot.isHidden(ref) && !snapshot.faultOf(ref)),
   );
   return [
     ...(parent && !isDeleting(parent)
@@ -106,6 +106,9 @@ function warningsOf(snapshot: Snapshot, target: KubeObject, simulated: Simulated
         `the plan is incomplete: you may not read all that lies beneath ${describe(object)}, which goes too`,
     ),
     ...(unlisted.length > 0 ? [`the plan leaves out what you may not list: ${listSome(unlisted)}`] : []),
+    ...snapshot.unreadable.map(
+      ({ kind, message }) => `the plan leaves out objects of kind ${kind}, which cannot be read: ${message}`,
+    ),
     ...siblingsNeeding(snapshot, target),
     ...warningsForUsersOf(snapshot, target),
     ...hazardsOf(snapshot, simulated),

@@ -20,6 +20,8 @@ export type Finding = Readonly<{
   remedies: readonly Remedy[];
   causes: readonly Finding[];
   repeats?: boolean;
+  /** Nothing waits for this now. It would matter only to a delete, or to an undo. */
+  advisory?: boolean;
 }>;
 
 export function rootCausesOf(finding: Finding): Finding[] {

@@ -14,8 +14,9 @@ import {
 } from '@leafward/model';
 import type { Snapshot } from '../snapshot.ts';
 import type { Finding } from './finding.ts';
-import { failing, finding, fromBlocker, paused, unready } from './own.ts';
+import { failing, finding, fromBlocker, paused, unestablished, unready } from './own.ts';
 import { approvePrune, askOperator, restore } from './remedies.ts';
+import { apiFaultsOf } from './unreadable.ts';
 
 const names = (blocker: Blocker, { kind, metadata }: KubeObject) =>
   blocker.kind === kind && blocker.name === metadata.name;
@@ -25,7 +26,7 @@ export const blockerOn = (owner: KubeObject, child: KubeObject): Blocker | undef
 
 /** What the object's status says of the things beneath it that the reader may not see. */
 export function hiddenCausesOf(snapshot: Snapshot, object: KubeObject): Finding[] {
-  const hidden = refsBeneath(object).filter((ref) => snapshot.isHidden(ref));
+  const hidden = refsBeneath(object).filter((ref) => snapshot.isHidden(ref) && !snapshot.faultOf(ref));
   const [first] = hidden;
   if (!first) return [];
   const visible = snapshot.childrenOf(object);
@@ -79,6 +80,7 @@ export function explainLive(
           children.map((child) => child.object),
         )),
     ...hiddenCausesOf(snapshot, object),
+    ...(refsBeneath(object).length > 0 ? apiFaultsOf(snapshot, object) : []),
   ];
   const isUnready = conditionOf(object, 'Ready')?.status === 'False';
   // A claim repeats its composite's error.
@@ -87,11 +89,20 @@ export function explainLive(
   if (causes.length > 0)
     return isUnready
       ? { ...unready(object), message: 'not ready', causes }
-      : finding(object, 'Ready', 'ready', { causes });
-  if (labelOf(object, LABEL.released)) {
-    const deadline = annotationOf(object, ANNOTATION.deleteAfter);
-    const message = `has no claim, and keeps running${deadline ? ` until ${deadline}` : ''}`;
-    return finding(object, 'Released', message, { remedies: [restore(object)] });
-  }
-  return isUnready ? unready(object) : undefined;
+      : finding(object, 'Ready', 'Ready', { causes });
+  return isUnready ? unready(object) : unestablished(object);
+}
+
+/** A composite that has lost its claim has a deadline and a way back, whatever else is the matter with it. */
+export function withRelease(object: KubeObject, trouble: Finding | undefined): Finding | undefined {
+  if (!labelOf(object, LABEL.released)) return trouble;
+  const deadline = annotationOf(object, ANNOTATION.deleteAfter);
+  const message = deadline
+    ? `its claim was deleted. It keeps running until ${deadline}, and is then torn down`
+    : 'its claim was deleted. It keeps running until someone deletes or restores it';
+  return finding(object, 'Released', message, {
+    remedies: [restore(object)],
+    causes: trouble ? [trouble] : [],
+    advisory: true,
+  });
 }

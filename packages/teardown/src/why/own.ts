@@ -81,8 +81,17 @@ export function underWay(object: KubeObject): Finding {
   if (object.metadata.deletionTimestamp && finalizersOf(object).join() === FINALIZER.foreground)
     return finding(object, 'Deleting', WAITS_FOR_COLLECTOR, { remedies: [skipCollector(object)] });
   if (!isManaged(object)) return finding(object, 'Deleting', 'being deleted');
-  const message = 'its provider is deleting it, and reports nothing wrong';
+  const message = 'its provider is deleting it, and reports no error';
   return finding(object, 'Deleting', message, { remedies: [inspect(object)] });
+}
+
+/** An XRD or a CRD has these conditions in place of Ready. */
+export function unestablished(object: KubeObject): Finding | undefined {
+  const fault = ['Established', 'Offered']
+    .map((type) => conditionOf(object, type))
+    .find((it) => it?.status === 'False');
+  const message = fault && `not ${fault.type.toLowerCase()}: ${fault.message ?? fault.reason}`;
+  return message ? finding(object, 'Error', message, { since: fault.lastTransitionTime }) : undefined;
 }
 
 export function unready(object: KubeObject): Finding {

@@ -33,5 +33,7 @@ export function explainProtection(snapshot: Snapshot, object: KubeObject): Findi
   const inside = new Set(contents);
   const tops = contents.filter((one) => snapshot.rootOf(one) === one || !inside.has(snapshot.rootOf(one)));
   const causes = [object, ...tops].flatMap((top) => originsIn(snapshot.treeOf(top)));
-  return finding(object, 'Protected', causes.length > 0 ? 'holds something protected' : message, { causes });
+  return finding(object, 'Protected', causes.length > 0 ? 'something in it is protected' : message, {
+    causes,
+  });
 }

@@ -106,3 +106,12 @@ export const askOperator = (composite: ObjectRef): Remedy =>
 
 export const restore = (composite: Manifest): Remedy =>
   leafward('give it back its claim', 'restore', composite);
+
+export const inspectApi = (definition: Manifest | ObjectRef): Remedy =>
+  kubectl('get the API to answer again; for its settings and conditions', 'describe', definition);
+
+export const dropApiService = (service: Manifest): Remedy =>
+  kubectl('or, only if whatever served it is gone for good, unregister it', 'delete', service);
+
+export const previewDelete = (object: Manifest): Remedy =>
+  leafward('if you mean to delete it, see what that would take', 'plan delete', object);

@@ -23,10 +23,11 @@ import { shortNameOf } from '../tree.ts';
 import type { Wave } from '../wave.ts';
 import { breakLink, dropUsagesOf } from './cycle.ts';
 import type { Finding } from './finding.ts';
-import { blockerOn, explainLive, hiddenCausesOf } from './live.ts';
+import { blockerOn, explainLive, hiddenCausesOf, withRelease } from './live.ts';
 import { failing, finalized, finding, paused, underWay } from './own.ts';
 import { explainProtection } from './protection.ts';
 import * as remedy from './remedies.ts';
+import { apiFaultsOf, stuckNamespace } from './unreadable.ts';
 
 /** Follows waits from object to object. Each is explained once, however many wait for it. */
 class Inquiry {
@@ -114,8 +115,10 @@ class Inquiry {
     const causes = [
       ...active.map((next) => (owns ? this.going(next) : this.#use({ user: next, through: guards[0] }))),
       ...hiddenCausesOf(snapshot, object),
+      ...apiFaultsOf(snapshot, object),
     ];
-    if (causes.length === 0) return (isReal && failing(object)) || underWay(object);
+    if (causes.length === 0)
+      return (isReal && (failing(object) ?? stuckNamespace(object))) || underWay(object);
     const inLine = awaits.filter((child) => !this.#explained.has(child) && !active.includes(child));
     const message =
       inLine.length > 0
@@ -145,7 +148,7 @@ class Inquiry {
       const users = new Set(links.flatMap(({ from }) => snapshot.at(from) ?? []));
       const vias = listSome([...new Set(links.map(({ edge }) => edge.via))]);
       const causes = [...users].map((user) => this.#use({ user }));
-      return finding(object, 'DependentsRemain', `goes after what depends on it (${vias})`, {
+      return finding(object, 'DependentsRemain', `will be deleted after what depends on it (${vias})`, {
         since,
         causes,
       });
@@ -166,9 +169,15 @@ class Inquiry {
       });
     }
     if (owner && !wave && !this.#path.has(owner) && this.isGoing(owner)) {
-      return finding(object, 'DependentsRemain', 'goes with its owner', { causes: [this.going(owner)] });
+      return finding(object, 'DependentsRemain', 'will be deleted by its owner', {
+        causes: [this.going(owner)],
+      });
     }
-    return finding(object, 'Deleting', 'is next to be deleted; if this lasts, its controller is not running');
+    return finding(
+      object,
+      'Deleting',
+      'is next to be deleted; if this lasts, check that its controller is running',
+    );
   }
 
   #cycleThrough(object: KubeObject): Finding {
@@ -176,7 +185,7 @@ class Inquiry {
     const remedies = path
       .slice(path.indexOf(object))
       .flatMap((member) => dropUsagesOf(this.snapshot, keyOf(member)));
-    return finding(object, 'Cycle', 'waits for itself, by way of the above', {
+    return finding(object, 'Cycle', 'is part of a cycle: each of the objects above waits for the next', {
       remedies: remedies.slice(0, 1),
     });
   }
@@ -188,16 +197,35 @@ export function explainAll(snapshot: Snapshot, objects: readonly KubeObject[]): 
   return objects.map((object) => inquiry.going(object));
 }
 
-/** What the object is waiting for: to go, if it is going, and else to be ready, or to be deletable. */
+/** A hold on an object that nobody has deleted is no trouble, so nothing is suggested that would delete its users. */
+function asAdvice(object: KubeObject, held: Finding): Finding {
+  const calm = (cause: Finding): Finding =>
+    cause.reason === 'InUse' && cause.causes.length === 0
+      ? { ...cause, remedies: [], since: undefined, advisory: true }
+      : cause.reason === 'Protected'
+        ? { ...cause, advisory: true }
+        : cause;
+  return {
+    ...held,
+    message: `a delete would be refused (${held.message})`,
+    remedies: held.reason === 'InUse' ? [remedy.previewDelete(object)] : held.remedies,
+    causes: held.causes.map(calm),
+    advisory: true,
+  };
+}
+
+/** What the object is waiting for: to go, if it is going, and else to be ready. It also says what holds it. */
 export function explain(snapshot: Snapshot, object: KubeObject): Finding {
   const inquiry = new Inquiry(snapshot);
   if (inquiry.isGoing(object)) return inquiry.going(object);
-  const live = explainLive(snapshot, object, (child) => inquiry.going(child));
-  const holds = snapshot.holdsOn(object).map((hold) => inquiry.held(object, hold));
-  const [only, another] = live ? [live, ...holds] : holds;
-  if (only && !another) return only;
-  const causes = live ? [live, ...holds] : holds;
-  return finding(object, 'Ready', only ? 'not being deleted' : 'waits for nothing, and nothing holds it', {
-    causes,
-  });
+  const trouble = withRelease(
+    object,
+    explainLive(snapshot, object, (child) => inquiry.going(child)),
+  );
+  const holds = snapshot.holdsOn(object).map((hold) => asAdvice(object, inquiry.held(object, hold)));
+  const [first, ...others] = trouble ? [trouble, ...holds] : holds;
+  if (!first) return finding(object, 'Ready', 'Ready');
+  if (others.length > 0)
+    return finding(object, 'Ready', trouble ? 'not being deleted' : 'Ready', { causes: [first, ...others] });
+  return trouble ?? { ...first, message: `Ready, but ${first.message}` };
 }

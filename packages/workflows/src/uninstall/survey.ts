@@ -1,8 +1,10 @@
+import { isFaultOfKind } from '@leafward/core';
 import { CLUSTER_ROLE, COMPANION_LABEL, xrdNameOf } from '@leafward/definition';
 import { LEASE } from '@leafward/inspect/leases';
 import type { Cluster } from '@leafward/inspect/resolve';
 import {
   CRD,
+  digArray,
   digString,
   groupKindOf,
   groupOf,
@@ -12,13 +14,34 @@ import {
   type Kind,
   type KubeObject,
   LABEL,
+  sameKind,
 } from '@leafward/model';
-import { ADMISSION_BINDING, ADMISSION_POLICY, TWIN_XRD, XRD } from '@leafward/model/api';
+import { ADMISSION_BINDING, ADMISSION_POLICY, TWIN_XRD, typeRef, XRD } from '@leafward/model/api';
 import pMap from 'p-map';
 import { unmarking } from './marks.ts';
 
 export type Marked = Readonly<{ object: KubeObject; isServed: boolean }>;
-export type Survey = Readonly<{ policies: KubeObject[]; leases: KubeObject[]; marked: Marked[] }>;
+/** A kind that cannot be listed. It `isInvolved` if Leafward serves it, or has recorded that it marked some of it. */
+export type Unlisted = Readonly<{ kind: string; cause: string; isInvolved: boolean }>;
+export type Survey = Readonly<{
+  policies: KubeObject[];
+  leases: KubeObject[];
+  marked: Marked[];
+  unlisted: Unlisted[];
+}>;
+
+const HOLD_LEDGER: Kind = { apiVersion: 'leafward.dev/v1alpha1', kind: 'HoldLedger' };
+
+const listAll = async ({ catalog, client }: Cluster, kind: Kind) =>
+  catalog.find(kind) ? (await client.list(kind)).objects : [];
+
+/** The kinds on which any Leafward has put a hold. */
+async function recordedKinds(cluster: Cluster): Promise<Kind[]> {
+  const entries = (await listAll(cluster, HOLD_LEDGER)).flatMap((ledger) =>
+    digArray(ledger, 'spec', 'kinds'),
+  );
+  return entries.flatMap((entry) => typeRef.safeParse(entry).data ?? []);
+}
 
 /** Where Leafward took Crossplane's place, the CRDs are still Crossplane's, and only its roles tell. */
 async function wasStandalone({ client }: Cluster, xrds: KubeObject[], twins: KubeObject[]): Promise<boolean> {
@@ -32,9 +55,7 @@ async function wasStandalone({ client }: Cluster, xrds: KubeObject[], twins: Kub
 
 /** Whether Leafward runs the controller of a kind. */
 async function servedKinds(cluster: Cluster): Promise<(kind: Kind) => boolean> {
-  const all = async (kind: Kind) =>
-    cluster.catalog.find(kind) ? (await cluster.client.list(kind)).objects : [];
-  const [xrds, twins] = await Promise.all([all(XRD), all(TWIN_XRD)]);
+  const [xrds, twins] = await Promise.all([listAll(cluster, XRD), listAll(cluster, TWIN_XRD)]);
   const isStandalone = await wasStandalone(cluster, xrds, twins);
   const groups = isStandalone ? [groupOf(XRD), 'protection.crossplane.io'] : [];
   const defined = new Set(
@@ -55,19 +76,32 @@ export async function survey(cluster: Cluster): Promise<Survey> {
     (await client.list(kind, { labelSelector })).objects;
   const ours = (kind: Kind) => list(kind, INSTALLED_SELECTOR);
   const serves = await servedKinds(cluster);
-  const kinds = catalog.resources.filter(
+  const recorded = await recordedKinds(cluster);
+  const listable = catalog.resources.filter(
     (kind) => catalog.find(kind) === kind && kind.verbs?.includes('list') && kind.verbs.includes('patch'),
   );
+  const unlisted = new Map<string, Unlisted>();
   async function markedOf(kind: Kind): Promise<Marked[]> {
     const isServed = serves(kind);
-    const objects = isServed
-      ? await list(kind)
-      : [...(await list(kind, LABEL.owned)), ...(await list(kind, `${LABEL.held},!${LABEL.owned}`))];
-    return objects.filter((object) => unmarking(object, isServed)).map((object) => ({ object, isServed }));
+    try {
+      if (!(await client.discovery.resolveAnyVersion(kind))) return [];
+      const objects = isServed
+        ? await list(kind)
+        : [...(await list(kind, LABEL.owned)), ...(await list(kind, `${LABEL.held},!${LABEL.owned}`))];
+      return objects.filter((object) => unmarking(object, isServed)).map((object) => ({ object, isServed }));
+    } catch (error) {
+      if (!isFaultOfKind(error)) throw error;
+      const isInvolved = isServed || recorded.some((other) => sameKind(other, kind));
+      unlisted.set(groupKindOf(kind), { kind: groupKindOf(kind), cause: error.message, isInvolved });
+      return [];
+    }
   }
+  // A kind that is missing from discovery may still have objects.
+  const kinds = [...listable, ...recorded.filter((kind) => !catalog.find(kind))];
   return {
     policies: [...(await ours(ADMISSION_BINDING)), ...(await ours(ADMISSION_POLICY))],
     leases: await ours(LEASE),
     marked: (await pMap(kinds, markedOf, { concurrency: 8 })).flat(),
+    unlisted: [...unlisted.values()],
   };
 }

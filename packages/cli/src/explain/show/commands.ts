@@ -11,7 +11,7 @@ export const spellFor =
   ({ program, verb, object, args }) =>
     join([
       program,
-      verb,
+      ...verb.split(' '),
       `${catalog.typeOf(object)}/${object.name}`,
       ...(object.namespace ? ['-n', object.namespace] : []),
       ...args,

@@ -5,8 +5,8 @@ import { branches, lasted, nameOf, paint, printable } from './text.ts';
 const MAX_SHOWN = 10;
 
 /** Whether the wait will not end by itself. */
-export const needsPerson = ({ reason }: Finding): boolean =>
-  !['Deleting', 'DependentsRemain', 'NotReady', 'Ready', 'Released'].includes(reason);
+export const needsPerson = ({ reason, advisory }: Finding): boolean =>
+  !advisory && !['Deleting', 'DependentsRemain', 'NotReady', 'Ready', 'Released'].includes(reason);
 
 const subjectOf = ({ object, resource }: Finding) =>
   resource ? `${paint.bold(printable(resource))} (${nameOf(object)})` : paint.bold(nameOf(object));
@@ -49,5 +49,9 @@ export function showWhy(root: Finding, spell: Spell): string[] {
       ? []
       : ['', `  ${subjectOf(node)}`, ...remedyLines(node, spell)],
   );
-  return remedies.length > 0 ? [...tree, '', 'To end the wait:', ...remedies.slice(1)] : tree;
+  const isWaiting = rows.some(
+    ([, node]) => typeof node !== 'string' && node.remedies.length > 0 && !node.advisory,
+  );
+  const heading = isWaiting ? 'To end the wait:' : 'What you can do:';
+  return remedies.length > 0 ? [...tree, '', heading, ...remedies.slice(1)] : tree;
 }

@@ -12,6 +12,7 @@ const STATES: Readonly<Record<State, Exclude<Cell, string>>> = {
   Released: ['released', paint.cyan],
   Missing: ['missing', paint.red],
   Hidden: ['no access', paint.dim],
+  Unreadable: ['cannot be read', paint.red],
 };
 
 const MAX_MESSAGE = 100;
