@@ -231,6 +231,9 @@ importers:
       quick-lru:
         specifier: ^7.3.0
         version: 7.3.0
+      rxjs:
+        specifier: ^7.8.2
+        version: 7.8.2
 
   packages/composition:
     dependencies:

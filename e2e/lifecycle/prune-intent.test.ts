@@ -2,7 +2,7 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { conditionalSteps, environmentConfig, WITH_CONDITIONAL } from '../rig/conditional.ts';
 import { expect, test } from '../rig/index.ts';
-import { untouched } from './support.ts';
+import { secretNamed, untouched } from './support.ts';
 
 const ALL = { db: true, queue: true };
 const withheldOf = ({ status }) =>
@@ -163,18 +163,25 @@ test('a copy of a composed object is reported, and outlives a prune and the tear
     stringData: { key: 'a' },
   };
   const api = await rig.api({
-    resources: { keys },
-    composition: { metadata: { annotations: { 'leafward.dev/prune': '*' } } },
+    resources: {
+      keys: { base: keys, connectionDetails: [{ name: 'user', type: 'FromValue', value: 'shop' }] },
+    },
+    composition: {
+      metadata: { annotations: { 'leafward.dev/prune': '*' } },
+      spec: { writeConnectionSecretsToNamespace: rig.namespace },
+    },
   });
   const { claim, composite, composed } = await rig.provision(api.claim('shop'));
-  const { uid, resourceVersion, ...metadata } = composed.keys.metadata;
-  const copy = await rig.client.create({ ...composed.keys, metadata: { ...metadata, name: 'backup' } });
+  const connection = await rig.until(secretNamed(composite.metadata.uid), () => true);
+  const copyOf = ({ metadata: { uid, resourceVersion, ...metadata }, ...rest }, name) =>
+    rig.client.create({ ...rest, metadata: { ...metadata, name } });
+  const copies = [await copyOf(composed.keys, 'backup'), await copyOf(connection, 'connection-backup')];
   expect(await rig.blocked(claim, 'NotComposed')).toMatchObject({ kind: 'Secret', name: 'backup' });
-  expect((await rig.get(copy)).metadata.resourceVersion).toBe(copy.metadata.resourceVersion);
+  expect(await rig.get(copies[0])).toEqual(copies[0]);
 
   await rig.collectorKnows();
   await rig.delete(claim, 'Foreground');
-  await rig.gone(claim, composite, composed.keys);
-  expect(await untouched(rig, copy)).toBe(true);
-  expect((await rig.get(copy)).metadata.ownerReferences).toBeUndefined();
+  await rig.gone(claim, composite, composed.keys, connection);
+  expect(await untouched(rig, ...copies)).toBe(true);
+  for (const copy of copies) expect((await rig.get(copy)).metadata.ownerReferences).toBeUndefined();
 });

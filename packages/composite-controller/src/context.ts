@@ -1,8 +1,11 @@
-import type { Cache, Runtime, ServedApis, Turn } from '@leafward/core';
+import type { Attempt, Cache, Runtime, ServedApis } from '@leafward/core';
 import type { Composer } from '@leafward/functions';
 import type { KubeObject } from '@leafward/model';
 import type { Definition } from '@leafward/model/api';
-import type { Lookup } from './lookup.ts';
+import type { Lookup } from './observe/lookup.ts';
+
+/** Requests under way for one composite, so that a huge one leaves room for the others. */
+export const REQUESTS_PER_COMPOSITE = 8;
 
 export type CompositeOptions = Readonly<{
   composer: Composer;
@@ -26,7 +29,7 @@ export type Context = CompositeOptions &
   Readonly<{
     runtime: Runtime;
     apis: ServedApis;
-    turn: Turn;
+    attempt: Attempt;
     definition: Definition<KubeObject>;
     lookup: Lookup;
   }>;

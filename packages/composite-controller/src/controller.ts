@@ -1,34 +1,30 @@
+import { decide, type Plan } from '@leafward/composition';
 import {
+  type Attempt,
   byCompositionName,
   type Change,
   CONNECTION_SECRETS,
-  pausedReport,
-  type Report,
   type Runtime,
-  reportFailure,
   type ServedApi,
   type ServedApis,
-  type Turn,
+  skipInitial,
+  startController,
+  triggerAll,
+  triggerKeys,
+  triggerSelf,
   type Watches,
-  writeReport,
 } from '@leafward/core';
 import {
-  FINALIZER,
   groupKindOf,
-  hasFinalizer,
-  isConditionTrue,
   isDeleting,
-  isPaused,
-  type KubeObject,
   keyOf,
   LABEL,
   labelOf,
   NAMESPACE,
+  once,
   ownersOf,
   parseKey,
   SECRET,
-  summarize,
-  UserError,
 } from '@leafward/model';
 import {
   COMPOSITION,
@@ -39,50 +35,15 @@ import {
   USAGE_KINDS,
 } from '@leafward/model/api';
 import { byUsed } from '@leafward/teardown';
-import { compositionTopic } from './catalog.ts';
+import { map, merge, mergeAll, mergeMap, type Observable, Subject } from 'rxjs';
+import { act, type Result } from './act.ts';
 import type { CompositeOptions, Context, SharedCaches } from './context.ts';
-import { deleteComposite } from './delete-composite.ts';
-import { Interests } from './interests.ts';
-import { type ApiWatches, Lookup } from './lookup.ts';
+import { compositionTopic } from './observe/catalog.ts';
+import { Interests } from './observe/interests.ts';
+import { type ApiWatches, Lookup } from './observe/lookup.ts';
+import { type Observation, observe } from './observe.ts';
 import { priorityOfComposite, priorityOfInput } from './priorities.ts';
-import { needsRetry } from './removal.ts';
-import { syncComposite } from './sync-composite.ts';
-
-async function advance(
-  context: Context,
-  composite: KubeObject,
-): Promise<{ composite: KubeObject; report?: Report }> {
-  // Stripped of our finalizer, it may still wait for its resources, which the collector is held off.
-  const waitsForUs = [FINALIZER.composite, FINALIZER.foreground].some((it) => hasFinalizer(composite, it));
-  if (isDeleting(composite) && !waitsForUs) return { composite };
-  if (isPaused(composite)) return { composite, report: pausedReport(composite) };
-  if (isDeleting(composite)) return { composite, report: await deleteComposite(context, composite) };
-  return (await syncComposite(context, composite)) ?? { composite };
-}
-
-async function reconcileComposite(
-  context: Context,
-  observed: KubeObject,
-  latest: () => KubeObject | undefined,
-) {
-  const { runtime, turn } = context;
-  const eventReason = isDeleting(observed) ? 'DeleteCompositeResource' : 'ComposeResources';
-  const faults = await advance(context, observed)
-    .then(async ({ composite, report }) => {
-      // This run's own write brings another. In an edit of many composites, that comes after their resources.
-      const isFollowed = composite.metadata.generation !== observed.metadata.generation;
-      const behind = isFollowed && isConditionTrue(observed, 'Ready');
-      if (report) await writeReport(runtime, turn, composite, behind ? { ...report, behind } : report);
-      return summarize(report?.waits.filter(needsRetry) ?? []);
-    })
-    .catch(async (error) => {
-      await reportFailure(runtime, turn, latest(), eventReason, error);
-      throw error;
-    });
-  if (!faults) return;
-  runtime.events.record(observed, 'Warning', eventReason, faults);
-  throw new UserError(faults);
-}
+import { failureStatus, status } from './status.ts';
 
 async function sharedCaches(runtime: Runtime, watches: Watches): Promise<SharedCaches> {
   // Beside Crossplane 1.x, the newer kinds of Usage do not exist.
@@ -106,6 +67,15 @@ async function sharedCaches(runtime: Runtime, watches: Watches): Promise<SharedC
   return caches;
 }
 
+/** The names under which a reconcile may have noted its interest in the object. */
+const topicsOf = ({ object, previous }: Change): string[] => [
+  keyOf(object),
+  groupKindOf(object),
+  ...[...ownersOf(object), ...(previous ? ownersOf(previous) : [])].map(({ uid }) => uid),
+  ...(isUsage(object) ? byUsed(object) : []),
+  ...(object.kind === COMPOSITION_REVISION.kind ? byCompositionName(object).map(compositionTopic) : []),
+];
+
 /** Composes the resources of every served API's composites, and tears them down. */
 export async function startCompositeController(
   runtime: Runtime,
@@ -115,90 +85,113 @@ export async function startCompositeController(
   const shared = runtime.watches();
   const caches = await sharedCaches(runtime, shared);
   const interests = new Interests();
+  /** For each watch that one composite has to itself, that composite's key at every change. */
+  const narrowWatches$ = new Subject<Observable<string>>();
   const watchesByApi = new WeakMap<ServedApi, ApiWatches>();
+  const watchesOf = (api: ServedApi) =>
+    once(
+      watchesByApi,
+      api,
+      (): ApiWatches => ({
+        watches: api.watches(),
+        composedCaches: new Set(),
+        narrowWatches: new Map(),
+      }),
+    );
+  const compositesOf = (api: ServedApi) => watchesOf(api).watches.cache(api.definition.composite);
 
-  function resolve(key: string) {
-    const { groupKind, name, namespace } = parseKey(key);
+  function apiOf(key: string): ServedApi | undefined {
+    const { groupKind } = parseKey(key);
     const api = apis.find(groupKind);
-    const own =
-      api && groupKindOf(api.definition.composite) === groupKind ? watchesByApi.get(api) : undefined;
-    if (!api || !own) return undefined;
-    const cache = own.watches.cache(api.definition.composite);
-    return { api, own, cache, composite: () => (cache.isSynced ? cache.get(name, namespace) : undefined) };
+    return api && groupKindOf(api.definition.composite) === groupKind ? api : undefined;
   }
 
-  async function reconcile(key: string, turn: Turn): Promise<void> {
+  function compositeOf(key: string) {
+    const { name, namespace } = parseKey(key);
+    const api = apiOf(key);
+    const composites = api && compositesOf(api);
+    return composites?.isSynced ? composites.get(name, namespace) : undefined;
+  }
+
+  async function observeKey(key: string, attempt: Attempt) {
     interests.reset(key);
-    const found = resolve(key);
-    if (!found) return;
-    await found.cache.synced();
-    const { narrowWatches } = found.own;
+    const api = apiOf(key);
+    if (!api) return undefined;
+    await compositesOf(api).synced();
     const openWatches = () => {
-      const watches = found.api.watches();
-      watches.changes$.subscribe(({ initial }) => initial || queue.add(key));
+      const watches = api.watches();
+      narrowWatches$.next(
+        watches.changes$.pipe(
+          skipInitial(),
+          map(() => key),
+        ),
+      );
       return watches;
     };
-    const lookup = new Lookup(runtime.client, found.own, openWatches, (topic) => interests.note(key, topic));
-    const composite = found.composite();
+    const own = watchesOf(api);
+    const lookup = new Lookup(runtime.client, own, openWatches, (topic) => interests.note(key, topic));
     const context: Context = {
       ...options,
       ...caches,
       runtime,
       apis,
-      turn,
-      definition: found.api.definition,
+      attempt,
       lookup,
-    };
-    const latest = () => {
-      const now = found.composite();
-      return now?.metadata.uid === composite?.metadata.uid ? now : undefined;
+      definition: api.definition,
     };
     try {
-      if (composite) await reconcileComposite(context, composite, latest);
+      const composite = compositeOf(key);
+      const observed = composite && (await observe(context, composite));
+      return observed && { ...observed, context };
     } finally {
-      narrowWatches.get(key)?.close();
-      if (lookup.narrowWatches) narrowWatches.set(key, lookup.narrowWatches);
-      else narrowWatches.delete(key);
+      own.narrowWatches.get(key)?.close();
+      if (lookup.narrowWatches) own.narrowWatches.set(key, lookup.narrowWatches);
+      else own.narrowWatches.delete(key);
     }
   }
 
-  function laneOf(key: string): string {
-    const composite = resolve(key)?.composite();
-    return composite?.metadata.namespace ?? (composite && labelOf(composite, LABEL.claimNamespace)) ?? '';
-  }
+  const triggerInterested = (changes$: Observable<Change>) =>
+    changes$.pipe(
+      skipInitial(),
+      triggerKeys(
+        (change) => topicsOf(change).flatMap((topic) => [...interests.keysFor(topic)]),
+        priorityOfInput,
+      ),
+    );
+  const triggersOf = (api: ServedApi) =>
+    merge(
+      triggerInterested(watchesOf(api).watches.changes$),
+      compositesOf(api).changes$.pipe(triggerSelf(priorityOfComposite)),
+      api.edited$.pipe(triggerAll(compositesOf(api))),
+    );
 
-  /** A long teardown takes a run for each step, and writes nothing that another could fight over. */
-  function skipsRateLimit(key: string): boolean {
-    const composite = resolve(key)?.composite();
-    return composite !== undefined && isDeleting(composite);
-  }
-
-  const queue = runtime.controller('composite', { reconcile, laneOf, skipsRateLimit });
-  function wake(change: Change): void {
-    const { object, initial } = change;
-    if (initial) return;
-    const isRevision = object.kind === COMPOSITION_REVISION.kind;
-    const topics = [
-      keyOf(object),
-      groupKindOf(object),
-      ...ownersOf(object).map(({ uid }) => uid),
-      ...(isUsage(object) ? byUsed(object) : []),
-      ...(isRevision ? byCompositionName(object).map(compositionTopic) : []),
-    ];
-    const priority = priorityOfInput(change);
-    for (const topic of topics) for (const key of interests.keysFor(topic)) queue.add(key, priority);
-  }
-
-  shared.changes$.subscribe(wake);
-  apis.started$.subscribe((api) => {
-    const watches = api.watches();
-    watchesByApi.set(api, { watches, composedCaches: new Set(), narrowWatches: new Map() });
-    watches.changes$.subscribe(wake);
-    const composites = watches.cache(api.definition.composite);
-    composites.changes$.subscribe((change) => queue.add(keyOf(change.object), priorityOfComposite(change)));
-    api.edited$.subscribe(() => {
-      if (composites.isSynced)
-        for (const composite of composites.list()) queue.add(keyOf(composite), 'background');
-    });
+  startController<Observation & { context: Context }, Plan, Result>(runtime, {
+    name: 'composite',
+    triggers: [
+      triggerInterested(shared.changes$),
+      narrowWatches$.pipe(
+        mergeAll(),
+        triggerKeys((key) => [key]),
+      ),
+      apis.started$.pipe(mergeMap(triggersOf)),
+    ],
+    observe: observeKey,
+    decide,
+    act: (plan, observed) => act(observed.context, plan, observed),
+    status: (result, { composite }, plan) => status(composite, plan, result),
+    failureStatus(message, key, observed) {
+      const latest = compositeOf(key);
+      const isSame = !observed || observed.composite.metadata.uid === latest?.metadata.uid;
+      return latest && isSame ? failureStatus(latest, message) : undefined;
+    },
+    laneOf(key) {
+      const composite = compositeOf(key);
+      return composite?.metadata.namespace ?? (composite && labelOf(composite, LABEL.claimNamespace)) ?? '';
+    },
+    // A long teardown takes a run for each step, and writes nothing that another could fight over.
+    skipsRateLimit(key) {
+      const composite = compositeOf(key);
+      return composite !== undefined && isDeleting(composite);
+    },
   });
 }

@@ -1,3 +1,3 @@
+export { composedManager } from './act/write.ts';
 export type { CompositeOptions } from './context.ts';
 export { startCompositeController } from './controller.ts';
-export { composedManager } from './write-targets.ts';

@@ -1,5 +1,17 @@
-export * from './prune/edit.ts';
-export * from './prune/effect.ts';
+// What Leafward does about one composite, as pure functions. Start at decide.ts.
+
+export * from './check-render.ts';
+export { type Children, childrenToAdopt, classifyChildren } from './children.ts';
+export * from './decide.ts';
+export { mergePatchBetween } from './merge-patch.ts';
+export * from './nesting.ts';
+export type * from './observed.ts';
+export type * from './plan.ts';
+export * from './prepare.ts';
+export { type Edit, pendingEdit } from './prune/edit.ts';
+export { type EditEffect, effectOf, type Nested, wantedKeysOf } from './prune/effect.ts';
 export { withOwnSpec } from './prune/own-spec.ts';
-export * from './prune/prune.ts';
+export type { Prune, PruneCause } from './prune/prune.ts';
 export { withoutPruneRecords } from './prune/records.ts';
+export { type ComposeResult, composedReport } from './status.ts';
+export { inScope, scopeProblem } from './writes.ts';

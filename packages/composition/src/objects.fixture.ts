@@ -45,3 +45,5 @@ export const resource = (
     annotations: { [ANNOTATION.resourceName]: name, ...metadata.annotations },
   },
 });
+
+export const NO_CHILDREN = { owned: [], loose: [], foreign: [], strays: [], missing: [] };

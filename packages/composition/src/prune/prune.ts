@@ -26,7 +26,8 @@ export type PruneCause =
   | 'Allowed'
   /** Its removal destroys and archives nothing. */
   | 'NoData'
-  | 'AlreadyDeleting';
+  | 'AlreadyDeleting'
+  | 'NamespaceDeleted';
 
 export type Prune = Readonly<{ object: KubeObject; cause: PruneCause }>;
 
@@ -37,7 +38,7 @@ export type PruneInput = Readonly<{
   /** Globs of the resource names that may go for any reason. */
   allowed: readonly string[];
   /** Of the pending edit, if there is one and both of its sides could be rendered. */
-  effect: EditEffect | undefined;
+  effect?: EditEffect;
 }>;
 
 export type PruneDecision = Readonly<{ prunes: readonly Prune[]; withheld: readonly KubeObject[] }>;

@@ -11,6 +11,7 @@ import {
   encodeSecret,
   hasCurrentOwner,
   holdsOn,
+  isCopyOfComposed,
   isOwnedBy,
   type KubeObject,
   keyOf,
@@ -125,8 +126,7 @@ async function writeSecret(
 }
 
 const isOriginal = (secret: KubeObject, owner: KubeObject): boolean =>
-  labelOf(secret, LABEL.owned) === owner.metadata.uid &&
-  [undefined, keyOf(secret)].includes(annotationOf(secret, ANNOTATION.publishedAs));
+  labelOf(secret, LABEL.owned) === owner.metadata.uid && !isCopyOfComposed(secret);
 
 /** One that a ProviderConfig still needs is left to the garbage collector, which its hold keeps off until then. */
 async function deleteOnceUnneeded(client: Client, secret: KubeObject): Promise<void> {
@@ -152,7 +152,8 @@ export async function retireConnectionSecrets(
     ? (secrets.get(target.name, target.namespace) ?? (await client.get(target)))
     : undefined;
   for (const secret of new Set([...owned, ...(named ? [named] : [])])) {
-    if (isOwnedBy(secret, owner)) await deleteOnceUnneeded(client, secret);
+    if (isOwnedBy(secret, owner) && isCopyOfComposed(secret)) await disown(client, secret, owner);
+    else if (isOwnedBy(secret, owner)) await deleteOnceUnneeded(client, secret);
     else if (!controllerOf(secret) && isOriginal(secret, owner)) await disown(client, secret, owner);
   }
 }

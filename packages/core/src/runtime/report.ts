@@ -1,22 +1,16 @@
 import {
   type ConditionUpdate,
   digRecord,
+  failedReport,
   isConditionTrue,
   isRoutine,
-  type JsonObject,
   type KubeObject,
   messageOf,
-  notReady,
-  rootCausesFirst,
+  type Report,
   SYSTEM_CONDITIONS,
   sameJson,
-  summarize,
-  synced,
-  syncFailed,
-  syncPaused,
   timestamp,
   WAIT_CONDITIONS,
-  type Wait,
   waitingStatus,
 } from '@leafward/model';
 import { isStale } from '../client/errors.ts';
@@ -25,37 +19,7 @@ import { type StatusUpdate, writeStatus } from './controller.ts';
 import type { Turn } from './queue.ts';
 import type { Runtime } from './runtime.ts';
 
-/** What one reconcile of a claim or composite has to say. */
-export type Report = Readonly<{
-  conditions: readonly ConditionUpdate[];
-  waits: readonly Wait[];
-  /** The other status fields, if they are to be replaced. A custom condition that is not stated then goes too. */
-  fields?: JsonObject;
-  /** The outcome does not reflect the current spec yet. */
-  behind?: boolean;
-}>;
-
-const ownWait = ({ kind, metadata }: KubeObject, reason: Wait['reason'], message: string): Wait => ({
-  kind,
-  name: metadata.name,
-  reason,
-  message,
-});
-
-export const pausedReport = (object: KubeObject): Report => ({
-  conditions: [syncPaused()],
-  waits: [ownWait(object, 'Paused', 'paused by the annotation crossplane.io/paused')],
-});
-
-export const failedReport = (object: KubeObject, message: string): Report => ({
-  conditions: [syncFailed(message)],
-  waits: [ownWait(object, 'Error', message)],
-});
-
-export const deletingReport = (waits: readonly Wait[]): Report => ({
-  conditions: [synced(), notReady('Deleting', summarize(rootCausesFirst(waits)))],
-  waits,
-});
+export { deletingReport, failedReport, pausedReport, type Report } from '@leafward/model';
 
 /** A condition that came from a Composition: neither the controller's own, nor another manager's. */
 export const isCustomCondition = (object: KubeObject, type: string): boolean =>

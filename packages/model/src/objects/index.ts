@@ -15,6 +15,7 @@ export * from './mode.ts';
 export * from './object.ts';
 export * from './once.ts';
 export * from './ownership.ts';
+export * from './report.ts';
 export * from './resource-version.ts';
 export * from './secrets.ts';
 export * from './sequence.ts';

@@ -36,5 +36,8 @@ export const ownersWith = (object: Manifest, owner: Manifest): OwnerReference[] 
 export const isComposedOriginal = (object: Manifest): boolean =>
   annotationOf(object, ANNOTATION.composedAs) === keyOf(object);
 
+/** Of a composed resource, or of a connection Secret. Each records the name under which Leafward wrote it. */
 export const isCopyOfComposed = (object: Manifest): boolean =>
-  annotationOf(object, ANNOTATION.composedAs) !== undefined && !isComposedOriginal(object);
+  [ANNOTATION.composedAs, ANNOTATION.publishedAs].some(
+    (key) => ![undefined, keyOf(object)].includes(annotationOf(object, key)),
+  );

@@ -1,8 +1,10 @@
-import { type Client, managersOf, named } from '@leafward/core';
+import type { PublishedSecret } from '@leafward/composition';
+import { type Client, fieldsOfOthers, formerConnectionSecrets, managersOf, named } from '@leafward/core';
 import {
   conditionsOf,
   connectionSecretOf,
   controllerOf,
+  decodeSecret,
   describe,
   digString,
   isConditionTrue,
@@ -12,7 +14,7 @@ import {
   labelOf,
   SECRET,
 } from '@leafward/model';
-import type { Context } from './context.ts';
+import type { Context } from '../context.ts';
 
 /** By Secret, as it was last seen: the UID of the resource whose provider is known to have written it. */
 const writtenFor = new WeakMap<KubeObject, string>();
@@ -59,4 +61,19 @@ export async function connectionSecretFor(
   const message = `${describe(secret)} is not read for ${describe(resource)}, since nothing shows that it is that resource's. Give it an owner reference to the resource`;
   runtime.events.record(composite, 'Warning', 'ConnectionSecretNotRead', message);
   return undefined;
+}
+
+/** What the composite has published so far, under the name that it now gives or a former one. */
+export function publishedSecretOf(
+  { lookup, secrets }: Context,
+  composite: KubeObject,
+): PublishedSecret | undefined {
+  const target = connectionSecretOf(composite);
+  if (!target) return undefined;
+  const live = lookup.cached(secrets, target);
+  const object = live && isOwnedBy(live, composite) ? live : undefined;
+  const source = object ?? formerConnectionSecrets(secrets, composite)[0];
+  const others = source && fieldsOfOthers(source, 'data');
+  const details = decodeSecret(source);
+  return { object, details, othersKeys: Object.keys(details).filter((key) => others?.[`f:${key}`]) };
 }

@@ -12,9 +12,9 @@ import {
   UserError,
 } from '@leafward/model';
 import { FUNCTION, FUNCTION_REVISION } from '@leafward/model/api';
-import type { Context } from './context.ts';
-import { connectionSecretFor } from './resource-secret.ts';
+import type { Context } from '../context.ts';
 import { schemaOf } from './schemas.ts';
+import { connectionSecretFor } from './secrets.ts';
 
 const byPackage = byLabel('pkg.crossplane.io/package');
 

@@ -3,24 +3,18 @@ import {
   annotationOf,
   controllerOf,
   FINALIZER,
+  hasCurrentOwner,
   hasFinalizer,
-  inventoryOf,
   isComposedOriginal,
   isOwnedBy,
   type KubeObject,
-  keyOf,
   LABEL,
   labelOf,
+  type Manifest,
   type ObjectRef,
-  refKey,
   releaserId,
   sameKind,
 } from '@leafward/model';
-import pMap from 'p-map';
-import type { Lookup } from './lookup.ts';
-
-/** Requests under way for one composite, so that a huge one leaves room for the others. */
-export const REQUESTS_PER_COMPOSITE = 8;
 
 export type Children = Readonly<{
   owned: readonly KubeObject[];
@@ -35,7 +29,7 @@ export type Children = Readonly<{
 }>;
 
 /** The name at the top of the composite's tree, which labels everything in it. */
-export const rootNameOf = (composite: KubeObject): string =>
+export const rootNameOf = (composite: Manifest): string =>
   labelOf(composite, LABEL.composite) || composite.metadata.name;
 
 /** It carries the tree's label too, but nothing composed it. */
@@ -56,39 +50,36 @@ export function standingOf(
   return annotationOf(object, ANNOTATION.releasedBy) === releaserId(composite) ? 'released' : 'loose';
 }
 
-/** What looks composed by this composite, and is not among the known. */
-function unknownDependents(
-  lookup: Lookup,
+export type InventoryEntry = Readonly<{ ref: ObjectRef; object: KubeObject | undefined }>;
+
+/** Sorts what the inventory lists, and the `dependents` that name the composite as their owner. */
+export function classifyChildren(
   composite: KubeObject,
-  known: readonly KubeObject[],
-): KubeObject[] {
-  const uids = new Set(known.map(({ metadata }) => metadata.uid));
-  return lookup
-    .ownedBy(composite)
-    .filter((object) => annotationOf(object, ANNOTATION.resourceName))
-    .filter(({ metadata }) => !uids.has(metadata.uid) && uids.add(metadata.uid));
-}
-
-/** What Leafward composed for this composite and its inventory does not list, because someone replaced that. */
-export const unlistedChildren = (lookup: Lookup, composite: KubeObject, known: readonly KubeObject[]) =>
-  unknownDependents(lookup, composite, known).filter(isComposedOriginal);
-
-export async function observeChildren(lookup: Lookup, composite: KubeObject): Promise<Children> {
-  const refs = [...new Map(inventoryOf(composite).map((ref) => [refKey(ref), ref])).values()];
-  const found = await pMap(refs, (ref) => lookup.composed(ref), { concurrency: REQUESTS_PER_COMPOSITE });
+  inventory: readonly InventoryEntry[],
+  dependents: readonly KubeObject[],
+): Children {
   // Whoever may write a namespaced composite writes its inventory and labels, so it reaches no further.
   const { namespace } = composite.metadata;
-  const listed = found.flatMap((object) =>
+  const listed = inventory.flatMap(({ object }) =>
     object && (!namespace || object.metadata.namespace === namespace) ? [object] : [],
   );
-  const unknown = unknownDependents(lookup, composite, listed);
-  for (const object of unknown) lookup.note(keyOf(object));
-  const unlisted = unknown.filter(isComposedOriginal);
+  const seen = new Set(listed.map(({ metadata }) => metadata.uid));
+  const unlisted = dependents
+    .filter((object) => annotationOf(object, ANNOTATION.resourceName))
+    .filter(({ metadata }) => !seen.has(metadata.uid) && seen.add(metadata.uid));
+  const standing = (wanted: string) => listed.filter((object) => standingOf(object, composite) === wanted);
   return {
-    owned: [...listed.filter((object) => standingOf(object, composite) === 'owned'), ...unlisted],
-    loose: listed.filter((object) => standingOf(object, composite) === 'loose'),
-    foreign: listed.filter((object) => standingOf(object, composite) === 'foreign'),
-    strays: unknown.filter((object) => !isComposedOriginal(object)),
-    missing: refs.filter((_, index) => !found[index]),
+    // An original is unlisted if someone has replaced the inventory.
+    owned: [...standing('owned'), ...unlisted.filter(isComposedOriginal)],
+    loose: standing('loose'),
+    foreign: standing('foreign'),
+    strays: unlisted.filter((object) => !isComposedOriginal(object)),
+    missing: inventory.flatMap(({ ref, object }) => (object ? [] : [ref])),
   };
 }
+
+/** A backup tool drops owner references, and the garbage collector cannot follow one to a retired API version. */
+export const childrenToAdopt = (composite: KubeObject, { loose, owned }: Children): KubeObject[] => [
+  ...loose,
+  ...owned.filter((child) => !hasCurrentOwner(child, composite)),
+];

@@ -1,17 +1,13 @@
 import {
+  describeFault,
   type Edit,
   type EditEffect,
   effectOf,
+  renderFaults,
   withOwnSpec,
   withoutPruneRecords,
 } from '@leafward/composition';
-import {
-  type Composed,
-  type Failed,
-  objectsByName,
-  type Result,
-  type Surroundings,
-} from '@leafward/functions';
+import type { Composed, Failed, Surroundings } from '@leafward/functions';
 import {
   type ConnectionDetails,
   type JsonObject,
@@ -21,37 +17,15 @@ import {
   redact,
 } from '@leafward/model';
 import type { CompositionSpec } from '@leafward/model/api';
-import { annotationProblems } from '@leafward/model/api';
-import { declaredCycle, unknownDependencies } from '@leafward/teardown';
-import type { Context } from './context.ts';
-import { publishResults } from './publish.ts';
+import type { Context } from '../context.ts';
 import { surroundingsOf, withConnectionDetails } from './surroundings.ts';
 
-export type Rendered = Readonly<{
+export type Render = Readonly<{
   outcome: Composed | Failed;
   redact(message: string): string;
   /** Renders both sides of an edit with this render's other inputs. Undefined if either fails. */
   effectOf(edit: Edit): Promise<EditEffect | undefined>;
 }>;
-
-/** Faults that make a render unsafe to act on, although every step succeeded. */
-function faultOf(composed: Composed): string | undefined {
-  const objects = objectsByName(composed);
-  const problems = [...objects].flatMap(([name, object]) =>
-    annotationProblems(object).map((it) => `resource "${name}": ${it}`),
-  );
-  return problems.join('; ') || declaredCycle(objects, composed.order);
-}
-
-function warningsOf(composed: Composed): Result[] {
-  const expected = [...composed.skipped.keys(), ...Object.keys(composed.order)];
-  return unknownDependencies(objectsByName(composed), expected).map((message) => ({
-    severity: 'Warning',
-    reason: 'UnknownDependency',
-    message,
-    forClaim: false,
-  }));
-}
 
 const spellingsOf = (details: ConnectionDetails): string[] =>
   Object.values(details).flatMap((bytes) => [
@@ -73,13 +47,13 @@ function frozen(surroundings: Surroundings): Surroundings {
   };
 }
 
-/** Runs the Composition, and passes its results on as events. */
+/** Runs the Composition. No message in the outcome holds a secret value. */
 export async function render(
   context: Context,
   composite: KubeObject,
   children: readonly KubeObject[],
   composition: CompositionSpec,
-): Promise<Rendered> {
+): Promise<Render> {
   const request = {
     composite: await withConnectionDetails(context, composite, withoutPruneRecords(composite)),
     resources: await Promise.all(children.map((child) => withConnectionDetails(context, composite, child))),
@@ -90,15 +64,16 @@ export async function render(
   const conceal = (message: string) => redact(message, secrets.flatMap(spellingsOf));
   const surroundings = frozen(surroundingsOf(context, (values) => secrets.push(values)));
   const compose = (object: Manifest) =>
-    context.turn.releaseWorkerWhile(
+    context.attempt.releaseWorkerWhile(
       context.composer.compose({ ...request, composite: { ...request.composite, object } }, surroundings),
     );
   const composeWith = (spec: JsonObject) =>
     compose(withOwnSpec(context.definition, request.composite.object, spec));
   const composed = await compose(request.composite.object);
   const results = composed.results.map((result) => ({ ...result, message: conceal(result.message) }));
-  await publishResults(context, composite, [...results, ...(composed.ok ? warningsOf(composed) : [])]);
-  const fault = composed.ok ? faultOf(composed) : composed.message;
+  const fault = composed.ok
+    ? renderFaults(composed).map(describeFault).join('; ') || undefined
+    : composed.message;
   const conditions = composed.conditions.map((it) => ({ ...it, message: it.message && conceal(it.message) }));
   return {
     redact: conceal,
@@ -109,7 +84,7 @@ export async function render(
     },
     outcome:
       fault === undefined
-        ? { ...composed, conditions }
+        ? { ...composed, results, conditions }
         : { ok: false, message: conceal(fault), results, conditions },
   };
 }

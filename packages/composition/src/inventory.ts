@@ -1,55 +1,38 @@
 import {
   ANNOTATION,
   annotationOf,
-  describeRef,
   type KubeObject,
   keyOf,
   type ObjectRef,
   refKey,
   refOf,
-  sameKind,
 } from '@leafward/model';
 import type { Children } from './children.ts';
-import type { Target } from './targets.ts';
+import type { Write } from './plan.ts';
 
-/** True until everything that its inventory lists has come back too. */
-export function isRestored(composite: KubeObject): boolean {
+/** What a composite that comes from a backup lists, and has not come back yet. */
+export function awaitedFromBackup(composite: KubeObject, { missing }: Children): readonly ObjectRef[] {
   const uid = annotationOf(composite, ANNOTATION.uid);
-  return uid !== undefined && uid !== composite.metadata.uid;
-}
-
-/** A resource made now would be a second one, once the backup's own arrives. */
-export function holdBack(target: Target, awaited: readonly ObjectRef[]): Target {
-  const missing = target.live ? undefined : awaited.find((ref) => sameKind(ref, target.manifest));
-  if (!missing) return target;
-  const obstacle = `the composite comes from a backup, and ${describeRef(missing)} has not been restored yet. To make a new one instead, remove the annotation ${ANNOTATION.uid} from the composite`;
-  return { ...target, cache: undefined, obstacle };
+  return uid !== undefined && uid !== composite.metadata.uid ? missing : [];
 }
 
 export type InventoryInput = Readonly<{
   composite: KubeObject;
   children: Children;
-  targets: readonly Target[];
-  awaited: readonly ObjectRef[];
+  writes: readonly Write[];
   /** Crossplane sorts a pipeline's inventory, and keeps that of Resources mode in template order. */
   sorted: boolean;
 }>;
 
 /** Everything that exists or is about to. A resource stays listed until it is gone. */
-export function nextInventory({
-  composite,
-  children,
-  targets,
-  awaited,
-  sorted,
-}: InventoryInput): ObjectRef[] {
+export function nextInventory({ composite, children, writes, sorted }: InventoryInput): ObjectRef[] {
   // A name that turned out to be someone else's stays listed, or every pass would list it and try again.
   const foreign = new Set(children.foreign.map(keyOf));
-  const wanted = targets.flatMap(({ manifest, live, obstacle }) =>
+  const wanted = writes.flatMap(({ manifest, live, obstacle }) =>
     !obstacle || foreign.has(keyOf(manifest)) ? [refOf(manifest)] : live ? [refOf(live)] : [],
   );
   const refs = new Map<string, ObjectRef>();
-  for (const ref of [...wanted, ...children.owned.map(refOf), ...awaited]) {
+  for (const ref of [...wanted, ...children.owned.map(refOf), ...awaitedFromBackup(composite, children)]) {
     const { apiVersion, kind, name } = ref;
     if (!refs.has(refKey(ref)))
       refs.set(refKey(ref), composite.metadata.namespace ? { apiVersion, kind, name } : ref);

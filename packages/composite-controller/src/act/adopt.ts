@@ -9,7 +9,7 @@ import {
   refOf,
 } from '@leafward/model';
 import pMap from 'p-map';
-import { REQUESTS_PER_COMPOSITE } from './children.ts';
+import { REQUESTS_PER_COMPOSITE } from '../context.ts';
 
 /** Gives restored children back their owner reference, which a backup tool drops and a retired API version spoils. */
 export async function adopt(

@@ -20,9 +20,8 @@ import {
   usedBy,
 } from '@leafward/teardown';
 import { limitFunction } from 'p-limit';
-import { chainAbove } from '../ancestry.ts';
-import { REQUESTS_PER_COMPOSITE } from '../children.ts';
-import type { Context } from '../context.ts';
+import { type Context, REQUESTS_PER_COMPOSITE } from '../context.ts';
+import { chainAbove } from '../observe/relatives.ts';
 
 export const readerOf = ({ lookup }: Context): Read =>
   limitFunction((ref: ObjectRef) => lookup.composed(ref), { concurrency: REQUESTS_PER_COMPOSITE });

@@ -1,8 +1,8 @@
 import { removeInOrder } from '@leafward/core';
 import { isDeleting, type KubeObject, parseKey, readTree, type Wait } from '@leafward/model';
 import type { Link } from '@leafward/teardown';
-import type { Context } from './context.ts';
-import { readerOf, surroundingsOf, usageIndexOf } from './teardown/surroundings.ts';
+import type { Context } from '../context.ts';
+import { readerOf, surroundingsOf, usageIndexOf } from './dependents.ts';
 
 export type Removal = Readonly<{
   owner: KubeObject;
@@ -40,7 +40,3 @@ export async function removeWave(context: Context, removal: Removal): Promise<Wa
   }
   return waits;
 }
-
-/** A refusal or a fault ends with no event to say so, and is therefore tried again. */
-export const needsRetry = ({ reason, resource }: Wait): boolean =>
-  (reason === 'Refused' || reason === 'Error') && !resource?.includes('/');

@@ -1,0 +1,148 @@
+import {
+  type ComposePlan,
+  type ComposeResult,
+  type FailurePlan,
+  mergePatchBetween,
+  type Plan,
+  type SecretStep,
+  type TeardownPlan,
+} from '@leafward/composition';
+import {
+  disown,
+  isStale,
+  publishConnectionSecret,
+  removeFinalizer,
+  removeFormerConnectionSecrets,
+  retireConnectionSecrets,
+} from '@leafward/core';
+import {
+  claimRefOf,
+  connectionSecretOf,
+  FINALIZER,
+  type KubeObject,
+  keyOf,
+  messageOf,
+} from '@leafward/model';
+import { adopt } from './act/adopt.ts';
+import { removeWave } from './act/remove.ts';
+import { writeResources } from './act/write.ts';
+import type { Context } from './context.ts';
+import { servedObject } from './observe/relatives.ts';
+import type { Observation } from './observe.ts';
+
+/** What came of a plan. A part is absent if the plan had no such step. */
+export type Result = Partial<ComposeResult> &
+  Readonly<{
+    /** As it is after this reconcile's writes. */
+    composite: KubeObject;
+  }>;
+
+/** Results become events on the composite, and on its claim if they are meant for it. */
+async function recordResults(context: Context, { composite, results }: ComposePlan | FailurePlan) {
+  const { events } = context.runtime;
+  const claim = await servedObject(
+    context,
+    results.some(({ forClaim }) => forClaim) ? claimRefOf(composite) : undefined,
+  );
+  for (const { severity, step, reason = 'ComposeResources', message, forClaim } of results) {
+    const type = severity === 'Normal' ? 'Normal' : 'Warning';
+    events.record(composite, type, reason, step ? `Pipeline step "${step}": ${message}` : message);
+    if (forClaim && claim) events.record(claim, type, reason, message);
+  }
+}
+
+/** Stores finalizer, selection, inventory and records in one write, or in none. */
+async function store({ runtime }: Context, stored: KubeObject, wanted: KubeObject): Promise<KubeObject> {
+  const patch = mergePatchBetween(stored, wanted);
+  return Object.keys(patch).length > 0 ? runtime.client.mergePatch(stored, patch) : stored;
+}
+
+function prune(
+  context: Context,
+  owner: KubeObject,
+  plan: ComposePlan | FailurePlan,
+  written: ComposeResult['written'] = [],
+) {
+  const latest = new Map(written.flatMap(({ live }) => (live ? [[keyOf(live), live] as const] : [])));
+  const children = plan.children.map((child) => latest.get(keyOf(child)) ?? child);
+  return removeWave(context, {
+    owner,
+    children,
+    doomed: plan.prunes.map(({ object }) => object),
+    foreground: true,
+  });
+}
+
+/** A Secret that cannot be written does not stop the rest of the report. */
+async function writeSecret(
+  { runtime, secrets }: Context,
+  composite: KubeObject,
+  step: SecretStep,
+): Promise<Result['secret']> {
+  try {
+    if (step.action === 'publish') {
+      return {
+        publishedAt: await publishConnectionSecret(runtime, secrets, composite, step.target, step.details),
+      };
+    }
+    await (step.action === 'delete'
+      ? runtime.client.delete(step.secret)
+      : removeFormerConnectionSecrets(runtime, secrets, composite));
+    return {};
+  } catch (error) {
+    if (isStale(error)) throw error;
+    return { problem: messageOf(error) };
+  }
+}
+
+async function compose(context: Context, plan: ComposePlan, observed: Observation): Promise<Result> {
+  await recordResults(context, plan);
+  const composite = await store(context, observed.composite, plan.composite);
+  const written = await writeResources(context, plan, observed.redact);
+  const removalWaits = await prune(context, composite, plan, written);
+  const secret = await writeSecret(context, composite, plan.secret);
+  if (plan.renderAgainInMs) context.attempt.requeueAfter(plan.renderAgainInMs * (0.9 + Math.random() / 5));
+  return { composite, written, removalWaits, secret };
+}
+
+async function tearDown(
+  context: Context,
+  { disown: leaving, next }: TeardownPlan,
+  composite: KubeObject,
+): Promise<Result> {
+  const { runtime, secrets, definition } = context;
+  for (const child of leaving) await disown(runtime.client, child, composite);
+  if (next.action === 'removeChildren') {
+    return {
+      composite,
+      removalWaits: await removeWave(context, { ...next, owner: composite, doomed: next.children }),
+    };
+  }
+  if (next.action === 'removeFinalizer') {
+    if (definition.spec.scope === 'LegacyCluster') {
+      await retireConnectionSecrets(runtime, secrets, composite, connectionSecretOf(composite));
+    }
+    await removeFinalizer(runtime.client, composite, FINALIZER.composite);
+  }
+  return { composite };
+}
+
+export async function act(context: Context, plan: Plan, observed: Observation): Promise<Result> {
+  switch (plan.action) {
+    case 'wait':
+      return { composite: observed.composite };
+    case 'adopt':
+      // Their events bring the next reconcile.
+      await adopt(context.runtime.client, observed.composite, plan.children);
+      return { composite: observed.composite };
+    case 'compose':
+      return compose(context, plan, observed);
+    case 'reportFailure': {
+      await recordResults(context, plan);
+      const composite = await store(context, observed.composite, plan.composite);
+      return { composite, removalWaits: await prune(context, composite, plan) };
+    }
+    case 'tearDown':
+      return tearDown(context, plan, observed.composite);
+  }
+}

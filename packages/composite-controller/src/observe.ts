@@ -1,0 +1,123 @@
+import {
+  type Children,
+  childrenToAdopt,
+  lifecycleOf,
+  nestingProblem,
+  type Observed,
+  patchedBy,
+  prepareComposite,
+} from '@leafward/composition';
+import { finalizersWith, isCustomCondition } from '@leafward/core';
+import {
+  ANNOTATION,
+  annotationList,
+  conditionsOf,
+  FINALIZER,
+  isComposite,
+  isDeleting,
+  type KubeObject,
+  keyOf,
+  type Manifest,
+  NAMESPACE,
+  UserError,
+} from '@leafward/model';
+import { COMPOSITION_REVISION, select } from '@leafward/model/api';
+import type { Context } from './context.ts';
+import { catalogOf } from './observe/catalog.ts';
+import { observeDestinations } from './observe/destinations.ts';
+import { observeEdit } from './observe/edit.ts';
+import { chainAbove, observeChildren } from './observe/relatives.ts';
+import { render } from './observe/render.ts';
+import { publishedSecretOf } from './observe/secrets.ts';
+
+export type Observation = Observed &
+  Readonly<{
+    /** Takes the secret values that the render has seen out of a message. */
+    redact?(message: string): string;
+  }>;
+
+function terminatingNamespacesOf(
+  { lookup, namespaces }: Context,
+  root: KubeObject,
+  objects: readonly Manifest[],
+) {
+  const isTerminating = (name: string) => {
+    const namespace = lookup.cached(namespaces, { ...NAMESPACE, name });
+    return namespace && isDeleting(namespace);
+  };
+  const terminating = [...new Set(objects.flatMap(({ metadata }) => metadata.namespace ?? []))].filter(
+    isTerminating,
+  );
+  // What becomes of an object there depends on whether the root still has its claim.
+  if (terminating.length > 0) lookup.note(keyOf(root));
+  return new Set(terminating);
+}
+
+/** Selects the Composition, renders it, and looks up everything that the result refers to. */
+async function observeLive(
+  context: Context,
+  composite: KubeObject,
+  children: Children,
+): Promise<Observation> {
+  const { definition } = context;
+  const catalog = catalogOf(context);
+  const selection = select(definition, composite, catalog);
+  const { compositionName, revision } = selection;
+  if (!revision) return { stage: 'noRevision', composite, compositionName };
+  const ancestors = (await chainAbove(context, composite)).filter(isComposite);
+  const problem = nestingProblem(ancestors, compositionName);
+  if (problem) throw new UserError(problem);
+
+  const { spec } = COMPOSITION_REVISION.parse(revision);
+  const finalizers = finalizersWith(composite, FINALIZER.composite);
+  const prepared = prepareComposite(
+    { ...composite, metadata: { ...composite.metadata, finalizers } },
+    { isLegacy: definition.spec.scope === 'LegacyCluster', selection: selection.record, composition: spec },
+  );
+  const { outcome, redact, effectOf } = await render(context, prepared, children.owned, spec);
+  const root = ancestors.at(-1) ?? composite;
+  const common = { composite, definition, children, prepared, root, redact };
+  if (!outcome.ok) {
+    return {
+      ...common,
+      stage: 'renderFailed',
+      failed: outcome,
+      terminatingNamespaces: terminatingNamespacesOf(context, root, children.owned),
+      customConditions: conditionsOf(composite).flatMap(({ type }) =>
+        isCustomCondition(composite, type) ? [type] : [],
+      ),
+    };
+  }
+
+  const destinations = await observeDestinations(context, composite, children, outcome);
+  const edit = await observeEdit(context, composite, children, outcome, effectOf);
+  const secret = publishedSecretOf(context, patchedBy(prepared, outcome));
+  const inPlay = [
+    ...children.owned,
+    ...[...outcome.resources.values()].map(({ object }) => object),
+    secret?.object ?? [],
+  ].flat();
+  // The list is read from the Composition, since a composite may be pinned to a revision from before it.
+  const listed = annotationList(catalog.composition(compositionName) ?? revision, ANNOTATION.prune);
+  return {
+    ...common,
+    ...edit,
+    stage: 'rendered',
+    composed: outcome,
+    selection,
+    destinations,
+    secret,
+    terminatingNamespaces: terminatingNamespacesOf(context, root, inPlay),
+    prunable: context.prune === 'always' ? ['*'] : listed,
+  };
+}
+
+/** Reads what `decide` needs, and no more. A change to any of it brings the next reconcile. */
+export async function observe(context: Context, composite: KubeObject): Promise<Observation | undefined> {
+  const stage = lifecycleOf(composite);
+  if (stage !== 'live' && stage !== 'deleting') return stage && { stage, composite };
+  const children = await observeChildren(context.lookup, composite);
+  if (stage === 'deleting') return { stage, composite, children };
+  if (childrenToAdopt(composite, children).length > 0) return { stage: 'unadopted', composite, children };
+  return observeLive(context, composite, children);
+}

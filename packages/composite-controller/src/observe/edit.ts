@@ -1,0 +1,41 @@
+import { type Children, type Nested, pendingEdit, type Rendered, wantedKeysOf } from '@leafward/composition';
+import type { Composed } from '@leafward/functions';
+import {
+  ANNOTATION,
+  annotationOf,
+  claimRefOf,
+  controllerOf,
+  isClaim,
+  isComposite,
+  type KubeObject,
+  keyOf,
+  readChildren,
+} from '@leafward/model';
+import type { Context } from '../context.ts';
+import { servedObject } from './relatives.ts';
+import type { Render } from './render.ts';
+
+/** Also true under a composite that another shard runs, or Crossplane. */
+const isComposed = (object: KubeObject): boolean =>
+  controllerOf(object) !== undefined && annotationOf(object, ANNOTATION.resourceName) !== undefined;
+
+/** Finds out what a pending edit of the spec does. That takes two more renders, so only if a prune may hang on it. */
+export async function observeEdit(
+  context: Context,
+  composite: KubeObject,
+  { owned }: Children,
+  composed: Composed,
+  effectOf: Render['effectOf'],
+): Promise<Pick<Rendered, 'isNested' | 'nested' | 'effect'>> {
+  const { definition, lookup } = context;
+  const withComposite = async (child: KubeObject): Promise<Nested> => ({
+    child,
+    composite: isClaim(child) ? (await readChildren(child, (ref) => lookup.composed(ref)))[0] : child,
+  });
+  const nested = await Promise.all(owned.filter((it) => isClaim(it) || isComposite(it)).map(withComposite));
+  const isNested = isComposed((await servedObject(context, claimRefOf(composite))) ?? composite);
+  const wanted = wantedKeysOf(composed);
+  const matters = nested.length > 0 || owned.some((child) => !wanted.has(keyOf(child)));
+  const edit = matters ? pendingEdit({ definition, composite, isNested }) : undefined;
+  return { isNested, nested, effect: edit && (await effectOf(edit)) };
+}
