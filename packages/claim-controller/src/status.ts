@@ -1,11 +1,4 @@
-import {
-  deletingReport,
-  failedReport,
-  pausedReport,
-  type Report,
-  type StatusUpdate,
-  statusUpdateOf,
-} from '@leafward/core';
+import { type StatusUpdate, statusUpdateOf } from '@leafward/core';
 import {
   asComposite,
   available,
@@ -13,6 +6,8 @@ import {
   type Claim,
   type Composite,
   conditionOf,
+  deletingReport,
+  failedReport,
   filterEntries,
   isCaughtUp,
   isConditionTrue,
@@ -21,6 +16,8 @@ import {
   keyOf,
   messageOf,
   notReady,
+  pausedReport,
+  type Report,
   refKey,
   summarize,
   synced,

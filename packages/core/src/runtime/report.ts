@@ -1,11 +1,9 @@
 import {
   type ConditionUpdate,
   digRecord,
-  failedReport,
   isConditionTrue,
   isRoutine,
   type KubeObject,
-  messageOf,
   type Report,
   SYSTEM_CONDITIONS,
   sameJson,
@@ -13,13 +11,8 @@ import {
   WAIT_CONDITIONS,
   waitingStatus,
 } from '@leafward/model';
-import { isStale } from '../client/errors.ts';
 import { isOthersCondition, withOthersStatus } from '../client/shared-status.ts';
-import { type StatusUpdate, writeStatus } from './controller.ts';
-import type { Turn } from './queue.ts';
-import type { Runtime } from './runtime.ts';
-
-export { deletingReport, failedReport, pausedReport, type Report } from '@leafward/model';
+import type { StatusUpdate } from './controller.ts';
 
 /** A condition that came from a Composition: neither the controller's own, nor another manager's. */
 export const isCustomCondition = (object: KubeObject, type: string): boolean =>
@@ -44,22 +37,4 @@ export function statusUpdateOf(object: KubeObject, report: Report): StatusUpdate
   return { object, status, isProgress };
 }
 
-export const writeReport = (runtime: Runtime, turn: Turn, object: KubeObject, report: Report) =>
-  writeStatus(runtime, turn, statusUpdateOf(object, report));
-
 const PROGRESS_FIELDS = { conditions: undefined, blockers: undefined, observedGeneration: undefined };
-
-/** Shows a failure on the object, as a condition and an event. The caller still throws it, to be retried. */
-export async function reportFailure(
-  runtime: Runtime,
-  turn: Turn,
-  object: KubeObject | undefined,
-  eventReason: string,
-  error: unknown,
-): Promise<void> {
-  if (!object || isStale(error)) return;
-  const message = messageOf(error);
-  runtime.events.record(object, 'Warning', eventReason, message);
-  // If this fails too, the first error is the one to keep.
-  await writeReport(runtime, turn, object, failedReport(object, message)).catch(() => {});
-}
