@@ -120,6 +120,9 @@ importers:
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -438,12 +441,18 @@ importers:
       '@mongodb-js/saslprep':
         specifier: ^1.6.7
         version: 1.6.7
+      async-mutex:
+        specifier: ^0.5.0
+        version: 0.5.0
       pg:
         specifier: ^8.23.1
         version: 8.23.1
       quick-lru:
         specifier: ^7.3.0
         version: 7.3.0
+      rxjs:
+        specifier: ^7.8.2
+        version: 7.8.2
       undici:
         specifier: ^7.30.5
         version: 7.30.5

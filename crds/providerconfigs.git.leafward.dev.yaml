@@ -53,8 +53,14 @@ spec:
                   default: false
                   description: Lets a resource take over an existing thing that carries no ownership mark.
                   type: boolean
+                adoptFromClusters:
+                  description: Clusters that this one replaces. A resource takes over what its namesake marked there.
+                  type: array
+                  items:
+                    type: string
+                    pattern: ^([0-9a-f]{12}|legacy)$
                 clusterName:
-                  description: Becomes part of every ownership mark, for a service that several clusters share.
+                  description: Starts every ownership mark, so that people can tell whose a thing is.
                   type: string
                   pattern: ^[a-z0-9.-]{1,63}$
                 address:

@@ -41,6 +41,8 @@ spec:
                         type: string
                     owner:
                       type: string
+                    wantedOwner:
+                      type: string
                     service:
                       type: string
                     id:

@@ -112,7 +112,7 @@ test('the PostgreSQL example', async ({ rig }) => {
   await rig.kubectl('delete appdatabase orders');
   rig.referee.depends('database', 'role');
   await remove(rig, first.composite);
-  expect((await postgres.database(login.database)).datallowconn).toBe(false);
+  expect(await postgres.mayConnect(login.username, login.database)).toBe(false);
   await rig.provision(manifest);
   expect(await sql('TABLE orders')).toEqual([{ item: 'one' }]);
 });

@@ -149,6 +149,21 @@ test('drift in name, visibility and mark is repaired', async ({ rig }) => {
   expect(await gitea.repository(fullName)).toMatchObject({ id, description, private: true, archived: false });
 });
 
+test("a file goes with its archived repository, and one that a person made after a removal is not Leafward's", async ({
+  rig,
+}) => {
+  const { make, resource, fileSpec, fullName } = await withRepository(rig);
+  await remove(rig, await make('File', 'a', fileSpec('a')));
+  await gitea.write(fullName, 'a', 'by hand');
+  const again = await rig.apply(resource('File', 'a', fileSpec('a')));
+  await failure(rig, again, /Leafward did not make it/);
+
+  const file = await make('File', 'b', fileSpec('b'));
+  await gitea.api('PATCH', `/repos/${fullName}`, { archived: true });
+  await remove(rig, again, file);
+  expect([await gitea.read(fullName, 'a'), await gitea.read(fullName, 'b')]).toEqual(['by hand', 'text']);
+});
+
 test('names stay names', async ({ rig }) => {
   const { make, resource, fileSpec, fullName } = await withRepository(rig);
   const path = `it's "a b"?ref=x#%2e`;
@@ -180,7 +195,7 @@ test('the provider of docs/providers.md runs in a process of its own', async ({ 
     logFile: join(await rig.tempDir(), 'log'),
   });
   rig.defer(() => provider.stop());
-  const { make } = await use(rig, {
+  const { make, config } = await use(rig, {
     ...gitea,
     group: 'gitea.example.org',
     config: () => ({ address: gitea.config().address }),
@@ -189,8 +204,22 @@ test('the provider of docs/providers.md runs in a process of its own', async ({ 
     make('Organization', 'kept', { description: 'Ours' }),
     make('Organization', 'doomed', {}, { deletionPolicy: 'Delete' }),
   ]);
+  // It has no `archive`, so Archive retains, and the plan says so.
+  const name = `organization/${kept.metadata.name}`;
+  expect(await leafward(rig, `plan delete ${name}`)).toMatch(/retained/);
+  await remove(rig, kept);
+  expect(await leafward(rig, `restore ${name}`)).toContain('restored');
+  await rig.addFinalizer(kept, 'example.org/backup');
+  await rig.delete(kept);
+  await leafward(rig, `release ${name} --yes`);
+  await rig.removeFinalizer(kept, 'example.org/backup');
+  await leafward(rig, `restore ${name}`);
+
+  // Its ProviderConfig stays for as long as it is needed.
+  await rig.until(config, ({ metadata }) => metadata.finalizers?.length > 0);
+  await rig.delete(config);
   await remove(rig, kept, doomed);
-  // It has no `archive`, so Archive retains.
+  await rig.gone(config);
   expect((await tombstoneOf(rig, kept)).spec.outcome).toBe('Retained');
   expect((await gitea.api('GET', `/orgs/${kept.metadata.name}`)).description).toMatch(/^Ours \[leafward: /);
   expect(await gitea.api('GET', `/orgs/${doomed.metadata.name}`)).toBeUndefined();

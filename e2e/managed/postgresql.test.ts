@@ -2,6 +2,7 @@ import { afterAll, beforeAll } from 'vitest';
 import { expect, test } from '../rig/index.ts';
 import { startPostgres } from './services/postgres.ts';
 import {
+  asLegacy,
   everythingSaid,
   failure,
   leafward,
@@ -21,20 +22,20 @@ beforeAll(async () => {
 afterAll(() => postgres?.stop());
 
 /** A role with a database that holds one row. */
-async function shop(rig, make, options = {}, name = `${rig.id}-shop`) {
+async function shop(rig, make, options = {}, name = `${rig.id}-shop`, server = postgres) {
   const role = await make('Role', 'shop', { name }, { ...options, secret: 'login' });
   const database = await make('Database', 'shop', { name, ownerRef: { name: role.metadata.name } }, options);
   const login = async () => {
     const { username, password } = await secretOf(rig, 'login');
     return { user: username, password, database: name };
   };
-  await postgres.sql("CREATE TABLE orders AS SELECT 'one' AS item", [], await login());
+  await server.sql("CREATE TABLE orders AS SELECT 'one' AS item", [], await login());
   return {
     name,
     role,
     database,
     login,
-    orders: async (as) => postgres.sql('TABLE orders', [], as ?? (await login())),
+    orders: async (as) => server.sql('TABLE orders', [], as ?? (await login())),
   };
 }
 
@@ -46,7 +47,7 @@ test('Archive shuts everyone out, and restore brings the rows back', async ({ ri
   );
   await remove(rig, database);
   await expect(inside.query('SELECT 1')).rejects.toThrow();
-  await expect(orders()).rejects.toThrow('not currently accepting connections');
+  await expect(orders()).rejects.toThrow('permission denied for database');
   await remove(rig, role);
   await expect(elsewhere.query('SELECT 1')).rejects.toThrow();
   expect((await postgres.role(name)).rolcanlogin).toBe(false);
@@ -203,4 +204,139 @@ test('a connection Secret that moves takes the password along, and leaves no cop
   await rig.patch(role, { spec: { writeConnectionSecretToRef: { name: 'moved' } } });
   await rig.gone(old);
   expect((await secretOf(rig, 'moved')).password).toBe(password);
+});
+
+/** A role that Leafward did not make. From version 16 on, CREATEROLE gives no power over it. */
+async function stranger(server, name, more = '') {
+  await server.sql(`CREATE ROLE ${name} LOGIN PASSWORD 'secret' ${more}`);
+  return { user: name, password: 'secret' };
+}
+
+test("another role's session does not stall Archive, and restore gives its right back", async ({ rig }) => {
+  const { name, database } = await shop(rig, (await use(rig, postgres)).make);
+  const analyst = { ...(await stranger(postgres, rig.id)), database: name };
+  await postgres.sql(`GRANT CONNECT ON DATABASE "${name}" TO ${rig.id}`);
+  const sessions = await Promise.all([analyst, { database: name }].map(postgres.connect));
+  await remove(rig, database);
+  await expect(postgres.connect(analyst)).rejects.toThrow('permission denied');
+  if (postgres.version < 16) await expect(sessions[0].query('SELECT 1')).rejects.toThrow();
+  else
+    await rig.eventually(() => everythingSaid(rig).includes(`may not end the open sessions of ${rig.id};`));
+  // It may be a backup.
+  await sessions[1].query('SELECT 1');
+
+  await leafward(rig, `restore database.postgresql/${database.metadata.name}`);
+  await postgres.sql('SELECT 1', [], analyst);
+  await Promise.all(sessions.map((session) => session.end()));
+});
+
+test("Delete ends another role's session, or says what that takes and finishes when it can", async ({
+  rig,
+}) => {
+  const admin = await stranger(postgres, `${rig.id}_admin`, 'CREATEDB CREATEROLE');
+  const { make } = await use(rig, { ...postgres, credential: admin.password }, { username: admin.user });
+  const { name, database } = await shop(rig, make, { deletionPolicy: 'Delete' });
+  const analyst = { ...(await stranger(postgres, rig.id)), database: name };
+  await postgres.sql(`GRANT CONNECT ON DATABASE "${name}" TO ${rig.id}`);
+  const [, superuser] = await Promise.all([analyst, { database: name }].map(postgres.connect));
+  await rig.delete(database);
+  const message = await failure(rig, database, /sessions of root/);
+  expect(message.includes(`sessions of root, ${rig.id};`)).toBe(postgres.version >= 16);
+  await expect(postgres.connect(analyst)).rejects.toThrow('permission denied');
+
+  if (postgres.version >= 16) await postgres.sql(message.match(/GRANT .*/)[0]);
+  await superuser.end();
+  await rig.gone(database);
+  expect(await postgres.database(name)).toBeUndefined();
+});
+
+test("Leafward keeps no role's rights, and gives up those that 0.1.0 kept", async ({ rig }) => {
+  const { name, role, database } = await shop(rig, (await use(rig, postgres)).make);
+  const hasRights = async () =>
+    (await postgres.sql(`SELECT pg_has_role('leafward', $1, 'USAGE') AS has`, [name]))[0].has;
+  expect(await hasRights()).toBe(false);
+  await remove(rig, database);
+  expect(await hasRights()).toBe(false);
+
+  await asLegacy(rig, role, async (mark) => {
+    await postgres.sql(
+      `GRANT "${name}" TO CURRENT_USER; COMMENT ON ROLE "${name}" IS '[leafward: ${mark}]'`,
+      [],
+      { user: 'leafward', password: postgres.credential },
+    );
+    expect(await hasRights()).toBe(true);
+  });
+  expect(await hasRights()).toBe(false);
+});
+
+test('a server that refuses a SCRAM verifier, as Neon does, is sent the password', async ({ rig }) => {
+  const { make, gate } = await use(rig, postgres);
+  const message = (type, body) =>
+    Buffer.concat([Buffer.from(type), Buffer.from([0, 0, 0, body.length + 4]), Buffer.from(body)]);
+  const refusal =
+    'Received HTTP code 400 from control plane: {"error":"Neon only supports being given plaintext passwords"}';
+  const reply = Buffer.concat([message('E', `SERROR\0CXX000\0M${refusal}\0\0`), message('Z', 'I')]);
+  gate.intercept = (request) => (request.includes("PASSWORD 'SCRAM") ? reply : undefined);
+  const { login, orders } = await shop(rig, make);
+  expect(await orders()).toEqual([{ item: 'one' }]);
+  expect(everythingSaid(rig)).not.toContain((await login()).password);
+});
+
+/** For what concerns a whole server. */
+async function ownServer(rig) {
+  const server = await startPostgres();
+  rig.defer(() => server.stop());
+  return server;
+}
+
+test('the owner can use the schema public where it belongs to the administrators, as on Azure', async ({
+  rig,
+}) => {
+  const server = await ownServer(rig);
+  await server.sql(
+    'CREATE ROLE azure_pg_admin ROLE leafward; ALTER DATABASE template0 ALLOW_CONNECTIONS true',
+  );
+  await server.sql('ALTER SCHEMA public OWNER TO azure_pg_admin', [], { database: 'template0' });
+  const { orders } = await shop(rig, (await use(rig, server)).make, {}, undefined, server);
+  expect(await orders()).toEqual([{ item: 'one' }]);
+});
+
+test('pg_dumpall and pg_upgrade work with archived databases, also with those that 0.1.0 archived', async ({
+  rig,
+}) => {
+  const server = await ownServer(rig);
+  // A hosted server has no superuser, and is backed up by a role like this.
+  await server.sql('GRANT pg_read_all_data TO leafward');
+  const admin = { user: 'leafward', password: server.credential };
+  const old = { user: 'old', password: 'secret', database: 'old' };
+  for (const text of [
+    `CREATE ROLE old LOGIN PASSWORD 'secret'`,
+    'GRANT old TO CURRENT_USER',
+    'CREATE DATABASE old OWNER old',
+    'REVOKE ALL ON DATABASE old FROM PUBLIC',
+  ])
+    await server.sql(text, [], admin);
+  await server.sql(`CREATE TABLE orders AS SELECT 'archived long ago' AS item`, [], old);
+  await server.sql(
+    `COMMENT ON DATABASE old IS '[leafward: object/${rig.id}-old]'; ALTER DATABASE old ALLOW_CONNECTIONS false`,
+    [],
+    admin,
+  );
+  expect(await server.dumpAll()).not.toContain('archived long ago');
+
+  // No object and no Tombstone names it: the ProviderConfig is enough.
+  const { make, config } = await use(rig, server);
+  await rig.eventually(async () => (await server.database('old')).datallowconn);
+  await expect(server.connect(old)).rejects.toThrow('permission denied');
+  const { role, database, login } = await shop(rig, make, {}, undefined, server);
+  await server.sql(`INSERT INTO orders VALUES ('archived just now')`, [], await login());
+  await remove(rig, database, role);
+  for (const dump of [await server.dumpAll(), await server.dumpAll(admin.user, admin.password)])
+    expect(dump).toMatch(/archived long ago[\s\S]*archived just now/);
+
+  await rig.patch(config, { spec: { adoptFromClusters: ['legacy'] } });
+  const back = await make('Database', 'old', { name: 'old' });
+  expect(await server.sql('TABLE orders', [], old)).toEqual([{ item: 'archived long ago' }]);
+  await remove(rig, back);
+  expect(await server.checkUpgrade()).toContain('Clusters are compatible');
 });

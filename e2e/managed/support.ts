@@ -74,6 +74,21 @@ export async function poll(rig, object) {
   return rig.until(object, ({ status }) => status.lastRetry === request);
 }
 
+/** Puts an object's record back as 0.1.0 wrote it, has `setMark` do the same in the service, and lets it sync. */
+export async function asLegacy(rig, object, setMark) {
+  const annotate = (annotations) => rig.patch(object, { metadata: { annotations } });
+  await annotate({ 'crossplane.io/paused': 'true' });
+  const { metadata } = await rig.condition(object, 'Synced', 'False', 'ReconcilePaused');
+  const record = JSON.parse(metadata.annotations['leafward.dev/external']);
+  const owner = record.owner.replace(/@.*/, '');
+  await setMark(owner);
+  await annotate({
+    'leafward.dev/external': JSON.stringify({ ...record, owner }),
+    'crossplane.io/paused': null,
+  });
+  await rig.condition(object, 'Synced', 'True');
+}
+
 /** Runs the command, which must succeed, and gives what it printed. */
 export async function leafward(rig, args) {
   const { exitCode, stdout, stderr } = await rig.leafward(args);

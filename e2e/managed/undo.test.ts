@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
+import { ApiProxy } from '../faults/lab/proxy.ts';
 import { expect, test } from '../rig/index.ts';
 import { startVault } from './services/vault.ts';
 import { failure, leafward, remove, UNPROTECTED, use } from './support.ts';
@@ -52,7 +54,7 @@ test('restore --claim gives a released composite to another claim, and the marks
 
   await leafward(rig, `${give(`${rig.namespace}/store`)} --yes`);
   const markOf = async () => (await vault.metadata(`${rig.id}/first`)).custom_metadata['leafward.dev/owner'];
-  await rig.eventually(async () => expect(await markOf()).toBe(`claim/${rig.namespace}/store`));
+  await rig.eventually(async () => expect(await markOf()).toContain(`claim/${rig.namespace}/store@`));
   expect(await values()).toEqual(before);
 });
 
@@ -120,6 +122,45 @@ test('restore of a stuck composite gives it back to its living claim', async ({ 
   expect([second.metadata.uid, await values()]).toEqual([composed.second.metadata.uid, before]);
 });
 
+/** Runs a command, and kills it when it sends the request, which the API server then never gets. */
+async function killedAt(rig, args, request) {
+  const proxy = new ApiProxy();
+  rig.defer(() => proxy.close());
+  const admin = { user: 'admin', groups: ['system:masters'] };
+  const server = await proxy.start(rig.state, admin);
+  const kubeconfig = await rig.state.writeKubeconfig(join(await rig.tempDir(), 'config'), admin, server);
+  const command = rig.leafward(`${args} --kubeconfig ${kubeconfig}`);
+  proxy.intercept = (it, forward) =>
+    request.test(`${it.method} ${it.url}`) ? new Promise(() => command.kill('SIGKILL')) : forward(it);
+  expect((await command).signal).toBe('SIGKILL');
+}
+
+test.for([
+  ['while it pauses', /^PATCH .*\/apps\//],
+  ['after it has cut a resource loose', /^POST .*\/tombstones/],
+  ['before it has made the copy', /^POST .*\/xapps/],
+  ['before it resumes the claim', /^DELETE .*\/tombstones\/xapp/],
+])('restore, killed %s and run again, leaves nothing paused', async ([, request], { rig }) => {
+  const { api, gate, values } = await secretsApi(rig);
+  const { claim, composite, composed } = await rig.provision(api.claim('shop'));
+  const before = await values();
+  gate.down();
+  await rig.delete(composite);
+  await failure(rig, composed.first, /cannot reach/);
+  const restore = `restore xapp.${rig.group}/${composite.metadata.name} --yes`;
+  await killedAt(rig, restore, request);
+
+  const restoring = leafward(rig, restore);
+  await rig.gone(composite, composed.first);
+  gate.up();
+  expect(await restoring).not.toContain('too late');
+  await rig.condition(claim, 'Synced', 'True');
+  const copy = await rig.compositeOf(await rig.ready(claim));
+  for (const { metadata } of [await rig.get(claim), copy])
+    expect(Object.keys(metadata.annotations).filter((key) => key.endsWith('paused'))).toEqual([]);
+  expect(await values()).toEqual(before);
+});
+
 test('retry and restore report on each of more resources than get a watch of their own', async ({ rig }) => {
   const { resource, gate } = await use(rig, vault);
   const names = Array.from({ length: 18 }, (_, index) => `s${index}`);
@@ -131,7 +172,9 @@ test('retry and restore report on each of more resources than get a watch of the
   gate.down();
   await rig.delete(claim);
   for (const name of names) await failure(rig, composed[name], /cannot reach/);
-  const { stderr } = await rig.leafward(`retry xapp.${rig.group}/${composite.metadata.name}`);
+  // The claim went at once, and is found by what it left.
+  await rig.gone(claim);
+  const { stderr } = await rig.leafward(`retry app.${rig.group}/shop -n ${rig.namespace}`);
   for (const name of names) expect(stderr).toContain(`${rig.id}-${name}: cannot reach Vault`);
 
   gate.up();

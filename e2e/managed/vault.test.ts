@@ -99,7 +99,7 @@ test('versions that expire later count as live', async ({ rig }) => {
   expect(await vault.read(path)).toEqual({ k: 'theirs' });
   expect((await vault.metadata(path)).custom_metadata).toEqual({
     a: 'b',
-    'leafward.dev/owner': `object/${path}`,
+    'leafward.dev/owner': expect.stringMatching(`^object/${path}@`),
   });
   await remove(rig, secret);
   expect(await vault.read(path)).toBeUndefined();
@@ -214,10 +214,15 @@ test('Kubernetes auth logs in once, and again when its token is revoked', async 
 test("another server's answer is not taken for the thing being gone", async ({ rig }) => {
   const other = await startVault();
   rig.defer(() => other.stop());
-  const { make } = await use(rig, vault);
+  const { make, config } = await use(rig, vault);
   await use(rig, other, {}, `${rig.id}-other`);
   const secret = await make('KVSecret', 'a', { generate: ['token'] });
   const point = (name) => rig.patch(secret, { spec: { providerConfigRef: { name } } });
+
+  await use(rig, other);
+  await failure(rig, secret, /not found since the ProviderConfig was changed/);
+  await use(rig, vault, config.spec);
+  await rig.condition(secret, 'Synced', 'True');
 
   await point(`${rig.id}-other`);
   await failure(rig, secret, /not found since the ProviderConfig was changed/);

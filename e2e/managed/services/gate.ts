@@ -12,6 +12,8 @@ export class Gate {
   readonly #server = createServer((client) => this.#relay(client));
   #isDown = false;
   #fatal?: RegExp;
+  /** Gives the reply to a request that the service is not to see. */
+  intercept?: (request: string) => Buffer | undefined;
 
   private constructor(private readonly target: number) {}
 
@@ -68,6 +70,8 @@ export class Gate {
     client.on('data', (chunk) => {
       const text = chunk.toString();
       if (REQUEST.test(text)) this.requests.push(text);
+      const reply = this.intercept?.(text);
+      if (reply) return void client.write(reply);
       if (this.#fatal?.test(text)) [isFatal, this.#fatal] = [true, undefined];
       service.write(chunk);
     });

@@ -1,16 +1,18 @@
 import { randomUUID } from 'node:crypto';
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { Agent, fetch } from 'undici';
 import { hostFor, jsonApi } from './host.ts';
 
 /** The scopes that docs/managed.md gives. */
 const SCOPES = ['write:organization', 'write:repository', 'read:user'];
 
-const settings = (dir: string, port: number) => `
+const settings = (dir: string, port: number, protocol: string) => `
 WORK_PATH = ${dir}
 [server]
 HTTP_ADDR = 127.0.0.1
 HTTP_PORT = ${port}
+PROTOCOL = ${protocol}
+CERT_FILE = ${dir}/cert
+KEY_FILE = ${dir}/key
 DISABLE_SSH = true
 OFFLINE_MODE = true
 [database]
@@ -28,22 +30,31 @@ ENABLED = false
 LEVEL = warn
 `;
 
-export async function startGitea() {
+/** With `tls`, a certificate, its key and its authority, it speaks only HTTPS. */
+export async function startGitea(tls?) {
   const host = await hostFor({ name: 'gitea', conda: 'gitea' });
-  const address = `http://127.0.0.1:${host.port}`;
-  const file = join(host.dir, 'app.ini');
-  await host.run('touch', [file]);
-  await writeFile(file, settings(host.dir, host.port));
-  await host.start(['web', '--config', file], async () => (await fetch(`${address}/api/healthz`)).ok);
+  const protocol = tls ? 'https' : 'http';
+  const address = `${protocol}://127.0.0.1:${host.port}`;
+  const dispatcher = new Agent({ connect: { ca: tls?.ca } });
+  if (tls) await Promise.all([host.write('cert', tls.cert), host.write('key', tls.key)]);
+  const file = await host.write('app.ini', settings(host.dir, host.port, protocol));
+  await host.start(
+    ['web', '--config', file],
+    async () => (await fetch(`${address}/api/healthz`, { dispatcher })).ok,
+  );
 
   const password = randomUUID();
   const as = (name) =>
-    jsonApi(`${address}/api/v1`, { authorization: `Basic ${btoa(`${name}:${password}`)}` });
+    jsonApi(`${address}/api/v1`, { authorization: `Basic ${btoa(`${name}:${password}`)}` }, dispatcher);
   const tokenOf = async (name, scopes) =>
     (await as(name)('POST', `/users/${name}/tokens`, { name: randomUUID(), scopes })).sha1;
   const account = ['--username', 'boss', '--password', password, '--email', 'boss@example.org', '--admin'];
   await host.run('gitea', ['--config', file, 'admin', 'user', 'create', ...account]);
-  const api = jsonApi(`${address}/api/v1`, { authorization: `token ${await tokenOf('boss', ['all'])}` });
+  const api = jsonApi(
+    `${address}/api/v1`,
+    { authorization: `token ${await tokenOf('boss', ['all'])}` },
+    dispatcher,
+  );
   /** Makes an ordinary user, and gives their token. */
   const addUser = async (username) => {
     const email = `${username}@example.org`;

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { freePort } from '@leafward/local';
 import { hostFor, jsonApi } from './host.ts';
 
 /** The policy that docs/managed.md gives. */
@@ -8,7 +9,8 @@ path "secret/metadata/*" { capabilities = ["create", "read", "update", "delete"]
 path "secret/delete/*"   { capabilities = ["update"] }
 path "secret/undelete/*" { capabilities = ["update"] }`;
 
-export async function startVault() {
+/** With `tls`, a certificate and its key, it also listens on `tlsPort`. */
+export async function startVault(tls?) {
   const host = await hostFor({ name: 'vault', conda: 'vault' });
   const rootToken = randomUUID();
   const listen = `127.0.0.1:${host.port}`;
@@ -19,6 +21,20 @@ export async function startVault() {
     `-dev-root-token-id=${rootToken}`,
     `-dev-listen-address=${listen}`,
   ];
+  const tlsPort = tls && (await freePort());
+  if (tls) {
+    const [tls_cert_file, tls_key_file] = [
+      await host.write('cert', tls.cert),
+      await host.write('key', tls.key),
+    ];
+    const tcp = {
+      address: `127.0.0.1:${tlsPort}`,
+      cluster_address: `127.0.0.1:${await freePort()}`,
+      tls_cert_file,
+      tls_key_file,
+    };
+    flags.push(`-config=${await host.write('tls.json', JSON.stringify({ listener: [{ tcp }] }))}`);
+  }
   await host.start(['server', ...flags], () => api('GET', '/secret/config'));
   await api('PUT', '/sys/policies/acl/leafward', { policy: POLICY });
   const token = (await api('POST', '/auth/token/create', { policies: ['leafward'] })).auth.client_token;
@@ -26,6 +42,7 @@ export async function startVault() {
     ...host,
     api,
     rootToken,
+    tlsPort,
     group: 'vault.leafward.dev',
     credential: token,
     config: (port = host.port) => ({ address: `http://127.0.0.1:${port}` }),

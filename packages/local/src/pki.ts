@@ -35,13 +35,18 @@ export async function createAuthority(name: string): Promise<KeyPair> {
 }
 
 /** A client certificate, which with `serves` is also good for a server on loopback. */
-export async function issue(authority: KeyPair, { user, groups = [] }: Identity, serves = false) {
+export async function issue(
+  authority: KeyPair,
+  { user, groups = [] }: Identity,
+  serves = false,
+  host = 'localhost',
+) {
   const keys = await generateKeys();
   const der = createPrivateKey(authority.key).export({ type: 'pkcs8', format: 'der' });
   const { clientAuth, serverAuth } = x509.ExtendedKeyUsage;
   const loopback = new x509.SubjectAlternativeNameExtension([
     { type: 'ip', value: '127.0.0.1' },
-    { type: 'dns', value: 'localhost' },
+    { type: 'dns', value: host },
   ]);
   const cert = await x509.X509CertificateGenerator.create({
     subject: [...groups.map((group) => ({ O: [group] })), { CN: [user] }],

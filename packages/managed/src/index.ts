@@ -6,9 +6,17 @@ import { type DeletionPolicy, managedKindOptions } from './api/schema.ts';
 import { TOMBSTONE } from './api/tombstone.ts';
 import type { ManagedKind } from './provider.ts';
 import { managedKinds } from './providers/index.ts';
-import { type ControllerOptions, ManagedController } from './runtime/controller.ts';
+import type { ControllerOptions } from './runtime/context.ts';
+import { startResourceControllers } from './runtime/controller.ts';
 
-export { describePlace, type External, readableExternalOf } from './api/external.ts';
+export {
+  describePlace,
+  type External,
+  encodeExternal,
+  readableExternalOf,
+  wantedPlace,
+} from './api/external.ts';
+export { ownerNameOf } from './api/ownership.ts';
 export type { ProtectMode } from './api/policy.ts';
 export { type DeletionPolicy, secretKeyRef, secretRef } from './api/schema.ts';
 export { TOMBSTONE, tombstoneNameOf, writeTombstone } from './api/tombstone.ts';
@@ -44,5 +52,5 @@ export function startManagedControllers(
   options: ControllerOptions,
   served = managedKinds,
 ): void {
-  new ManagedController(runtime, served, options);
+  startResourceControllers(runtime, served, options);
 }

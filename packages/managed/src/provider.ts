@@ -22,6 +22,8 @@ export type Resource<Spec> = Readonly<{
   readSecret(ref: SecretRef): Promise<Record<string, string>>;
   /** A random secret, the same for one key throughout a reconcile. */
   generate(key: string): string;
+  /** Records a Warning event, for something that the operator should know and that stops nothing. */
+  warn(message: string): void;
 }>;
 
 export type Observed = Readonly<{
@@ -78,12 +80,15 @@ export type ProviderOptions<Config extends z.ZodObject, Session extends Closable
   injectedIdentity?: boolean;
   /** One session serves all resources of a ProviderConfig. `credential` gives the current value. */
   connect(config: z.output<Config>, credential: () => Promise<string>): Session | Promise<Session>;
+  /** Brings up to date what earlier versions left in the service. Runs for each ProviderConfig, at each start. */
+  migrate?(session: Session): Promise<void>;
 }>;
 
 export type Provider = Readonly<{
   group: string;
   configKind: CustomKind;
   connect(config: JsonObject, credential: () => Promise<string>): Promise<Closable>;
+  migrate?(session: Closable): Promise<void>;
 }>;
 
 export type ManagedKind = CustomKind &
@@ -102,6 +107,7 @@ export function defineProvider<Config extends z.ZodObject, Session extends Closa
     group,
     configKind: defineKind(providerConfigOptions(group, options.config, options.injectedIdentity)),
     connect: async (config, credential) => options.connect(options.config.parse(config), credential),
+    migrate: options.migrate,
   };
   return <Parameters extends z.ZodObject, Seen extends Observed>(
     definition: ResourceShape<Parameters> & Operations<Session, z.output<Parameters>, Seen>,

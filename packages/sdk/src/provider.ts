@@ -45,7 +45,7 @@ export async function startProvider(
   const configKinds = new Set(kinds.map(({ provider }) => provider.configKind));
   try {
     await install(runtime, [...kinds, ...configKinds, TOMBSTONE], []);
-    startManagedControllers(runtime, { protect, pollInterval }, kinds);
+    startManagedControllers(runtime, { protect, pollInterval, holdsConfigs: true }, kinds);
   } catch (error) {
     await runtime.stop();
     throw error;

@@ -19,14 +19,12 @@ export function addUndoCommands(program: CommandUnknownOpts): void {
       'Try a failed delete or sync again now: of a managed resource, or of those beneath an object.',
     )
     .addOption(timeoutOption())
-    .action(async (name, options) => (await import('@leafward/workflows/undo/retry')).retry(name, options));
+    .action(async (name, options) => (await import('../undo.ts')).runRetry(name, options));
 
   objectCommand(program, 'release')
     .description('Give up on the delete of a managed resource, leave the external thing, and record that.')
     .addOption(yesOption())
-    .action(async (name, options) =>
-      (await import('@leafward/workflows/undo/release')).release(name, options),
-    );
+    .action(async (name, options) => (await import('../undo.ts')).runRelease(name, options));
 
   objectCommand(program, 'restore')
     .description('Undo a delete, as far as it can be undone.')
@@ -35,7 +33,5 @@ export function addUndoCommands(program: CommandUnknownOpts): void {
     )
     .addOption(timeoutOption())
     .addOption(yesOption())
-    .action(async (name, options) =>
-      (await import('@leafward/workflows/undo/restore')).restore(name, options),
-    );
+    .action(async (name, options) => (await import('../undo.ts')).runRestore(name, options));
 }

@@ -3,8 +3,6 @@ import {
   annotationOf,
   digString,
   type JsonObject,
-  LABEL,
-  labelOf,
   type Manifest,
   sameJson,
   sha256,
@@ -18,7 +16,10 @@ export const external = z.object({
   name: z.string(),
   /** The values of the kind's `locatedBy` fields. */
   location: stringMap,
+  /** The ownership mark that the thing carries. */
   owner: z.string(),
+  /** The mark that it should carry, if that is another. */
+  wantedOwner: z.string().optional(),
   /** A digest of the ProviderConfig through which it was last reached. */
   service: z.string().optional(),
   /** Absent until the thing was seen to exist. */
@@ -83,22 +84,14 @@ export function describePlace({ name, location }: Place): string {
   return `${JSON.stringify(name)}${fields.length > 0 ? ` (${fields.join(', ')})` : ''}`;
 }
 
-/** Made of names, not UIDs, so that it holds for a claim that is applied again or restored from a backup. */
-export function ownerMarkOf(object: Manifest, clusterName?: string): string {
-  const claim = labelOf(object, LABEL.claimName);
-  const namespace = labelOf(object, LABEL.claimNamespace);
-  const composite = labelOf(object, LABEL.composite);
-  const unclaimed = composite ? `composite/${composite}` : `object/${object.metadata.name}`;
-  const owner = claim && namespace ? `claim/${namespace}/${claim}` : unclaimed;
-  return clusterName ? `${clusterName}:${owner}` : owner;
-}
-
 export const serviceDigestOf = (configName: string, config: JsonObject): string =>
-  sha256(JSON.stringify([configName, { ...config, credentials: undefined }])).slice(0, 12);
+  sha256(
+    JSON.stringify([configName, { ...config, credentials: undefined, adoptFromClusters: undefined }]),
+  ).slice(0, 12);
 
 /** Another server's "not found" says nothing about the thing, which would be left behind unrecorded. */
-export function assertSameService(recorded: External | undefined, service: string | undefined): void {
-  if (!recorded?.id || !recorded.service || recorded.service === service) return;
+export function assertSameService(recorded: External | undefined, digests: readonly string[]): void {
+  if (!recorded?.id || !recorded.service || digests.includes(recorded.service)) return;
   throw new UserError(
     `spec.providerConfigRef: ${describePlace(recorded)} is not found since the ProviderConfig was changed or exchanged; undo that, or give the thing up with: leafward release`,
   );

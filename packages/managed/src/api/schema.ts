@@ -100,11 +100,15 @@ const sharedConfig = (injectedIdentity = false) =>
       .boolean()
       .default(false)
       .describe('Lets a resource take over an existing thing that carries no ownership mark.'),
+    adoptFromClusters: z
+      .array(z.string().regex(/^([0-9a-f]{12}|legacy)$/, 'expected the cluster ID in a mark, or "legacy"'))
+      .optional()
+      .describe('Clusters that this one replaces. A resource takes over what its namesake marked there.'),
     clusterName: z
       .string()
       .regex(/^[a-z0-9.-]{1,63}$/)
       .optional()
-      .describe('Becomes part of every ownership mark, for a service that several clusters share.'),
+      .describe('Starts every ownership mark, so that people can tell whose a thing is.'),
   });
 
 /** The fields that every provider's ProviderConfig has. */

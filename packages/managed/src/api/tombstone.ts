@@ -10,7 +10,7 @@ import {
 } from '@leafward/model';
 import { anyObject, defineKind, stringMap, typeRef } from '@leafward/model/api';
 import * as z from 'zod';
-import { external, readableExternalOf } from './external.ts';
+import { type External, external, readableExternalOf } from './external.ts';
 
 const outcome = z.enum(['Archived', 'Retained', 'Released']);
 export type Outcome = z.output<typeof outcome>;
@@ -58,7 +58,7 @@ export function tombstoneNameOf({ kind, metadata }: KubeObject): string {
 }
 
 /** A spec only refers to Secrets, and the status is left out, so no secret value gets in. */
-function tombstoneOf(object: KubeObject, outcome: Outcome): Manifest {
+function tombstoneOf(object: KubeObject, outcome: Outcome, thing: External | undefined): Manifest {
   const { apiVersion, kind, metadata, spec } = object;
   return {
     apiVersion: TOMBSTONE.apiVersion,
@@ -69,7 +69,7 @@ function tombstoneOf(object: KubeObject, outcome: Outcome): Manifest {
     },
     spec: {
       outcome,
-      external: readableExternalOf(object),
+      external: thing,
       resource: {
         apiVersion,
         kind,
@@ -93,8 +93,9 @@ export async function writeTombstone(
   object: KubeObject,
   outcome: Outcome,
   live: KubeObject | undefined,
+  thing = readableExternalOf(object),
 ): Promise<KubeObject> {
-  const wanted = tombstoneOf(object, outcome);
+  const wanted = tombstoneOf(object, outcome, thing);
   if (!live) return client.create(wanted);
   if (sameJson(live.spec, wanted.spec)) return live;
   return client.jsonPatch(live, [{ op: 'replace', path: '/spec', value: wanted.spec }]);

@@ -1,10 +1,12 @@
-import type { Cache, Indexer } from '@leafward/core';
+import type { Cache, Indexer, Watches } from '@leafward/core';
 import {
   controllerOf,
   describe,
   dig,
   digRecord,
   digString,
+  FINALIZER,
+  hasFinalizer,
   hasLabels,
   isConditionTrue,
   isDeleting,
@@ -14,11 +16,11 @@ import {
   type Manifest,
   sameKind,
   UserError,
+  type Wait,
   waitOn,
 } from '@leafward/model';
 import { selector } from '../api/schema.ts';
 import type { ManagedKind, Reference } from '../provider.ts';
-import { type Run, Waiting } from './run.ts';
 
 export const parametersOf = (object: Manifest): JsonObject => digRecord(object, 'spec', 'forProvider') ?? {};
 
@@ -30,14 +32,34 @@ const byReference: Indexer = (object) =>
     field.endsWith('Ref') ? [`${field.slice(0, -3)}=${digString(value, 'name')}`] : [],
   );
 
-/** The resources that refer to this one. */
-export function referrersOf(caches: ReadonlyMap<ManagedKind, Cache>, target: KubeObject): KubeObject[] {
-  return [...caches].flatMap(([{ shape }, cache]) =>
-    Object.entries(shape.references ?? {})
-      .filter(([, { to }]) => sameKind(to, target))
-      .flatMap(([field]) => cache.find(byReference, `${field}=${target.metadata.name}`)),
+/** A selector that has not chosen yet is found under its field. */
+const byOpenSelector: Indexer = (object) => {
+  const parameters = parametersOf(object);
+  const fields = Object.keys(parameters).flatMap((key) => key.match(/^(.+)Selector$/)?.[1] ?? []);
+  return fields.filter((field) => !parameters[field] && !parameters[`${field}Ref`]);
+};
+
+type Caches = ReadonlyMap<ManagedKind, Cache>;
+
+/** The reference fields that can name an object of this kind. */
+const fieldsTo = (caches: Caches, target: KubeObject) =>
+  [...caches].flatMap(([{ shape }, cache]) =>
+    Object.entries(shape.references ?? {}).flatMap(([field, { to }]) =>
+      sameKind(to, target) ? { cache, field } : [],
+    ),
   );
-}
+
+/** The resources that refer to this one. */
+export const referrersOf = (caches: Caches, target: KubeObject): KubeObject[] =>
+  fieldsTo(caches, target).flatMap(({ cache, field }) =>
+    cache.find(byReference, `${field}=${target.metadata.name}`),
+  );
+
+/** The resources that wait for a match of their selector, and would choose this one. */
+export const selectorsOf = (caches: Caches, target: KubeObject): KubeObject[] =>
+  fieldsTo(caches, target).flatMap(({ cache, field }) =>
+    cache.find(byOpenSelector, field).filter((object) => selects(object, field, target)),
+  );
 
 /** The objects that this one refers to, by kind and name. */
 export const targetsOf = (kind: ManagedKind, object: Manifest) =>
@@ -54,55 +76,73 @@ function selects(object: KubeObject, field: string, candidate: KubeObject): bool
   return (sibling || !matchControllerRef) && hasLabels(candidate, matchLabels) && !isDeleting(candidate);
 }
 
-export const mayReferTo = (kind: ManagedKind, object: KubeObject, target: KubeObject): boolean =>
-  Object.entries(kind.shape.references ?? {}).some(
-    ([field, { to }]) =>
-      sameKind(to, target) &&
-      (digString(parametersOf(object), `${field}Ref`, 'name') === target.metadata.name ||
-        selects(object, field, target)),
-  );
+/** For each reference field: the resource that it names, or those that its selector matches. */
+export type Candidates = Readonly<Record<string, readonly KubeObject[]>>;
 
-function select(candidates: Cache, object: KubeObject, field: string): KubeObject | undefined {
-  const pool = dig(parametersOf(object), `${field}Selector`, 'matchControllerRef')
-    ? candidates.find(byController, controllerOf(object)?.uid ?? 'none')
-    : candidates.list();
-  const matches = pool.filter((candidate) => selects(object, field, candidate));
-  if (matches.length <= 1) return matches[0];
-  // Taking the first would let whoever can create a match redirect the resource.
-  throw new UserError(
-    `spec.forProvider.${field}Selector matches more than one: ${listSome(matches.map(describe))}`,
-  );
+export async function candidatesOf(
+  watches: Watches,
+  kind: ManagedKind,
+  object: KubeObject,
+): Promise<Candidates> {
+  const parameters = parametersOf(object);
+  const candidates: Record<string, KubeObject[]> = {};
+  for (const [field, { to }] of Object.entries(kind.shape.references ?? {})) {
+    const cache = await watches.synced(to);
+    const name = digString(parameters, `${field}Ref`, 'name');
+    if (name) candidates[field] = [cache.get(name) ?? []].flat();
+    else if (parameters[`${field}Selector`]) {
+      const pool = dig(parameters, `${field}Selector`, 'matchControllerRef')
+        ? cache.find(byController, controllerOf(object)?.uid ?? 'none')
+        : cache.list();
+      candidates[field] = pool.filter((candidate) => selects(object, field, candidate));
+    }
+  }
+  return candidates;
 }
 
-async function targetOf(run: Run, field: string, { to, required }: Reference) {
-  const parameters = parametersOf(run.object);
-  const name = digString(parameters, `${field}Ref`, 'name');
-  if (!name && !parameters[`${field}Selector`]) {
-    if (!required) return undefined;
-    throw new UserError(`spec.forProvider: one of ${field}, ${field}Ref and ${field}Selector is required`);
-  }
-  const candidates = await run.watches.synced(to);
-  const target = name ? candidates.get(name) : select(candidates, run.object, field);
+function waitFor(
+  object: KubeObject,
+  field: string,
+  { to }: Reference,
+  target: KubeObject | undefined,
+): Wait | undefined {
+  const name = digString(parametersOf(object), `${field}Ref`, 'name');
   if (!target) {
     const message = name ? 'does not exist' : `none matches spec.forProvider.${field}Selector`;
-    throw new Waiting([{ kind: to.kind, name, reason: 'NotReady', message }]);
+    return { kind: to.kind, name, reason: 'NotReady', message };
   }
   // One that is being deleted waits for those that already refer to it, and takes no new ones.
-  const usable = isDeleting(target) ? !!name && run.hasFinalizer : isConditionTrue(target, 'Ready');
-  if (!usable) throw new Waiting([{ ...waitOn(target, 'NotReady', 'is not ready'), resource: undefined }]);
-  return target;
+  const usable = isDeleting(target)
+    ? hasFinalizer(object, FINALIZER.managed)
+    : isConditionTrue(target, 'Ready');
+  return usable ? undefined : { ...waitOn(target, 'NotReady', 'is not ready'), resource: undefined };
 }
 
 /** The values of the reference fields, and the `…Ref` that each selector chose, to be written into the spec. */
-export async function resolveReferences(run: Run): Promise<{ values: JsonObject; chosen: JsonObject }> {
-  const parameters = parametersOf(run.object);
+export type Resolved = Readonly<{ values: JsonObject; chosen: JsonObject }>;
+
+export function resolveReferences(kind: ManagedKind, object: KubeObject, candidates: Candidates) {
+  const parameters = parametersOf(object);
   const values: JsonObject = {};
   const chosen: JsonObject = {};
-  for (const [field, reference] of Object.entries(run.kind.shape.references ?? {})) {
-    const target = digString(parameters, field) ? undefined : await targetOf(run, field, reference);
-    if (!target) continue;
+  const waits: Wait[] = [];
+  for (const [field, reference] of Object.entries(kind.shape.references ?? {})) {
+    const matches = candidates[field];
+    if (digString(parameters, field) || (!matches && !reference.required)) continue;
+    if (!matches) {
+      throw new UserError(`spec.forProvider: one of ${field}, ${field}Ref and ${field}Selector is required`);
+    }
+    // Taking the first would let whoever can create a match redirect the resource.
+    if (matches.length > 1) {
+      throw new UserError(
+        `spec.forProvider.${field}Selector matches more than one: ${listSome(matches.map(describe))}`,
+      );
+    }
+    const [target] = matches;
+    const wait = waitFor(object, field, reference, target);
+    if (wait) waits.push(wait);
     values[field] = digString(target, 'status', 'atProvider', reference.value);
-    if (!parameters[`${field}Ref`]) chosen[`${field}Ref`] = { name: target.metadata.name };
+    if (!parameters[`${field}Ref`]) chosen[`${field}Ref`] = { name: target?.metadata.name };
   }
-  return { values, chosen };
+  return { values, chosen, waits };
 }

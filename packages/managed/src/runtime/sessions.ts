@@ -11,23 +11,31 @@ import {
   sameJson,
   UserError,
 } from '@leafward/model';
+import { Subject } from 'rxjs';
+import { serviceDigestOf } from '../api/external.ts';
 import { type ConfigSpec, configSpec } from '../api/schema.ts';
 import type { Closable, Provider } from '../provider.ts';
 import { textsOf } from './secrets.ts';
 
 const SERVICE_ACCOUNT_TOKEN = '/var/run/secrets/kubernetes.io/serviceaccount/token';
 
-export type Connection = Readonly<{ session: Closable; config: ConfigSpec; credential(): Promise<string> }>;
+export type Connection = Readonly<{
+  session: Closable;
+  config: ConfigSpec;
+  /** The digest of the ProviderConfig, and the one that 0.1.0 recorded, which left out the provider's fields. */
+  digests: readonly [string, string];
+  credential(): Promise<string>;
+}>;
 type Entry = Readonly<{ version: string; connection: Promise<Connection>; close(): Promise<void> }>;
 
 /** One session for each ProviderConfig in use, opened when a resource first needs it. */
 export class Sessions {
   readonly #entries = new Map<string, Entry>();
 
-  constructor(
-    private readonly runtime: Runtime,
-    private readonly onCredentialsChanged: (config: KubeObject) => void,
-  ) {
+  /** A ProviderConfig, when the Secret that its session reads has changed. */
+  readonly credentialsChanged$ = new Subject<KubeObject>();
+
+  constructor(private readonly runtime: Runtime) {
     runtime.onStop(() => Promise.all([...this.#entries.values()].map((entry) => entry.close())));
   }
 
@@ -35,25 +43,29 @@ export class Sessions {
     const version = `${config.metadata.uid} ${config.metadata.generation}`;
     const known = this.#entries.get(keyOf(config));
     if (known?.version === version) return known.connection;
-    this.drop(config);
+    this.drop(keyOf(config));
     const entry = this.#start(provider, config, version);
     this.#entries.set(keyOf(config), entry);
-    entry.connection.catch(() => this.#entries.get(keyOf(config)) === entry && this.drop(config));
+    entry.connection.catch(() => this.#entries.get(keyOf(config)) === entry && this.drop(keyOf(config)));
     return entry.connection;
   }
 
-  drop(config: KubeObject): void {
-    void this.#entries.get(keyOf(config))?.close();
-    this.#entries.delete(keyOf(config));
+  drop(key: string): void {
+    void this.#entries.get(key)?.close();
+    this.#entries.delete(key);
   }
 
   #start(provider: Provider, object: KubeObject, version: string): Entry {
-    const spec = digRecord(object, 'spec') ?? {};
+    const spec = digRecord(provider.configKind.parse(object), 'spec') ?? {};
     const config = configSpec.parse(spec);
+    const digests = [
+      serviceDigestOf(object.metadata.name, spec),
+      serviceDigestOf(object.metadata.name, config),
+    ] as const;
     const watches = this.runtime.caches.open();
     watches.changes$.subscribe(({ object: secret, previous, deleted, initial }) => {
       const isRelabelled = previous && !deleted && sameJson(previous.data, secret.data);
-      if (!initial && !isRelabelled) this.onCredentialsChanged(object);
+      if (!initial && !isRelabelled) this.credentialsChanged$.next(object);
     });
 
     const read = async (): Promise<string> => {
@@ -78,8 +90,8 @@ export class Sessions {
       );
 
     const connection = provider
-      .connect(spec, credential)
-      .then((session) => ({ session, config, credential }));
+      .connect(digRecord(object, 'spec') ?? {}, credential)
+      .then((session) => ({ session, config, digests, credential }));
     const close = async () => {
       watches.close();
       await connection

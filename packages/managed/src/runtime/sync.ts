@@ -14,6 +14,7 @@ import {
   describe,
   digRecord,
   FINALIZER,
+  hasFinalizer,
   isDeleting,
   type JsonObject,
   type KubeObject,
@@ -28,42 +29,43 @@ import {
   type External,
   encodeExternal,
   externalOf,
-  ownerMarkOf,
   readableExternalOf,
   samePlace,
-  serviceDigestOf,
   wantedPlace,
 } from '../api/external.ts';
-import { configNameOf } from '../api/policy.ts';
+import { isOurs, markFor, wantedMarkIn, withWantedMark } from '../api/ownership.ts';
+import { TOMBSTONE } from '../api/tombstone.ts';
 import type { Observed } from '../provider.ts';
-import { decideSync, isOurs } from './decide.ts';
-import { parametersOf, resolveReferences } from './references.ts';
+import { decideSync, type Refusal } from './decide.ts';
+import { rivalOf } from './observe.ts';
+import { parametersOf, type Resolved } from './references.ts';
 import type { Run } from './run.ts';
 import type { Connection } from './sessions.ts';
-import { clearTombstones } from './tombstones.ts';
+import { clearTombstones, tombstonesOf } from './tombstones.ts';
 
-type Resolved = Awaited<ReturnType<typeof resolveReferences>>;
+type Synced = Readonly<{ seen: Observed }>;
 
 /** Makes the external thing match the object, and returns it as it then is. */
-export async function sync(run: Run): Promise<Observed> {
-  const resolved = await resolveReferences(run);
+export async function sync(run: Run, resolved: Resolved): Promise<Synced | Refusal> {
   const connection = await run.connect();
-  const { object, kind } = run;
+  const { object, kind, provenance } = run;
   const spec = { ...digRecord(kind.parse(object), 'spec', 'forProvider'), ...resolved.values };
   const wanted: External = {
     ...wantedPlace(kind.shape, object, spec),
-    owner: ownerMarkOf(object, connection.config.clusterName),
-    service: serviceDigestOf(configNameOf(object), connection.config),
+    owner: markFor(object, provenance, externalOf(object), connection.config.clusterName),
+    service: connection.digests[0],
   };
   const recorded = await unlessMoved(run, connection, wanted);
-  const seen = await run.exclusively(wanted, () => converge(run, connection, resolved, wanted, recorded));
-  await publish(run, seen);
-  await clearTombstones(run, { ...wanted, id: seen.id });
-  return seen;
+  const outcome = await run.exclusively(wanted, () => converge(run, connection, resolved, wanted, recorded));
+  if ('seen' in outcome) {
+    await publish(run, outcome.seen);
+    await clearTombstones(run, { ...wanted, id: outcome.seen.id });
+  }
+  return outcome;
 }
 
 /** The record, if it is of the wanted place. An edit may move a resource only while it leaves nothing behind. */
-async function unlessMoved(run: Run, { session }: Connection, wanted: External) {
+async function unlessMoved(run: Run, { session, digests }: Connection, wanted: External) {
   const recorded = externalOf(run.object);
   if (!recorded || samePlace(recorded, wanted)) return recorded;
   const resource = { ...(await run.resource(recorded)), deleting: true };
@@ -73,47 +75,53 @@ async function unlessMoved(run: Run, { session }: Connection, wanted: External) 
       `it stands for ${describePlace(recorded)} and cannot become ${describePlace(wanted)}; undo the edit, or make a new object`,
     );
   }
-  if (!left) assertSameService(recorded, wanted.service);
+  if (!left) assertSameService(recorded, digests);
   if (!left && recorded.id) await run.kind.operations.confirmAbsent?.(session, resource);
   return undefined;
 }
 
 async function converge(
   run: Run,
-  { session, config }: Connection,
+  { session, config, digests }: Connection,
   { values, chosen }: Resolved,
   wanted: External,
   known: External | undefined,
-): Promise<Observed> {
-  const { operations } = run.kind;
-  const rival = await run.rival(wanted);
-  if (rival) await giveWayOrRefuse(run, rival, wanted);
+): Promise<Synced | Refusal> {
+  const { kind, object } = run;
+  const { operations } = kind;
+  const rival = rivalOf(run.context, kind, object, wanted);
+  if (rival) return giveWayOrRefuse(run, rival, wanted);
+  const facts = {
+    ...config,
+    wanted,
+    namespace: run.provenance.namespace,
+    isFromBackup: !digRecord(object, 'status', 'atProvider') && !annotationOf(object, ANNOTATION.restored),
+    tombstones: (await tombstonesOf(run, wanted)).map((tombstone) => ({
+      external: TOMBSTONE.parse(tombstone).spec.external,
+      createdAt: tombstone.metadata.creationTimestamp,
+    })),
+    canUnarchive: operations.unarchive !== undefined,
+    allows: (action: string) => managementAllows(object, action),
+  };
 
   const tried = new Set<string>();
   for (let recorded = known; ; ) {
     const resource = await run.resource({ ...wanted, id: recorded?.id }, values);
     const seen = await operations.observe(session, resource);
-    if (!seen) assertSameService(recorded, wanted.service);
-    const step = decideSync({
-      wanted,
-      recorded,
-      seen,
-      adoptUnmarked: config.adoptUnmarked,
-      canUnarchive: operations.unarchive !== undefined,
-      allows: (action) => managementAllows(run.object, action),
-    });
-    if (typeof step === 'object') throw new UserError(step.refusal);
+    if (!seen) assertSameService(recorded, digests);
+    const step = decideSync({ ...facts, recorded, seen });
+    if (typeof step === 'object') return step;
 
     // The record comes before every side effect. Its write fails if the object has been deleted meanwhile.
     const id = seen?.id ?? recorded?.id;
     if (seen && recorded?.id && recorded.id !== id) {
       const message = `${describePlace(wanted)} had disappeared; this is a new one, without its data`;
-      run.runtime.events.record(run.object, 'Warning', 'ExternalResourceReplaced', message);
+      run.warn('ExternalResourceReplaced', message);
     }
-    recorded = { ...wanted, id, owner: seen?.owner ?? wanted.owner };
+    recorded = withWantedMark({ ...wanted, id, owner: seen?.owner ?? wanted.owner }, wanted.owner);
     await record(run, recorded, chosen);
 
-    if (seen && step === 'settled') return seen;
+    if (seen && step === 'settled') return { seen };
     if (tried.has(step)) throw new UserError(`${describePlace(wanted)} still differs after ${step}`);
     tried.add(step);
     if (!seen) await operations.create(session, resource);
@@ -127,10 +135,14 @@ async function giveWayOrRefuse(
   { object, runtime }: Run,
   rival: KubeObject,
   wanted: External,
-): Promise<never> {
+): Promise<Refusal> {
   const standsIn = annotationOf(rival, ANNOTATION.restored) && !controllerOf(rival) && controllerOf(object);
-  if (!standsIn || readableExternalOf(rival)?.owner !== wanted.owner) {
-    throw new UserError(`${describePlace(wanted)} is already managed by ${describe(rival)}`);
+  const theirs = readableExternalOf(rival);
+  if (!standsIn || !theirs || wantedMarkIn(theirs) !== wanted.owner) {
+    return {
+      refusal: `${describePlace(wanted)} is already managed by ${describe(rival)}`,
+      isNameTaken: true,
+    };
   }
   const harmless = {
     metadata: { annotations: { [ANNOTATION.protected]: 'false' } },
@@ -146,9 +158,14 @@ async function record(run: Run, thing: External, chosen: JsonObject): Promise<vo
   const text = encodeExternal(object, thing);
   const parameters = parametersOf(object);
   const hasChosen = Object.keys(chosen).every((field) => field in parameters);
-  if (run.hasFinalizer && hasChosen && annotationOf(object, ANNOTATION.external) === text) return;
+  if (
+    hasFinalizer(object, FINALIZER.managed) &&
+    hasChosen &&
+    annotationOf(object, ANNOTATION.external) === text
+  )
+    return;
   const annotations = { [ANNOTATION.external]: text, [ANNOTATION.externalName]: thing.name };
-  run.shared.expect({
+  run.context.expect({
     ...object,
     metadata: { ...object.metadata, annotations: { ...object.metadata.annotations, ...annotations } },
     spec: { ...digRecord(object, 'spec'), forProvider: { ...parameters, ...chosen } },

@@ -1,24 +1,35 @@
 import type { Indexer } from '@leafward/core';
 import { digString, type KubeObject } from '@leafward/model';
-import type { External } from '../api/external.ts';
+import type { External, Place } from '../api/external.ts';
+import { withWantedMark } from '../api/ownership.ts';
 import { type Outcome, TOMBSTONE, tombstoneNameOf, writeTombstone } from '../api/tombstone.ts';
-import { type Run, thingKey } from './run.ts';
+import { thingKey } from './observe.ts';
+import type { Run } from './run.ts';
 
 const byThing: Indexer = (tombstone) => {
   const { resource, external } = TOMBSTONE.parse(tombstone).spec;
   return external ? [thingKey({ ...resource, metadata: resource }, external)] : [];
 };
 
-export async function leaveTombstone(run: Run, outcome: Outcome): Promise<void> {
+/** `mark` says who may take the thing up again, whatever mark it is left with. */
+export async function leaveTombstone(
+  run: Run,
+  outcome: Outcome,
+  thing: External,
+  mark: string,
+): Promise<void> {
   const live = (await run.watches.synced(TOMBSTONE)).get(tombstoneNameOf(run.object));
-  await writeTombstone(run.runtime.client, run.object, outcome, live);
+  await writeTombstone(run.runtime.client, run.object, outcome, live, withWantedMark(thing, mark));
 }
+
+export const tombstonesOf = async (run: Run, place: Place): Promise<KubeObject[]> =>
+  (await run.watches.synced(TOMBSTONE)).find(byThing, thingKey(run.object, place));
 
 /** For a thing that was taken up again or destroyed. Those of an earlier thing with its name stay. */
 export async function clearTombstones(run: Run, thing: External): Promise<void> {
   const isFor = (tombstone: KubeObject) =>
     (digString(tombstone, 'spec', 'external', 'id') ?? thing.id) === thing.id ||
     digString(tombstone, 'spec', 'resource', 'name') === run.object.metadata.name;
-  const tombstones = (await run.watches.synced(TOMBSTONE)).find(byThing, thingKey(run.object, thing));
-  for (const tombstone of tombstones.filter(isFor)) await run.runtime.client.delete(tombstone);
+  for (const tombstone of (await tombstonesOf(run, thing)).filter(isFor))
+    await run.runtime.client.delete(tombstone);
 }

@@ -1,7 +1,7 @@
-import { pathSegment } from '@leafward/core';
+import { dispatcherFor, pathSegment } from '@leafward/core';
 import { dig, messageOf, UserError } from '@leafward/model';
 import { describeIssues } from '@leafward/model/api';
-import { type Dispatcher, interceptors, Pool } from 'undici';
+import { type Dispatcher, interceptors } from 'undici';
 import * as z from 'zod';
 
 export const CONNECTIONS_PER_CONFIG = 8;
@@ -76,9 +76,9 @@ export class HttpService {
     private readonly authorize: () => Promise<Record<string, string>> = async () => ({}),
   ) {
     this.#base = new URL(address);
-    this.#pool = new Pool(this.#base.origin, {
+    this.#pool = dispatcherFor(this.#base, {
       connections: CONNECTIONS_PER_CONFIG,
-      connect: { ca: caBundle },
+      tls: { ca: caBundle || undefined },
       keepAliveTimeout: KEEP_ALIVE_MS,
       headersTimeout: TIMEOUT_MS,
       bodyTimeout: TIMEOUT_MS,

@@ -1,14 +1,14 @@
-/** Runs the work for one key one piece at a time, in order. An idle key costs nothing. */
-export class KeyedLock {
-  readonly #tails = new Map<string, Promise<unknown>>();
+import { Mutex } from 'async-mutex';
 
-  async run<T>(key: string, work: () => Promise<T>): Promise<T> {
-    const result = (this.#tails.get(key) ?? Promise.resolve()).then(work, work);
-    this.#tails.set(key, result);
-    try {
-      return await result;
-    } finally {
-      if (this.#tails.get(key) === result) this.#tails.delete(key);
-    }
+/** A mutex for each key. An idle key costs nothing. */
+export class KeyedLock {
+  readonly #mutexes = new Map<string, Mutex>();
+
+  run<T>(key: string, work: () => Promise<T>): Promise<T> {
+    const mutex = this.#mutexes.get(key) ?? new Mutex();
+    this.#mutexes.set(key, mutex);
+    return mutex.runExclusive(work).finally(() => {
+      if (this.#mutexes.get(key)?.isLocked() === false) this.#mutexes.delete(key);
+    });
   }
 }

@@ -240,6 +240,11 @@ export const RECORDS = {
     on: "Crossplane's Deployment",
     meaning: 'How many replicas it had before `takeover` stopped it',
   },
+  restorePaused: {
+    name: 'restore-paused',
+    on: 'What `restore` is replacing',
+    meaning: 'The claims and composites that `restore` has paused meanwhile, and will resume',
+  },
   restored: {
     name: 'restored',
     on: 'Managed resource',

@@ -5,7 +5,7 @@ const resource = (group, status) => (deletionPolicy, managementPolicies) => ({
   apiVersion: `${group}/v1`,
   kind: 'Database',
   metadata: { name: 'db' },
-  spec: { deletionPolicy, managementPolicies },
+  spec: { forProvider: {}, deletionPolicy, managementPolicies },
   status,
 });
 const builtIn = resource('postgresql.leafward.dev');

@@ -20,15 +20,18 @@ export const managementAllows = (object: Manifest, action: string): boolean =>
 export const isManagementPaused = (object: Manifest): boolean =>
   isPaused(object) || managementPoliciesOf(object).length === 0;
 
+/** One of Leafward's managed kinds, or of a provider that is written with `leafward/provider`. */
+export const isOnLeafwardRuntime = (object: Manifest): boolean =>
+  dig(object, 'status', 'canArchive') !== undefined ||
+  annotationOf(object, ANNOTATION.external) !== undefined ||
+  (isLeafwardKind(object) && dig(object, 'spec', 'forProvider') !== undefined);
+
 /**
- * Undefined for a resource that is not on Leafward's runtime. The CRD gives `status.canArchive` its value, so
- * whoever may read the object can tell. Where it is missing, archiving is the graver guess.
+ * Undefined on another runtime. The CRD gives `status.canArchive` its value, so whoever may read the object can
+ * tell. Where it is missing, archiving is the graver guess.
  */
-function canArchiveOf(object: Manifest): boolean | undefined {
-  const stated = dig(object, 'status', 'canArchive');
-  if (typeof stated === 'boolean') return stated;
-  return isLeafwardKind(object) || annotationOf(object, ANNOTATION.external) ? true : undefined;
-}
+const canArchiveOf = (object: Manifest): boolean | undefined =>
+  isOnLeafwardRuntime(object) ? dig(object, 'status', 'canArchive') !== false : undefined;
 
 /** The runtime knows its kinds, and passes `canArchive`. Everyone else goes by the object. */
 export function managedFateOf(object: Manifest, canArchive = canArchiveOf(object)): ManagedFate {

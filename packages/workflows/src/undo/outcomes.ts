@@ -1,14 +1,20 @@
 import { type Client, listWatch, named } from '@leafward/core';
-import { conditionOf, type KubeObject, keyOf, type ObjectRef, refKey, UserError } from '@leafward/model';
+import { conditionOf, type KubeObject, keyOf, type ObjectRef, refKey } from '@leafward/model';
 import { indexBy } from '@leafward/teardown';
 import { lastValueFrom, map, takeUntil, takeWhile, timer } from 'rxjs';
+
+/** What became of one object. `message` names it. */
+export type Outcome = Readonly<{ succeeded: boolean; message: string }>;
+
+export const success = (message: string): Outcome => ({ succeeded: true, message });
+export const failure = (message: string): Outcome => ({ succeeded: false, message });
 
 /** An object that a command waits for. Each function is given what has its name, if anything does. */
 export type Awaited = Readonly<{
   ref: ObjectRef;
   isOver(live: KubeObject | undefined): boolean;
-  /** Called once it is over, or the time is up. Prints a success, or gives the failure. */
-  conclude(live: KubeObject | undefined): string | undefined;
+  /** Called with the last that was seen, once it is over or the time is up. */
+  outcomeOf(live: KubeObject | undefined): Outcome;
 }>;
 
 export const troubleOf = (live: KubeObject | undefined): string | undefined =>
@@ -17,21 +23,18 @@ export const troubleOf = (live: KubeObject | undefined): string | undefined =>
 /** A watch takes a connection. With more objects than this, listing their whole kind is the lesser cost. */
 const MAX_WATCHES_PER_KIND = 16;
 
-/** Follows objects of one kind and namespace with one watch. Gives their failures. */
-async function follow(client: Client, group: readonly Awaited[], timeoutMs: number): Promise<string[]> {
+/** Follows objects of one kind and namespace with one watch. */
+async function follow(client: Client, group: readonly Awaited[], timeoutMs: number): Promise<Outcome[]> {
   const ref = group[0]?.ref;
   if (!ref) return [];
   const pending = new Map(group.map((awaited) => [refKey(awaited.ref), awaited]));
   const latest = new Map<string, KubeObject | undefined>();
-  const failures = new Map<Awaited, string | undefined>();
 
   function see(key: string, live: KubeObject | undefined): void {
     const awaited = pending.get(key);
     if (!awaited) return;
     latest.set(key, live);
-    if (!awaited.isOver(live)) return;
-    pending.delete(key);
-    failures.set(awaited, awaited.conclude(live));
+    if (awaited.isOver(live)) pending.delete(key);
   }
 
   const selector =
@@ -50,21 +53,18 @@ async function follow(client: Client, group: readonly Awaited[], timeoutMs: numb
     takeUntil(timer(timeoutMs)),
   );
   await lastValueFrom(events$, { defaultValue: undefined });
-  if (latest.size === 0) return [`the cluster did not list ${ref.kind} in time`];
-  for (const [key, awaited] of pending) failures.set(awaited, awaited.conclude(latest.get(key)));
-  return group.flatMap((awaited) => failures.get(awaited) ?? []);
+  if (latest.size === 0) return [failure(`the cluster did not list ${ref.kind} in time`)];
+  return group.map((awaited) => awaited.outcomeOf(latest.get(refKey(awaited.ref))));
 }
 
-/** Waits for all of them, and then throws their failures together. */
 export async function awaitOutcomes(
   client: Client,
   all: readonly Awaited[],
   timeoutMs: number,
-): Promise<void> {
+): Promise<Outcome[]> {
   const byKind = indexBy(all, ({ ref }) => refKey({ ...ref, name: '' }));
   const groups = [...byKind.values()].flatMap((group) =>
     group.length > MAX_WATCHES_PER_KIND ? [group] : group.map((awaited) => [awaited]),
   );
-  const failures = (await Promise.all(groups.map((group) => follow(client, group, timeoutMs)))).flat();
-  if (failures.length > 0) throw new UserError(failures.join('\n'));
+  return (await Promise.all(groups.map((group) => follow(client, group, timeoutMs)))).flat();
 }

@@ -10,7 +10,6 @@ import {
   filterEntries,
   isDeleting,
   isProtectionFromClaim,
-  type Kind,
   type KubeObject,
   LABEL,
   type Labels,
@@ -22,7 +21,7 @@ import {
   sameKind,
   UserError,
 } from '@leafward/model';
-import { definitionOf, TWIN_XRD, XRD } from '@leafward/model/api';
+import { type Definition, definitionOf, TWIN_XRD, XRD } from '@leafward/model/api';
 import { onLive } from './live.ts';
 
 const COMPOSITE_ONLY = ['claimRef', 'resourceRefs', 'environmentConfigRefs', 'writeConnectionSecretToRef'];
@@ -37,8 +36,9 @@ export async function definitionFor({ client, catalog }: Cluster, ref: ObjectRef
 }
 
 /** The composite that a deleted claim left behind. */
-export async function compositeLeftBy(client: Client, kind: Kind, claim: ObjectRef) {
-  const { objects } = await client.list(kind, {
+export async function compositeLeftBy(client: Client, definition: Definition | undefined, claim: ObjectRef) {
+  if (!definition || sameKind(definition.composite, claim)) return undefined;
+  const { objects } = await client.list(definition.composite, {
     labelSelector: `${LABEL.claimNamespace}=${claim.namespace}`,
   });
   const left = objects.filter((composite) => {

@@ -1,7 +1,6 @@
 import type { Client } from '@leafward/core';
 import { each } from '@leafward/inspect/each';
-import type { ObjectName } from '@leafward/inspect/resolve';
-import { type Cluster, type ObjectOptions, resolveRef, withCluster } from '@leafward/inspect/resolve';
+import type { Cluster } from '@leafward/inspect/resolve';
 import { managedKindOf, readableExternalOf, TOMBSTONE } from '@leafward/managed';
 import {
   claimRefOf,
@@ -13,23 +12,39 @@ import {
   type KubeObject,
   LABEL,
   labelOf,
+  listSome,
   type Manifest,
+  membersOf,
   messageOf,
   type ObjectRef,
+  readTree,
   refKey,
   refOf,
   sameKind,
   UserError,
 } from '@leafward/model';
-import { confirm } from '../confirm.ts';
+import type { Reporter } from '../reporter.ts';
+import { findHandovers, handOver, isSuccessor } from './handover.ts';
 import { onLive } from './live.ts';
-import { type Awaited, awaitOutcomes, troubleOf } from './outcomes.ts';
+import { type Awaited, awaitOutcomes, failure, type Outcome, success, troubleOf } from './outcomes.ts';
+import { resumeKeepers } from './pause.ts';
 import { assertOpenNamespace, compositeLeftBy, definitionFor, reclaim } from './reclaim.ts';
 import { assertRevivable, revive } from './revive.ts';
-import { copyFrom, isTombstoneOf, latestTombstones, tombstonesBeneath, withNeeded } from './tombstones.ts';
+import {
+  copyFrom,
+  isManagedResource,
+  isTombstoneOf,
+  latestTombstones,
+  tombstonesBeneath,
+  withNeeded,
+} from './tombstones.ts';
 
-type Options = ObjectOptions &
-  Readonly<{ claim?: Readonly<{ namespace: string; name: string }>; timeout: number; yes?: boolean }>;
+export type RestoreOptions = Readonly<{
+  claim?: Readonly<{ namespace: string; name: string }>;
+  timeout: number;
+}>;
+
+type Options = RestoreOptions & Readonly<{ reporter: Reporter }>;
 
 /** An object that was made again, and the ID that its external thing had before. */
 type Restored = Readonly<{ ref: ObjectRef; id?: string }>;
@@ -39,16 +54,19 @@ const restoredFrom = (object: Manifest): Restored => ({
   id: readableExternalOf(object)?.id,
 });
 
-export const restore = (name: ObjectName, options: Options) =>
-  withCluster(options, async (cluster) => {
-    const { client } = cluster;
-    const ref = resolveRef(cluster, name, options.namespace);
-    const object = await client.get(ref);
-    const restored = await (object
-      ? restoreLive(client, object, options)
-      : restoreGone(cluster, ref, options));
-    await awaitOutcomes(client, restored.map(readinessOf), options.timeout);
-  });
+/** Undoes the delete of what `ref` names, as far as it can be undone, and waits until that is ready again. */
+export async function restore(
+  cluster: Cluster,
+  ref: ObjectRef,
+  given: RestoreOptions,
+  reporter: Reporter,
+): Promise<Outcome[]> {
+  const { client } = cluster;
+  const options = { ...given, reporter };
+  const object = await client.get(ref);
+  const restored = await (object ? restoreLive(client, object, options) : restoreGone(cluster, ref, options));
+  return awaitOutcomes(client, restored.map(readinessOf), options.timeout);
+}
 
 async function restoreLive(client: Client, object: KubeObject, options: Options): Promise<Restored[]> {
   const former = claimRefOf(object);
@@ -59,15 +77,13 @@ async function restoreLive(client: Client, object: KubeObject, options: Options)
   const claimRef =
     former && (!isBound || labelOf(object, LABEL.released)) ? { ...former, ...options.claim } : undefined;
   if (options.claim && !claimRef) throw new UserError('--claim is for a composite that has lost its claim');
-  if (sameKind(object, TOMBSTONE)) return recreate(client, [object], await latestTombstones(client));
-  if (!isDeleting(object) && !claimRef) throw new UserError(`${describe(object)} has not been deleted`);
+  if (sameKind(object, TOMBSTONE)) return recreate(client, [object], await latestTombstones(client), options);
+  if (!isDeleting(object) && !claimRef) return restoreUndeleted(client, object, options);
 
   await assertOpenNamespace(client, (claimRef ?? object.metadata).namespace);
   if (former && claimRef && refKey(former) !== refKey(claimRef)) {
-    await confirm(
+    await options.reporter.confirm(
       `Give ${describe(object)}, which was ${describeRef(former)}'s, to ${describeRef(claimRef)}?`,
-      client,
-      options,
     );
   }
   const restored = isDeleting(object) ? await stopDeletion(client, object, options) : [];
@@ -77,22 +93,30 @@ async function restoreLive(client: Client, object: KubeObject, options: Options)
   return [...restored, { ref: claimRef }];
 }
 
+/** A live object may be the copy that an interrupted run made, or be refused what its namesake left. */
+async function restoreUndeleted(client: Client, object: KubeObject, options: Options): Promise<Restored[]> {
+  if (await resumeKeepers(client, object)) return [restoredFrom(object)];
+  const members = membersOf(await readTree(object, (ref) => client.get(ref)));
+  const all = await latestTombstones(client);
+  const left = new Set(members.flatMap((member) => all.findLast((it) => isSuccessor(member, it)) ?? []));
+  if (left.size === 0) throw new UserError(`${describe(object)} has not been deleted`);
+  return recreate(client, [...left], all, options);
+}
+
 async function stopDeletion(client: Client, object: KubeObject, options: Options): Promise<Restored[]> {
   assertRevivable(object);
-  await confirm(`Replace ${describe(object)}, which is being deleted, with a live copy?`, client, options);
+  await options.reporter.confirm(`Replace ${describe(object)}, which is being deleted, with a live copy?`);
   const { replaced, lost } = await revive(client, object);
-  for (const what of lost) console.log(`${what}: too late to stop its delete; it is composed again`);
+  for (const what of lost) options.reporter.say(`${what}: too late to stop its delete; it is composed again`);
   return replaced.map(restoredFrom);
 }
 
 async function restoreGone(cluster: Cluster, ref: ObjectRef, options: Options): Promise<Restored[]> {
   const { client } = cluster;
   const definition = managedKindOf(ref) ? undefined : await definitionFor(cluster, ref);
-  const isClaimKind = definition && !sameKind(definition.composite, ref);
   const all = await latestTombstones(client);
   const own = all.filter(isTombstoneOf(ref));
-  const composite =
-    isClaimKind && own.length === 0 && (await compositeLeftBy(client, definition.composite, ref));
+  const composite = own.length === 0 && (await compositeLeftBy(client, definition, ref));
   if (composite) return restoreLive(client, composite, options);
   if (options.claim) throw new UserError('--claim is for a composite that has lost its claim');
 
@@ -103,45 +127,69 @@ async function restoreGone(cluster: Cluster, ref: ObjectRef, options: Options): 
     );
   }
   if (own.length === 0) {
-    console.log(
+    options.reporter.say(
       `${describeRef(ref)}: nothing records its spec. Apply its manifest again, and it takes over these:`,
     );
   }
-  return recreate(client, tombstones, all);
+  return recreate(client, tombstones, all, options);
 }
 
-async function recreate(client: Client, wanted: readonly KubeObject[], all: readonly KubeObject[]) {
+async function recreate(
+  client: Client,
+  wanted: readonly KubeObject[],
+  all: readonly KubeObject[],
+  { reporter }: Options,
+): Promise<Restored[]> {
   const tombstones = await withNeeded(client, wanted, all);
-  const copies = tombstones.map((tombstone) => ({ tombstone, copy: copyFrom(tombstone, { alone: true }) }));
-  await each(copies, async ({ copy }) => {
+  const handovers = await findHandovers(client, tombstones);
+  const copied = tombstones.filter(
+    (tombstone) => !handovers.some(({ successor }) => isSuccessor(successor, tombstone)),
+  );
+  await each(copied, async (tombstone) => {
+    const copy = copyFrom(tombstone, { alone: true });
     if (await client.get(refOf(copy))) throw new UserError(`nothing was changed: ${describe(copy)} exists`);
   });
+  if (handovers.length > 0) {
+    const what = listSome(handovers.map(({ tombstone }) => describe(tombstone)));
+    const whom = listSome(handovers.map(({ successor }) => describe(successor)));
+    await reporter.confirm(`Give what was left in ${what} to ${whom}, which may be someone else's now?`);
+  }
+
+  const restored: Restored[] = [];
   const failures: string[] = [];
-  await each(copies, async ({ tombstone, copy }) => {
-    try {
-      await client.create(copy);
-      // A managed resource clears its own, once it has taken the thing up.
-      if (!managedKindOf(copy)) await onLive(client, tombstone, (live) => client.delete(live));
-    } catch (error) {
-      failures.push(`${describe(copy)}: ${messageOf(error)}`);
-    }
-  });
+  const attempt = (subject: KubeObject, work: Promise<KubeObject>) =>
+    work.then(
+      (object) => void restored.push(restoredFrom(object)),
+      (error) => void failures.push(`${describe(subject)}: ${messageOf(error)}`),
+    );
+  await each(handovers, (handover) => attempt(handover.tombstone, handOver(client, handover)));
+  await each(copied, (tombstone) => attempt(tombstone, createCopy(client, tombstone)));
   if (failures.length > 0) {
-    const count = `${copies.length - failures.length} of ${copies.length} were made again`;
+    const count = `${restored.length} of ${restored.length + failures.length} were made again`;
     throw new UserError(`${count}; mend these, and run restore again:\n${failures.join('\n')}`);
   }
-  return copies.map(({ copy }) => restoredFrom(copy));
+  return restored;
+}
+
+async function createCopy(client: Client, tombstone: KubeObject): Promise<KubeObject> {
+  const copy = await client.create(copyFrom(tombstone, { alone: true }));
+  // A managed resource clears its own, once it has taken the thing up.
+  if (!isManagedResource(tombstone)) await onLive(client, tombstone, (live) => client.delete(live));
+  await resumeKeepers(client, copy);
+  return copy;
 }
 
 function readinessOf({ ref, id }: Restored): Awaited {
   const isOver = (live?: KubeObject) => isConditionTrue(live, 'Ready');
-  function conclude(live?: KubeObject) {
+  function outcomeOf(live?: KubeObject) {
     if (!live || !isOver(live)) {
-      return `${describeRef(ref)} is back, but not ready yet: ${troubleOf(live) ?? 'is Leafward running?'}`;
+      return failure(
+        `${describeRef(ref)} is back, but not ready yet: ${troubleOf(live) ?? 'is Leafward running?'}`,
+      );
     }
     const isNew = id !== undefined && readableExternalOf(live)?.id !== id;
     const outcome = isNew ? 'its external thing no longer existed; a new, empty one was made' : 'restored';
-    return void console.log(`${describeRef(ref)}: ${outcome}`);
+    return success(`${describeRef(ref)}: ${outcome}`);
   }
-  return { ref, isOver, conclude };
+  return { ref, isOver, outcomeOf };
 }

@@ -1,10 +1,10 @@
 import { type Client, disown } from '@leafward/core';
-import { managedKindOf } from '@leafward/managed';
 import {
   ANNOTATION,
   claimRefOf,
   compositeRefOf,
   connectionSecretOf,
+  controllerOf,
   describe,
   describeRef,
   FINALIZER,
@@ -13,16 +13,21 @@ import {
   isClaim,
   isComposite,
   isDeleting,
+  isOnLeafwardRuntime,
   isOwnedBy,
-  isPaused,
+  isParentOf,
   type KubeObject,
   keyOf,
+  LABEL,
+  labelOf,
   messageOf,
   ownersOf,
   refKey,
+  refsBeneath,
   UserError,
 } from '@leafward/model';
-import { annotate, beneath, onLive } from './live.ts';
+import { annotate, onLive } from './live.ts';
+import { pauseWithKeepers, resumeKeepers } from './pause.ts';
 import { copyFrom, recordRelease } from './tombstones.ts';
 
 // A deletionTimestamp cannot be taken back, so a terminating object is let go and made again.
@@ -36,7 +41,7 @@ const OURS: readonly string[] = [
 ];
 
 const isReplaceable = (object: KubeObject) =>
-  isClaim(object) || isComposite(object) || !!managedKindOf(object);
+  isClaim(object) || isComposite(object) || isOnLeafwardRuntime(object);
 const othersFinalizers = (object: KubeObject) => finalizersOf(object).filter((name) => !OURS.includes(name));
 
 export function assertRevivable(object: KubeObject): void {
@@ -69,20 +74,18 @@ async function livingKeepers(client: Client, object: KubeObject): Promise<KubeOb
   return found.filter((keeper): keeper is KubeObject => !!keeper && !isDeleting(keeper) && keeps(keeper));
 }
 
-async function whilePaused<T>(
-  client: Client,
-  objects: readonly KubeObject[],
-  work: () => Promise<T>,
-): Promise<T> {
-  const running = objects.filter((object) => !isPaused(object));
-  const setPaused = (value: 'true' | null) =>
-    Promise.all(running.map((object) => annotate(client, object, { [ANNOTATION.paused]: value })));
-  try {
-    await setPaused('true');
-    return await work();
-  } finally {
-    await setPaused(null);
+/** Its children, and those that were cut loose, by a release or by an interrupted run. */
+async function readBeneath(client: Client, object: KubeObject): Promise<KubeObject[]> {
+  const found = await Promise.all(refsBeneath(object).map((ref) => client.get(ref)));
+  const tree = labelOf(object, LABEL.composite) ?? object.metadata.name;
+  function isLoose(child: KubeObject): boolean {
+    if (!isClaim(object)) return !controllerOf(child) && labelOf(child, LABEL.composite) === tree;
+    const claim = claimRefOf(child);
+    return claim !== undefined && refKey(claim) === keyOf(object);
   }
+  return found.filter(
+    (child): child is KubeObject => !!child && (isParentOf(object, child) || isLoose(child)),
+  );
 }
 
 /** The Tombstone comes first, so that nothing is lost if the copy is never made. */
@@ -119,10 +122,10 @@ async function reviveTree(
   revival: Revival,
   keepers?: readonly KubeObject[],
 ) {
-  if (!managedKindOf(object)) {
+  if (!isOnLeafwardRuntime(object)) {
     // Stops the teardown where it is. The copy is not paused.
     const paused = await annotate(client, object, { [ANNOTATION.paused]: 'true' });
-    const children = paused ? await beneath(client, paused) : [];
+    const children = paused ? await readBeneath(client, paused) : [];
     const present = new Set(children.map(keyOf));
     revival.lost.push(
       ...inventoryOf(object)
@@ -150,6 +153,8 @@ async function reviveTree(
 export async function revive(client: Client, object: KubeObject): Promise<Revival> {
   const revival: Revival = { replaced: [], lost: [] };
   const keepers = await livingKeepers(client, object);
-  await whilePaused(client, keepers, () => reviveTree(client, object, revival, keepers));
+  const paused = await pauseWithKeepers(client, object, keepers);
+  if (!paused) throw new UserError(`the delete of ${describe(object)} finished meanwhile; run restore again`);
+  await reviveTree(client, paused, revival, keepers).finally(() => resumeKeepers(client, paused));
   return revival;
 }

@@ -22,6 +22,12 @@ export async function recordRelease(client: Client, object: KubeObject): Promise
 
 const resourceOf = (tombstone: KubeObject) => TOMBSTONE.parse(tombstone).spec.resource;
 
+/** `restore` also writes Tombstones of claims and composites. */
+export function isManagedResource(tombstone: KubeObject): boolean {
+  const { resource, external } = TOMBSTONE.parse(tombstone).spec;
+  return external !== undefined || managedKindOf(resource) !== undefined;
+}
+
 /** What belonged to the object's last life. */
 const SPENT = [...keysRemovedAt('restore').annotations, ANNOTATION.paused];
 
@@ -29,7 +35,7 @@ const SPENT = [...keysRemovedAt('restore').annotations, ANNOTATION.paused];
 export function copyFrom(tombstone: KubeObject, { alone }: Readonly<{ alone: boolean }>): Manifest {
   const { apiVersion, kind, spec, annotations, ...metadata } = resourceOf(tombstone);
   const kept = filterEntries(annotations, (key) => !SPENT.includes(key));
-  const note = alone && managedKindOf({ apiVersion, kind }) && { [ANNOTATION.restored]: timestamp() };
+  const note = alone && isManagedResource(tombstone) && { [ANNOTATION.restored]: timestamp() };
   return { apiVersion, kind, metadata: { ...metadata, annotations: { ...kept, ...note } }, spec };
 }
 
@@ -52,7 +58,7 @@ export function tombstonesBeneath(ref: ObjectRef, all: readonly KubeObject[]): K
       ? labelOf(tombstone, LABEL.claimNamespace) === ref.namespace &&
         labelOf(tombstone, LABEL.claimName) === ref.name
       : labelOf(tombstone, LABEL.composite) === ref.name;
-  const found = all.filter((tombstone) => isBeneath(tombstone) && managedKindOf(resourceOf(tombstone)));
+  const found = all.filter((tombstone) => isBeneath(tombstone) && isManagedResource(tombstone));
   // A name may have had several composites, one after the other. The last is the one whose delete is undone.
   const last = found.at(-1);
   return found.filter(

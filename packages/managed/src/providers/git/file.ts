@@ -33,8 +33,10 @@ async function markOf(git: Git, place: FilePlace, { lastCommitId }: GitFile): Pr
   let owner: string | undefined;
   let depth = 0;
   for await (const message of git.history(place)) {
-    owner = markIn(message);
-    if (owner || ++depth === MAX_HISTORY) break;
+    const mark = markIn(message);
+    // A file that exists after Leafward removed it was made by someone else.
+    if (!message.startsWith('Remove ')) owner = mark;
+    if (mark || ++depth === MAX_HISTORY) break;
   }
   git.marks.set(key, { owner });
   return owner;
@@ -64,6 +66,8 @@ export const FILE = defineGitKind({
     return {
       id: `${place.repository}:${place.branch}:${place.path}`,
       owner: await markOf(git, place, found),
+      // An archived repository takes no commit, and has already put the file away with everything else.
+      archived: file.deleting && (await git.repositoryAt(...splitFullName(place.repository)))?.archived,
       // The mark is left out of this: only a change of content makes a commit that could carry it.
       upToDate: found.content.equals(Buffer.from(file.spec.content)),
       atProvider: { repository: place.repository, commit: found.lastCommitId },

@@ -1,5 +1,6 @@
 import { UserError } from '@leafward/model';
 import * as z from 'zod';
+import { parseMark } from '../../api/ownership.ts';
 import type { Resource } from '../../provider.ts';
 import { checkPath } from '../../support/http.ts';
 import { markIn, withMark } from '../../support/mark.ts';
@@ -26,7 +27,7 @@ async function find(git: Git, { id, name, spec, owner }: Wanted) {
   const known = id ? await git.repositoryById(id) : undefined;
   if (known) {
     const inPlace = sameName(known.namespace, spec.owner);
-    const marked = markIn(known.description) === owner;
+    const marked = parseMark(markIn(known.description) ?? '').name === parseMark(owner).name;
     if (inPlace && (marked || sameName(known.name, name))) return known;
     if (marked) {
       throw new UserError(

@@ -1,10 +1,13 @@
 import { sha256, UserError } from '@leafward/model';
 import * as z from 'zod';
+import { isLegacyMark } from '../../api/ownership.ts';
 import { secretKeyRef } from '../../api/schema.ts';
 import type { Resource } from '../../provider.ts';
 import { markIn, withMark, withoutMark } from '../../support/mark.ts';
+import { endSessions } from './membership.ts';
+import { definePostgresKind } from './provider.ts';
 import { scramVerifier } from './scram.ts';
-import { definePostgresKind, type Postgres } from './session.ts';
+import { type Postgres, SqlError } from './session.ts';
 
 const parameters = z.object({
   name: z.string().min(1).optional().describe('Default: the external name.'),
@@ -23,6 +26,9 @@ const SELECT = `
     EXISTS (SELECT FROM pg_stat_activity WHERE usesysid = r.oid) AS connected
   FROM pg_roles r WHERE rolname = $1`;
 
+/** Neon passes each password on to its control plane, which refuses a verifier in these words. */
+const WANTS_PLAIN_TEXT = /only supports being given plaintext passwords/;
+
 async function passwordOf(role: Role): Promise<string | undefined> {
   const ref = role.spec.passwordSecretRef;
   if (role.deleting) return undefined;
@@ -38,19 +44,24 @@ async function passwordOf(role: Role): Promise<string | undefined> {
 async function write(postgres: Postgres, role: Role, verb: 'CREATE' | 'ALTER', comment = ''): Promise<void> {
   const name = postgres.identifier(role.name);
   const password = await passwordOf(role);
-  const secret = password ? `PASSWORD ${postgres.literal(await scramVerifier(password))}` : '';
-  await postgres.run(
-    `${verb} ROLE ${name} LOGIN CONNECTION LIMIT ${role.spec.connectionLimit} ${secret}`,
-    `COMMENT ON ROLE ${name} IS ${postgres.literal(withMark(withoutMark(comment), role.owner))}`,
-    // Only a member may give the role a database or end its sessions.
-    verb === 'CREATE' && `GRANT ${name} TO CURRENT_USER`,
-  );
+  const send = (secret: string | undefined) =>
+    postgres.run(
+      `${verb} ROLE ${name} LOGIN CONNECTION LIMIT ${role.spec.connectionLimit} ${secret ? `PASSWORD ${postgres.literal(secret)}` : ''}`,
+      `COMMENT ON ROLE ${name} IS ${postgres.literal(withMark(withoutMark(comment), role.owner))}`,
+      // 0.1.0 stayed a member of each role that it made.
+      isLegacyMark(markIn(comment)) && `REVOKE ${name} FROM CURRENT_USER`,
+    );
+  await send(password && (await scramVerifier(password))).catch((error) => {
+    if (error instanceof SqlError && WANTS_PLAIN_TEXT.test(error.message)) return send(password);
+    throw error;
+  });
   if (password) postgres.passwords.set(role.name, sha256(password));
 }
 
 async function lockOut(postgres: Postgres, role: Role, id: string): Promise<void> {
   await postgres.run(`ALTER ROLE ${postgres.identifier(role.name)} NOLOGIN`);
-  await postgres.disconnect('usesysid', id);
+  const obstacle = await endSessions(postgres, `a.usesysid = ${id}`);
+  if (obstacle) throw new UserError(obstacle);
 }
 
 export const ROLE = definePostgresKind({

@@ -1,16 +1,17 @@
+import type { ConnectionOptions } from 'node:tls';
+import { StaleError, systemAuthorities } from '@leafward/core';
 import { UserError } from '@leafward/model';
 import type pg from 'pg';
 import QuickLru from 'quick-lru';
 import * as z from 'zod';
-import { defineProvider } from '../../provider.ts';
 import { CONNECTIONS_PER_CONFIG, caBundle, ServiceError, unreachable } from '../../support/http.ts';
 
 const MAX_NAME_BYTES = 63;
-const TERMINATE_WAIT_MS = 5_000;
 const STATEMENT_TIMEOUT_MS = 300_000;
 const PASSWORD_REFRESH_MS = 60 * 60_000;
+const SERIALIZATION_FAILURE = '40001';
 
-const config = z.object({
+export const config = z.object({
   host: z.string().regex(/^[^/@\s]+$/, 'expected a host name or an IP address'),
   port: z.int().min(1).max(65535).default(5432),
   username: z
@@ -18,10 +19,27 @@ const config = z.object({
     .min(1)
     .describe('A role with CREATEDB and CREATEROLE. The credentials are its password.'),
   database: z.string().min(1).default('postgres').describe('The database that Leafward connects to.'),
-  sslMode: z.enum(['verify-full', 'require', 'disable']).default('verify-full'),
+  sslMode: z.enum(['verify-full', 'verify-ca', 'require', 'disable']).default('verify-full'),
   caBundle,
 });
 type Config = z.output<typeof config>;
+
+/** The modes mean what they do in libpq. There, too, `require` checks the certificate once it has an authority. */
+function tlsOf({ host, sslMode, caBundle }: Config): ConnectionOptions | false {
+  if (sslMode === 'disable') return false;
+  // The driver passes on no IP address, and the certificate would be checked against "localhost".
+  if (sslMode === 'verify-full') return { host, ca: caBundle || systemAuthorities() };
+  if (caBundle) return { ca: caBundle, checkServerIdentity: () => undefined };
+  if (sslMode === 'require') return { rejectUnauthorized: false };
+  throw new UserError(
+    "the ProviderConfig's spec.sslMode is verify-ca, which needs spec.caBundle: anyone can get a certificate from the system's authorities",
+  );
+}
+
+/** The server was reached, and said no. */
+export class SqlError extends ServiceError {}
+
+export type Statement = string | false | undefined;
 
 export class Postgres {
   readonly #pool: pg.Pool;
@@ -32,9 +50,9 @@ export class Postgres {
   constructor(
     private readonly driver: typeof pg,
     readonly config: Config,
-    password: () => Promise<string>,
+    private readonly password: () => Promise<string>,
   ) {
-    const { host, port, username, database, sslMode, caBundle } = config;
+    const { host, port, username, database } = config;
     this.literal = driver.escapeLiteral;
     this.#pool = new driver.Pool({
       host,
@@ -42,7 +60,7 @@ export class Postgres {
       database,
       user: username,
       password,
-      ssl: sslMode !== 'disable' && { ca: caBundle, rejectUnauthorized: sslMode === 'verify-full' },
+      ssl: tlsOf(config),
       application_name: 'leafward',
       max: CONNECTIONS_PER_CONFIG,
       connectionTimeoutMillis: 10_000,
@@ -56,6 +74,12 @@ export class Postgres {
 
   close(): Promise<void> {
     return this.#pool.end();
+  }
+
+  /** Works in another database of the same server. */
+  async inDatabase(database: string, work: (inside: Postgres) => Promise<void>): Promise<void> {
+    const inside = new Postgres(this.driver, { ...this.config, database }, this.password);
+    await work(inside).finally(() => inside.close());
   }
 
   /** PostgreSQL would cut a longer name short, and so make it another thing's name. */
@@ -76,31 +100,18 @@ export class Postgres {
       if (!(error instanceof this.driver.DatabaseError)) {
         throw unreachable('PostgreSQL', `${this.config.host}:${this.config.port}`, error);
       }
+      if (error.code === SERIALIZATION_FAILURE) throw new StaleError(error.message);
       const detail = error.detail ? ` (${error.detail.replaceAll('\n', '; ')})` : '';
-      throw new ServiceError(`PostgreSQL answered ${error.code}: ${error.message}${detail}`);
+      throw new SqlError(`PostgreSQL answered ${error.code}: ${error.message}${detail}`);
     }
   }
 
   /** Several statements in one request are one transaction. */
-  async run(...statements: readonly (string | false | undefined)[]): Promise<void> {
+  async run(...statements: readonly Statement[]): Promise<void> {
     await this.rows(statements.filter(Boolean).join('; '));
-  }
-
-  /** Closing the door leaves those who are inside. This ends their sessions and waits for them to go. */
-  async disconnect(column: 'datid' | 'usesysid', id: string): Promise<void> {
-    await this.rows(
-      `SELECT pg_terminate_backend(pid, ${TERMINATE_WAIT_MS}) FROM pg_stat_activity WHERE ${column} = $1 AND usesysid IS NOT NULL`,
-      [id],
-    );
   }
 
   get endpoint(): Record<string, string> {
     return { host: this.config.host, port: String(this.config.port) };
   }
 }
-
-export const definePostgresKind = defineProvider({
-  group: 'postgresql.leafward.dev',
-  config,
-  connect: async (options, password) => new Postgres((await import('pg')).default, options, password),
-});

@@ -1,4 +1,5 @@
 import { digArray, UserError } from '@leafward/model';
+import { Mutex } from 'async-mutex';
 import * as z from 'zod';
 import { defineProvider } from '../../provider.ts';
 import { type Call, encodePath, HttpService, httpConfig, type Reply } from '../../support/http.ts';
@@ -28,7 +29,8 @@ const MIN_LOGIN_INTERVAL_MS = 5_000;
 export class Vault {
   readonly #http: HttpService;
   readonly #mounts = new Set<string>();
-  #login?: Promise<Login>;
+  readonly #loggingIn = new Mutex();
+  #login?: Login;
 
   constructor(
     private readonly options: z.output<typeof config>,
@@ -70,11 +72,11 @@ export class Vault {
     const { kubernetesAuth } = this.options;
     if (!kubernetesAuth) return this.credential();
     const isFresh = ({ since, until }: Login) => Date.now() < Math.min(until, since + maxAgeMs);
-    // Chained, so that calls that find the token stale at the same time share one login.
-    this.#login = Promise.resolve(this.#login)
-      .catch(() => undefined)
-      .then((login) => (login && isFresh(login) ? login : this.#logIn(kubernetesAuth)));
-    return (await this.#login).token;
+    // Calls that find the token stale at the same time share one login.
+    return this.#loggingIn.runExclusive(async () => {
+      if (!this.#login || !isFresh(this.#login)) this.#login = await this.#logIn(kubernetesAuth);
+      return this.#login.token;
+    });
   }
 
   async #logIn({ mount, role }: Readonly<{ mount: string; role: string }>): Promise<Login> {

@@ -1,0 +1,10 @@
+import { defineProvider } from '../../provider.ts';
+import { reopenLegacyArchives } from './archive.ts';
+import { config, Postgres } from './session.ts';
+
+export const definePostgresKind = defineProvider({
+  group: 'postgresql.leafward.dev',
+  config,
+  connect: async (options, password) => new Postgres((await import('pg')).default, options, password),
+  migrate: reopenLegacyArchives,
+});

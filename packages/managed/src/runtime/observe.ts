@@ -1,0 +1,93 @@
+import type { Indexer } from '@leafward/core';
+import {
+  ANNOTATION,
+  annotationOf,
+  controllerOf,
+  groupKindOf,
+  isDeleting,
+  type KubeObject,
+  type Manifest,
+  NAMESPACE,
+  UserError,
+} from '@leafward/model';
+import { type Place, placeKey, readableExternalOf } from '../api/external.ts';
+import { claimNamespaceOf, type Provenance } from '../api/ownership.ts';
+import { configNameOf, isGuarded } from '../api/policy.ts';
+import type { ManagedKind } from '../provider.ts';
+import { type Context, findResource } from './context.ts';
+import { type Candidates, candidatesOf, referrersOf } from './references.ts';
+
+/** What the cluster says about one managed resource. Its service is asked later, under a lock. */
+export type Observation = Readonly<{
+  kind: ManagedKind;
+  object: KubeObject;
+  isGuarded: boolean;
+  provenance: Provenance;
+  candidates: Candidates;
+  /** For an object that is being deleted: those that refer to it, and another that stands for its thing. */
+  referrers: readonly KubeObject[];
+  rival?: KubeObject;
+}>;
+
+const MAX_NESTING = 32;
+
+export async function observe(context: Context, key: string): Promise<Observation | undefined> {
+  const { caches, watches, protect } = context;
+  const namespaces = await watches.synced(NAMESPACE);
+  await Promise.all([...caches.values()].map((cache) => cache.synced()));
+  const found = findResource(context, key);
+  if (!found) return undefined;
+  const { kind, object } = found;
+  context.expect(object);
+
+  const clusterUid = namespaces.get('kube-system')?.metadata.uid;
+  if (!clusterUid) throw new UserError('the namespace kube-system, which identifies the cluster, is missing');
+  const namespace = claimNamespaceOf(object);
+  const thing = isDeleting(object) ? readableExternalOf(object) : undefined;
+  return {
+    kind,
+    object,
+    isGuarded: isGuarded(kind, object, protect),
+    candidates: await candidatesOf(watches, kind, object),
+    referrers: isDeleting(object) ? referrersOf(caches, object) : [],
+    rival: thing && rivalOf(context, kind, object, thing),
+    provenance: {
+      clusterUid,
+      namespace: namespace ? namespaces.get(namespace) : undefined,
+      boundNamespaceUid: namespace && (await boundNamespaceUidOf(context, object)),
+    },
+  };
+}
+
+/** Inside `leafward run` the composites are cached already, so this costs no request. */
+async function boundNamespaceUidOf({ runtime }: Context, resource: KubeObject): Promise<string | undefined> {
+  let object = resource;
+  for (let depth = 0; depth < MAX_NESTING; depth++) {
+    const ref = controllerOf(object);
+    if (!ref) return undefined;
+    const cached = runtime.caches.synced().map((cache) => cache.get(ref.name));
+    const owner = cached.find((it) => it?.metadata.uid === ref.uid) ?? (await runtime.client.get(ref));
+    if (owner?.metadata.uid !== ref.uid) return undefined;
+    const uid = annotationOf(owner, ANNOTATION.claimNamespaceUid);
+    if (uid) return uid;
+    object = owner;
+  }
+  return undefined;
+}
+
+export const thingKey = (object: Manifest, place: Place): string =>
+  `${groupKindOf(object)} ${configNameOf(object)} ${placeKey(place)}`;
+
+const byThing: Indexer = (object) => {
+  const thing = readableExternalOf(object);
+  return thing ? [thingKey(object, thing)] : [];
+};
+
+const seniority = ({ metadata }: KubeObject) => `${metadata.creationTimestamp} ${metadata.name}`;
+
+/** Another object that stands for the same thing, and was there first. */
+export function rivalOf({ caches }: Context, kind: ManagedKind, object: KubeObject, place: Place) {
+  const holders = caches.get(kind)?.find(byThing, thingKey(object, place)) ?? [];
+  const [first] = holders.sort((a, b) => (seniority(a) < seniority(b) ? -1 : 1));
+  return first && first.metadata.uid !== object.metadata.uid ? first : undefined;
+}
