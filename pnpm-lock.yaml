@@ -84,6 +84,9 @@ importers:
       '@leafward/core':
         specifier: workspace:*
         version: link:../packages/core
+      '@leafward/definition':
+        specifier: workspace:*
+        version: link:../packages/definition
       '@leafward/functions':
         specifier: workspace:*
         version: link:../packages/functions

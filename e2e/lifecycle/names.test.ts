@@ -31,3 +31,17 @@ test('the API server takes the derived name of each built-in kind, for any name 
     );
   }
 });
+
+test('a Composition whose name is too long for a label is followed through an edit', async ({ rig }) => {
+  const metadata = { name: `${rig.id}.${'long.'.repeat(40)}name` };
+  const note = (size) => ({
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { namespace: rig.namespace },
+    data: { size },
+  });
+  const api = await rig.api({ resources: { note: note('small') }, composition: { metadata } });
+  const { composed } = await rig.provision(api.claim('shop'));
+  await rig.apply(rig.composition({ metadata, resources: { note: note('large') } }));
+  await rig.until(composed.note, ({ data }) => data.size === 'large');
+});

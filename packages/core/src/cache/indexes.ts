@@ -1,4 +1,5 @@
-import { LABEL, labelOf, ownersOf } from '@leafward/model';
+import { labelOf, ownersOf } from '@leafward/model';
+import { compositionNameOf } from '@leafward/model/api';
 import type { Indexer } from './store.ts';
 
 export const byOwnerUid: Indexer = (object) => ownersOf(object).map(({ uid }) => uid);
@@ -10,4 +11,4 @@ export const byLabel =
     return value === undefined ? [] : [value];
   };
 
-export const byCompositionName = byLabel(LABEL.compositionName);
+export const byCompositionName: Indexer = (revision) => [compositionNameOf(revision) ?? []].flat();

@@ -17,9 +17,16 @@ import {
   ownersWith,
   sameJson,
   sha256,
+  UserError,
   withoutHolds,
 } from '@leafward/model';
-import { COMPOSITION_REVISION, revisionName, revisionNumberOf } from '@leafward/model/api';
+import {
+  COMPOSITION_REVISION,
+  compositionLabelFor,
+  MAX_COMPOSITION_NAME,
+  revisionName,
+  revisionNumberOf,
+} from '@leafward/model/api';
 
 export type Observed = Readonly<{
   /** Undefined once it is gone. */
@@ -80,12 +87,21 @@ function takeUp(revision: KubeObject, composition: KubeObject, number?: number):
 
 function newRevision(composition: KubeObject, history: readonly KubeObject[], number: number): Manifest {
   const { name } = composition.metadata;
+  if (name.length > MAX_COMPOSITION_NAME) {
+    throw new UserError(
+      `metadata.name: must have at most ${MAX_COMPOSITION_NAME} characters, to leave room for a revision's suffix`,
+    );
+  }
   const content = contentOf(composition);
   // A revision that someone edited keeps its name, so the next number goes into the hash of its successor.
   const hashOf = (salt: string) => sha256(JSON.stringify(content) + salt).slice(0, 63);
   const isTaken = history.some(({ metadata }) => metadata.name === revisionName(name, hashOf('')));
   const hash = hashOf(isTaken ? String(number) : '');
-  const labels = { [LABEL.compositionName]: name, [LABEL.compositionHash]: hash, ...ownedLabel(composition) };
+  const labels = {
+    [LABEL.compositionName]: compositionLabelFor(name),
+    [LABEL.compositionHash]: hash,
+    ...ownedLabel(composition),
+  };
   const revision = {
     apiVersion: COMPOSITION_REVISION.apiVersion,
     kind: COMPOSITION_REVISION.kind,

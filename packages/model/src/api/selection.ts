@@ -14,6 +14,7 @@ import {
   type SelectionFields,
   sameJson,
   sameKind,
+  sha256,
   UserError,
   type Wait,
 } from '../objects/index.ts';
@@ -49,6 +50,20 @@ export const revisionNumberOf = (revision: Manifest): number => Number(dig(revis
 
 export const revisionName = (compositionName: string, hash: string): string =>
   `${compositionName}-${hash.slice(0, 7)}`;
+
+/** A revision's name is that of its Composition and eight characters more. */
+export const MAX_COMPOSITION_NAME = 253 - 8;
+
+/** A Composition's name as its revisions' label has it, which takes only 63 characters. */
+export const compositionLabelFor = (name: string): string =>
+  name.length <= 63 ? name : `${name.slice(0, 54)}-${sha256(name).slice(0, 8)}`;
+
+/** The Composition that a revision's label names. */
+export function compositionNameOf(revision: Manifest): string | undefined {
+  const label = labelOf(revision, LABEL.compositionName);
+  const stem = revision.metadata.name.slice(0, -8);
+  return label === compositionLabelFor(stem) ? stem : label;
+}
 
 /** Labels can be copied, so a revision also has the Composition as its controller, or the name that it was given. */
 function isRevisionOf(compositionName: string, revision: Manifest): boolean {
@@ -114,7 +129,7 @@ function newestRevision(
   const composition = catalog.composition(name);
   if (!composition) {
     const missing = `compositionRef: Composition ${name} does not exist`;
-    if (!current || labelOf(current, LABEL.compositionName) !== name) throw new UserError(missing);
+    if (!current || compositionNameOf(current) !== name) throw new UserError(missing);
     return {
       revision: current,
       problem: `${missing}. Its revision ${current.metadata.name} stays in use until it is back`,
@@ -131,7 +146,7 @@ function newestRevision(
 }
 
 function pinnedRevision({ spec }: Definition, name: string, pinned: KubeObject, catalog: Catalog): Choice {
-  const pinnedTo = labelOf(pinned, LABEL.compositionName);
+  const pinnedTo = compositionNameOf(pinned);
   if (pinnedTo === name) return { revision: pinned };
   const [newest] = historyOf(name, catalog.revisionsOf(name));
   const way = `set compositionRevisionRef to ${newest?.metadata.name ?? 'one of its revisions'}, or compositionUpdatePolicy to Automatic`;
@@ -179,12 +194,7 @@ export function select(definition: Definition, composite: Manifest, catalog: Cat
     throw new UserError(`compositionRevisionRef: CompositionRevision ${currentName} does not exist`);
   }
   const pinned = isManual ? current : undefined;
-  const name = selectComposition(
-    definition,
-    fields,
-    catalog,
-    pinned && labelOf(pinned, LABEL.compositionName),
-  );
+  const name = selectComposition(definition, fields, catalog, pinned && compositionNameOf(pinned));
   const selector =
     fields.compositionRevisionSelector ??
     (currentName ? undefined : definition.spec.defaultCompositionRevisionSelector);

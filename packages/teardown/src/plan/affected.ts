@@ -4,14 +4,12 @@ import {
   describeRef,
   type Kind,
   type KubeObject,
-  LABEL,
-  labelOf,
   listSome,
   type Manifest,
   sameKind,
   selectionOf,
 } from '@leafward/model';
-import { COMPOSITION, COMPOSITION_REVISION } from '@leafward/model/api';
+import { COMPOSITION, COMPOSITION_REVISION, compositionNameOf } from '@leafward/model/api';
 import type { Snapshot } from '../snapshot.ts';
 
 /** The kind of the composites that a Composition or a revision is for. */
@@ -42,7 +40,7 @@ export function warningsForUsersOf(snapshot: Snapshot, target: KubeObject): stri
   const following = users.filter((user) => !pinned.includes(user));
   const unchanged = 'Their resources keep running';
   if (isRevision) {
-    const composition = labelOf(target, LABEL.compositionName);
+    const composition = compositionNameOf(target);
     return [
       ...warn(
         pinned,
