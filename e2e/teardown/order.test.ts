@@ -211,3 +211,25 @@ test('inferred edges in two claims give way to the Usages between them', async (
   await rig.delete(west.claim);
   await rig.gone(east.composite, west.composite);
 });
+
+test('a composed namespace stays with the resources that are released in it', async ({ rig }) => {
+  const namespace = `${rig.id}-data`;
+  const inside = (name, annotations = {}) => ({
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { name, namespace, annotations },
+  });
+  const release = { 'leafward.dev/on-owner-delete': 'Release' };
+  const home = { ...NAMESPACE, metadata: { name: namespace } };
+  const api = await rig.api({
+    resources: { home, a: inside('a', release), b: inside('b', release), other: inside('other') },
+  });
+  const composite = await rig.apply(api.composite(rig.id));
+  const composed = await rig.composedOf(composite);
+  await rig.delete(composite);
+  await rig.gone(composite, composed.other);
+  for (const name of ['home', 'a', 'b']) {
+    const { metadata } = await rig.get(composed[name]);
+    expect([metadata.deletionTimestamp, metadata.ownerReferences], name).toEqual([undefined, undefined]);
+  }
+});

@@ -112,6 +112,23 @@ describe('plan', () => {
       waves: ['removed app, destroyed a', 'destroyed b', 'destroyed team, removed root'],
     },
     {
+      rule: 'a namespace stays with what is released in it, also from another nested composite',
+      objects: claimed(
+        [
+          tree(composite('x'), object('Namespace', 'data')),
+          tree(
+            composite('y'),
+            object('PersistentVolumeClaim', 'c', {
+              metadata: { namespace: 'data' },
+              annotations: { 'leafward.dev/on-owner-delete': 'Release' },
+            }),
+          ),
+        ],
+        { policy: 'Foreground' },
+      ),
+      waves: ['released c, released data, removed y, removed x', 'removed root', 'removed app'],
+    },
+    {
       rule: 'a cascading guard goes first',
       objects: [
         ...wired(tree(composite('root'), thing('a'))),

@@ -1,4 +1,6 @@
 import {
+  ANNOTATION,
+  annotationOf,
   FINALIZER,
   hasFinalizer,
   isClaim,
@@ -42,7 +44,8 @@ export type Teardown = Readonly<{
 
 export type Step =
   | Readonly<{ action: 'delete'; object: KubeObject; propagation: Propagation }>
-  | Readonly<{ action: 'release'; object: KubeObject }>;
+  /** `containers` are first marked to outlive their owners too, or their deletion would take the object along. */
+  | Readonly<{ action: 'release'; object: KubeObject; containers?: readonly KubeObject[] }>;
 
 export type Wave = Readonly<{
   /** What may go now. */
@@ -80,6 +83,12 @@ function isLeftToUsage(
   if (!isDirect || !dependent || !isDeleting(dependent)) return false;
   return isUsage(dependent) ? !hold : isUsage(object) && hasFinalizer(object, FINALIZER.usage);
 }
+
+/** A container that says for itself what is to become of it is left to that. */
+const containersToKeep = (object: KubeObject, order: Order): KubeObject[] =>
+  (outlivesOwner(object) ? order.containersOf(object) : []).filter(
+    (container) => !isDeleting(container) && annotationOf(container, ANNOTATION.onOwnerDelete) === undefined,
+  );
 
 /** Decides what an owner does next about the children that must go. */
 export function decideWave(
@@ -137,7 +146,9 @@ export function decideWave(
     const isAwaited = isClaim(object) && order.awaited.has(keyOf(object));
     const propagation = (foreground || isAwaited) && mayOwnThings(object) ? 'Foreground' : 'Background';
     if (wait) waits.set(uid, [wait]);
-    else steps.push(isReleased ? { action: 'release', object } : { action: 'delete', object, propagation });
+    else if (isReleased)
+      steps.push({ action: 'release', object, containers: containersToKeep(object, order) });
+    else steps.push({ action: 'delete', object, propagation });
   }
   return { steps, waits, dependents, order };
 }

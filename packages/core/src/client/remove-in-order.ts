@@ -1,4 +1,5 @@
 import {
+  ANNOTATION,
   isDeleting,
   type KubeObject,
   membersOf,
@@ -8,7 +9,14 @@ import {
   type Wait,
   waitOn,
 } from '@leafward/model';
-import { decideWave, type Link, otherOwnersOf, type Step, type Teardown } from '@leafward/teardown';
+import {
+  decideWave,
+  type Link,
+  otherOwnersOf,
+  outlivesOwner,
+  type Step,
+  type Teardown,
+} from '@leafward/teardown';
 import pMap from 'p-map';
 import type { Client } from './client.ts';
 import { ApiError, hasCode, UnservedKindError } from './errors.ts';
@@ -63,11 +71,21 @@ export async function removeInOrder(client: Client, teardown: Omit<Teardown, 'sh
   const failures: unknown[] = [];
   let dropped: readonly Link[] | undefined;
 
+  /** By UID: the containers that have been marked to outlive their owners. */
+  const kept = new Map<string, Promise<KubeObject>>();
+  function keep(container: KubeObject): Promise<KubeObject> {
+    const patch = { metadata: { annotations: { [ANNOTATION.onOwnerDelete]: 'Release' } } };
+    const marked = kept.get(container.metadata.uid) ?? client.mergePatch(container, patch);
+    kept.set(container.metadata.uid, marked);
+    return marked;
+  }
+
   /** Resolves to the child as it then is, if it is still there and still the owner's. */
   async function perform(step: Step): Promise<KubeObject | undefined> {
     const { object } = step;
     try {
       if (step.action === 'delete') return await client.delete(object, step.propagation);
+      for (const container of step.containers ?? []) await keep(container);
       await disown(client, object, owner);
       return undefined;
     } catch (error) {
@@ -89,6 +107,10 @@ export async function removeInOrder(client: Client, teardown: Omit<Teardown, 'sh
       }),
     );
     if (failures.length > 0) throw failures[0];
+    for (const { object } of children) {
+      const marked = await kept.get(object.metadata.uid)?.catch(() => undefined);
+      if (marked && !outlivesOwner(object)) outcomes.set(object, marked);
+    }
     children = children.flatMap((child) => {
       const object = outcomes.has(child.object) ? outcomes.get(child.object) : child.object;
       return object ? [{ ...child, object }] : [];

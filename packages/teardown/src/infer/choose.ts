@@ -61,8 +61,9 @@ export const chooseReferent =
       );
     }
     const hinted = hintedBy(field, candidates);
-    if (hinted.length > 0) return ifUnambiguous(hinted);
-    return ifUnambiguous(candidates.filter((other) => !resolved || externalIdsOf(other).includes(resolved)));
+    if (hinted.length === 1) return hinted;
+    const likely = hinted.length > 0 ? hinted : candidates;
+    return ifUnambiguous(likely.filter((other) => !resolved || externalIdsOf(other).includes(resolved)));
   };
 
 /** A word such as `default` or `postgres` can be one thing's name and another's setting by mere chance. */

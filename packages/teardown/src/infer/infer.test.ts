@@ -56,6 +56,15 @@ test.each([
     want: [],
   },
   {
+    rule: 'the ID that an ambiguous reference resolved to decides',
+    objects: [
+      aws('Route', 'r', { gatewayIdRef: { name: 'g' }, gatewayId: 'nat-1' }),
+      aws('InternetGateway', 'g', {}, id('igw-1')),
+      aws('NATGateway', 'g', {}, id('nat-1')),
+    ],
+    want: ['Route/r NATGateway/g reference'],
+  },
+  {
     rule: 'a reference that resolved to something else does not mean its namesake',
     objects: [aws('Subnet', 's', { vpcIdRef: { name: 'prod' }, vpcId: 'vpc-1' }), aws('Bucket', 'prod')],
     want: [],

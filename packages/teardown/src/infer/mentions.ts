@@ -120,6 +120,9 @@ function* mentionsIn(holder: Manifest, parent: JsonObject, path: string): Genera
   }
 }
 
+/** The one mention of a container that the object itself is not in. */
+export const CONNECTION_SECRET_NAMESPACE = 'spec.writeConnectionSecretToRef.namespace';
+
 function containersOf(object: Manifest): Mention[] {
   const local = object.metadata.namespace;
   const written = connectionSecretOf(object)?.namespace;
@@ -129,7 +132,7 @@ function containersOf(object: Manifest): Mention[] {
   const names = {
     kind: NAME.kind(groupKindOf(object)),
     'metadata.namespace': local && NAME.namespace(local),
-    'spec.writeConnectionSecretToRef.namespace': written && NAME.namespace(written),
+    [CONNECTION_SECRET_NAMESPACE]: written && NAME.namespace(written),
     'its namespace in spec.forProvider': remote && NAME.remoteNamespace(object, remote),
   };
   return Object.entries(names).flatMap(([via, name]) => (name ? [{ name, source: 'container', via }] : []));

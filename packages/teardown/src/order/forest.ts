@@ -1,4 +1,4 @@
-import { isClaim, keyOf, type Manifest, type Tree } from '@leafward/model';
+import { isClaim, type KubeObject, keyOf, type Manifest, type Tree } from '@leafward/model';
 import type { Edge, Link } from './edge.ts';
 
 /** The top of a tree, which may be gone already. */
@@ -15,6 +15,8 @@ export type Place = Readonly<{
 /** Trees, indexed by the keys of their members. */
 export class Forest {
   readonly objects = new Map<string, Manifest>();
+  /** All objects but the tops of the trees. */
+  readonly composed = new Map<string, KubeObject>();
   /** The members that have something beneath them. */
   readonly owners: Root[] = [];
   readonly #paths = new Map<string, readonly string[]>();
@@ -52,6 +54,9 @@ export class Forest {
     const depth = isClaim(tree.object) ? depthAbove : depthAbove + 1;
     this.#depths.set(key, depth);
     this.owners.push(tree);
-    for (const child of tree.children) this.#add(child, path, depth);
+    for (const child of tree.children) {
+      this.composed.set(keyOf(child.object), child.object);
+      this.#add(child, path, depth);
+    }
   }
 }

@@ -3,6 +3,7 @@ import {
   annotationOf,
   isClaim,
   isLeafwardKind,
+  type KubeObject,
   keyOf,
   type Manifest,
   membersOf,
@@ -10,6 +11,7 @@ import {
 } from '@leafward/model';
 import { indexBy } from '../collections.ts';
 import { inferEdges } from '../infer/infer.ts';
+import { CONNECTION_SECRET_NAMESPACE } from '../infer/mentions.ts';
 import { isGuard } from '../kinds.ts';
 import { breakDeadlocks, type Constraint } from './deadlocks.ts';
 import { declaredEdges } from './declared.ts';
@@ -31,6 +33,8 @@ export type Order = Readonly<{
   demandsOnOwner: readonly Edge[];
   /** The keys of the objects that something waits for, with all that lies beneath them. */
   awaited: ReadonlySet<string>;
+  /** The composed Namespaces and CRDs whose deletion would take this child, or something beneath it, along. */
+  containersOf(child: Manifest): KubeObject[];
   /** The cycles that are left, all of them declared, under the key of each member. */
   cycles: ReadonlyMap<string, readonly string[]>;
 }>;
@@ -94,6 +98,13 @@ export function ordersOf(
     demanded.filter(({ to, edge, isNested }) => isNested || to !== edge.to),
     ({ edge }) => forest.pathTo(edge.to).at(-2),
   );
+  const contained = indexBy(
+    placed.filter(({ edge }) => edge.source === 'container' && edge.via !== CONNECTION_SECRET_NAMESPACE),
+    ({ edge }) => forest.pathTo(edge.from).filter((key) => !forest.pathTo(edge.to).includes(key)),
+  );
+  const containersOf = (child: Manifest) => [
+    ...new Set(contained.get(keyOf(child))?.flatMap(({ edge }) => forest.composed.get(edge.to) ?? [])),
+  ];
   const edgesOf = (links: readonly Link[] = []) => links.map(({ edge }) => edge);
 
   return (owner) => {
@@ -105,6 +116,7 @@ export function ordersOf(
       demands: edgesOf(byParent.get(key)),
       demandsOnOwner: forest.pathTo(key).flatMap((above) => edgesOf(byTarget.get(above))),
       awaited,
+      containersOf,
       cycles,
     };
   };

@@ -18,7 +18,11 @@ import { progressOf, wasForeground } from '../progress.ts';
 import { neededBy, usesOf } from '../situation.ts';
 import type { Snapshot } from '../snapshot.ts';
 
-export type Departure = Readonly<{ object: KubeObject; released: boolean }>;
+export type Departure = Readonly<{
+  object: KubeObject;
+  released: boolean;
+  containers?: readonly KubeObject[];
+}>;
 
 export type Simulated = Readonly<{
   waves: readonly (readonly Departure[])[];
@@ -39,6 +43,9 @@ const unbound = (object: KubeObject): KubeObject => ({
   ...edited(object, { ownerReferences: [] }),
   spec: { ...digRecord(object, 'spec'), claimRef: undefined },
 });
+
+const outliving = (object: KubeObject): KubeObject =>
+  edited(object, { annotations: { ...object.metadata.annotations, [ANNOTATION.onOwnerDelete]: 'Release' } });
 
 /** A hold ends with the last of its uses. One for which no use is known stays. */
 function liftHolds(before: Snapshot, after: Snapshot): Snapshot {
@@ -70,9 +77,12 @@ function afterWave(world: Snapshot, wave: readonly Departure[]): Snapshot {
   const isGone = (object: KubeObject | undefined) => object && departures.get(object)?.released === false;
   const isCollected = (object: KubeObject) =>
     isUsage(object) && !controllerOf(object) && isGone(world.get(endsOf(object).by));
+  const kept = new Set(wave.flatMap(({ containers = [] }) => containers));
   const remaining = world.objects
     .filter((object) => !isGone(object) && !isCollected(object))
-    .map((object) => (departures.has(object) ? unbound(object) : object));
+    .map((object) =>
+      departures.has(object) ? unbound(object) : kept.has(object) ? outliving(object) : object,
+    );
   return liftHolds(world, world.with(remaining));
 }
 
@@ -100,7 +110,7 @@ export function simulate(start: Snapshot, target: KubeObject, foreground: boolea
         dependents.set(uid, dependents.get(uid) ?? links);
       for (const step of progress.steps) {
         if (step.action === 'delete') request(step.object, step.propagation === 'Foreground');
-        else wave.set(step.object, { object: step.object, released: true });
+        else wave.set(step.object, { object: step.object, released: true, containers: step.containers });
       }
       for (const awaited of progress.awaits.filter(isDeleting)) request(awaited, false);
       if (!progress.stalled && progress.awaits.length === 0) wave.set(object, { object, released: false });
