@@ -1,11 +1,10 @@
-import {
-  type ComposePlan,
-  type ComposeResult,
-  type FailurePlan,
-  mergePatchBetween,
-  type Plan,
-  type SecretStep,
-  type TeardownPlan,
+import type {
+  ComposePlan,
+  ComposeResult,
+  FailurePlan,
+  Plan,
+  SecretStep,
+  TeardownPlan,
 } from '@leafward/composition';
 import {
   disown,
@@ -21,6 +20,7 @@ import {
   FINALIZER,
   type KubeObject,
   keyOf,
+  mergePatchBetween,
   messageOf,
 } from '@leafward/model';
 import { adopt } from './act/adopt.ts';
@@ -54,7 +54,7 @@ async function recordResults(context: Context, { composite, results }: ComposePl
 /** Stores finalizer, selection, inventory and records in one write, or in none. */
 async function store({ runtime }: Context, stored: KubeObject, wanted: KubeObject): Promise<KubeObject> {
   const patch = mergePatchBetween(stored, wanted);
-  return Object.keys(patch).length > 0 ? runtime.client.mergePatch(stored, patch) : stored;
+  return patch ? runtime.client.mergePatch(stored, patch) : stored;
 }
 
 function prune(

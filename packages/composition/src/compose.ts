@@ -1,11 +1,17 @@
 import type { Result } from '@leafward/functions';
-import { ANNOTATION, annotationOf, type KubeObject, keyOf, orderRecordOf } from '@leafward/model';
+import {
+  ANNOTATION,
+  annotationOf,
+  applyMergePatch,
+  type KubeObject,
+  keyOf,
+  orderRecordOf,
+} from '@leafward/model';
 import { annotationProblems } from '@leafward/model/api';
 import { dependencyWarnings } from './check-render.ts';
 import { decideSecret } from './connection-secret.ts';
 import { isEvicted } from './eviction.ts';
 import { awaitedFromBackup, nextInventory } from './inventory.ts';
-import { merged } from './merge-patch.ts';
 import type { Rendered, RenderFailed } from './observed.ts';
 import type { ComposePlan, FailurePlan, Write } from './plan.ts';
 import { atMachinery, patchedBy } from './prepare.ts';
@@ -42,7 +48,9 @@ const withParentEdits = (write: Write, edits: string | undefined): Write =>
   edits
     ? {
         ...write,
-        manifest: merged(write.manifest, { metadata: { annotations: { [ANNOTATION.parentEdits]: edits } } }),
+        manifest: applyMergePatch(write.manifest, {
+          metadata: { annotations: { [ANNOTATION.parentEdits]: edits } },
+        }),
       }
     : write;
 
@@ -50,7 +58,7 @@ export function decideCompose(observed: Rendered): ComposePlan {
   const { composite, definition, children, composed, selection } = observed;
   const writes = decideWrites(observed);
   const resourceRefs = nextInventory({ composite, children, writes, sorted: composed.write === 'apply' });
-  const listing = merged(
+  const listing = applyMergePatch(
     patchedBy(observed.prepared, composed),
     atMachinery(definition.spec.scope === 'LegacyCluster', { resourceRefs }),
   );
@@ -66,7 +74,9 @@ export function decideCompose(observed: Rendered): ComposePlan {
     nested: observed.nested.filter(({ child }) => written.has(keyOf(child))),
     allowed: observed.prunable,
   });
-  const next = merged(listing, { metadata: { annotations: { ...annotations, ...recordsOf(observed) } } });
+  const next = applyMergePatch(listing, {
+    metadata: { annotations: { ...annotations, ...recordsOf(observed) } },
+  });
   const secret = decideSecret(observed, next);
 
   const warnings = dependencyWarnings(composed).map(

@@ -3,7 +3,6 @@
 export * from './check-render.ts';
 export { type Children, childrenToAdopt, classifyChildren } from './children.ts';
 export * from './decide.ts';
-export { mergePatchBetween } from './merge-patch.ts';
 export * from './nesting.ts';
 export type * from './observed.ts';
 export type * from './plan.ts';

@@ -1,8 +1,7 @@
 import type { Composed } from '@leafward/functions';
-import { dig, type JsonObject, LABEL, type Manifest } from '@leafward/model';
+import { applyMergePatch, dig, type JsonObject, LABEL, type Manifest } from '@leafward/model';
 import type { CompositionSpec } from '@leafward/model/api';
 import { rootNameOf } from './children.ts';
-import { merged } from './merge-patch.ts';
 
 /** A legacy composite keeps Crossplane's own fields in `spec`, and a newer one in `spec.crossplane`. */
 export const atMachinery = (isLegacy: boolean, fields: JsonObject): JsonObject => ({
@@ -24,7 +23,7 @@ export function prepareComposite<Composite extends Manifest>(
   const namespace = composition.writeConnectionSecretsToNamespace;
   const needsSecret = namespace && isLegacy && !dig(composite, 'spec', 'writeConnectionSecretToRef');
   const writeConnectionSecretToRef = needsSecret ? { name: composite.metadata.uid, namespace } : undefined;
-  return merged(composite, {
+  return applyMergePatch(composite, {
     metadata: { labels: { [LABEL.composite]: rootNameOf(composite) } },
     ...atMachinery(isLegacy, { ...selection, writeConnectionSecretToRef }),
   });
@@ -32,4 +31,4 @@ export function prepareComposite<Composite extends Manifest>(
 
 /** Resources mode may patch the composite's own metadata and spec. */
 export const patchedBy = <Composite extends Manifest>(composite: Composite, composed: Composed): Composite =>
-  merged(composite, { ...composed.composite, status: undefined });
+  applyMergePatch(composite, { ...composed.composite, status: undefined });

@@ -1,5 +1,6 @@
 import { asStored, type Composed, type Failed } from '@leafward/functions';
 import {
+  applyMergePatch,
   available,
   blockersOf,
   type ConditionUpdate,
@@ -25,7 +26,6 @@ import {
   type Wait,
   waitOn,
 } from '@leafward/model';
-import { merged } from './merge-patch.ts';
 import type { Rendered, RenderFailed } from './observed.ts';
 import type { ComposePlan, Write } from './plan.ts';
 
@@ -74,7 +74,7 @@ export function plannedStatus(observed: Rendered, findings: Findings): PlannedSt
   const forClaim = custom.filter((condition) => condition.forClaim).map(({ type }) => type);
   const rendered = digRecord(composed.composite, 'status') ?? {};
   // A pipeline states the whole status each time. Resources mode patches the one that is there.
-  const own = merged(composed.write === 'merge' ? digRecord(composite, 'status') : {}, rendered);
+  const own = applyMergePatch(composed.write === 'merge' ? digRecord(composite, 'status') : {}, rendered);
   return {
     ...findings,
     ready: composed.ready,

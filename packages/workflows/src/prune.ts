@@ -1,4 +1,5 @@
 import type { Client } from '@leafward/core';
+import { onLive } from '@leafward/core';
 import { type Cluster, type ObjectName, resolveRef } from '@leafward/inspect/resolve';
 import {
   ANNOTATION,
@@ -15,7 +16,6 @@ import {
 } from '@leafward/model';
 import { fateOf, resourceNameOf } from '@leafward/teardown';
 import type { Reporter } from './reporter.ts';
-import { onLive } from './undo/live.ts';
 
 /** `path` is the resource's name as `status.blockers` gives it: `outer/inner` through a nested composite. */
 type Withheld = Readonly<{ path: string; object: KubeObject; owner: KubeObject }>;

@@ -1,4 +1,4 @@
-import { type Client, isStale } from '@leafward/core';
+import { type Client, retryOnConflict } from '@leafward/core';
 import { surveyLive } from '@leafward/inspect/read/survey';
 import type { ObjectName } from '@leafward/inspect/resolve';
 import { type Cluster, withCluster } from '@leafward/inspect/resolve';
@@ -81,11 +81,7 @@ export const deleteObject = (name: ObjectName, options: Options): Promise<void> 
     if (plan.refused) throw new UserError('nothing was changed');
     await confirm(`Delete ${nameOf(plan.object)}?`, cluster.client, options);
     const started = new Date().toISOString();
-    const attempt = (): Promise<void> =>
-      send(cluster.client, object, options).catch((error) =>
-        isStale(error) ? attempt() : Promise.reject(error),
-      );
-    await attempt();
+    await retryOnConflict(() => send(cluster.client, object, options));
 
     const isText = options.output === 'text';
     if (!options.wait) return isText ? print(['', 'The delete is under way.']) : undefined;

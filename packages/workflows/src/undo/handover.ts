@@ -1,4 +1,5 @@
 import type { Client } from '@leafward/core';
+import { onLive } from '@leafward/core';
 import {
   encodeExternal,
   managedKindOf,
@@ -19,7 +20,6 @@ import {
   sameKind,
   UserError,
 } from '@leafward/model';
-import { onLive } from './live.ts';
 import { copyFrom } from './tombstones.ts';
 
 // A claim that is applied in a new namespace or cluster is refused what its namesake archived. Its resources

@@ -1,4 +1,5 @@
 import type { Client } from '@leafward/core';
+import { onLive } from '@leafward/core';
 import type { Cluster } from '@leafward/inspect/resolve';
 import {
   ANNOTATION,
@@ -22,7 +23,6 @@ import {
   UserError,
 } from '@leafward/model';
 import { type Definition, definitionOf, TWIN_XRD, XRD } from '@leafward/model/api';
-import { onLive } from './live.ts';
 
 const COMPOSITE_ONLY = ['claimRef', 'resourceRefs', 'environmentConfigRefs', 'writeConnectionSecretToRef'];
 const TREE_LABELS: readonly string[] = [LABEL.composite, LABEL.claimName, LABEL.claimNamespace];

@@ -1,4 +1,4 @@
-import { type Client, removeFinalizer } from '@leafward/core';
+import { type Client, onLive, removeFinalizer } from '@leafward/core';
 import { describePlace, readableExternalOf } from '@leafward/managed';
 import {
   connectionSecretOf,
@@ -12,7 +12,6 @@ import {
   UserError,
 } from '@leafward/model';
 import type { Reporter } from '../reporter.ts';
-import { onLive } from './live.ts';
 import { type Outcome, success } from './outcomes.ts';
 import { recordRelease } from './tombstones.ts';
 

@@ -1,4 +1,5 @@
 import type { Client } from '@leafward/core';
+import { onLive } from '@leafward/core';
 import { each } from '@leafward/inspect/each';
 import type { Cluster } from '@leafward/inspect/resolve';
 import { managedKindOf, readableExternalOf, TOMBSTONE } from '@leafward/managed';
@@ -25,7 +26,6 @@ import {
 } from '@leafward/model';
 import type { Reporter } from '../reporter.ts';
 import { findHandovers, handOver, isSuccessor } from './handover.ts';
-import { onLive } from './live.ts';
 import { type Awaited, awaitOutcomes, failure, type Outcome, success, troubleOf } from './outcomes.ts';
 import { resumeKeepers } from './pause.ts';
 import { assertOpenNamespace, compositeLeftBy, definitionFor, reclaim } from './reclaim.ts';

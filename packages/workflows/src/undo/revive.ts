@@ -1,4 +1,4 @@
-import { type Client, disown } from '@leafward/core';
+import { type Client, disown, onLive } from '@leafward/core';
 import {
   ANNOTATION,
   claimRefOf,
@@ -26,7 +26,7 @@ import {
   refsBeneath,
   UserError,
 } from '@leafward/model';
-import { annotate, onLive } from './live.ts';
+import { annotate } from './live.ts';
 import { pauseWithKeepers, resumeKeepers } from './pause.ts';
 import { copyFrom, recordRelease } from './tombstones.ts';
 

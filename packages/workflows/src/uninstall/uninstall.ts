@@ -1,8 +1,8 @@
-import { type Client, isStale } from '@leafward/core';
+import { type Client, onLive } from '@leafward/core';
 import { each } from '@leafward/inspect/each';
 import { holderOf, isHeld } from '@leafward/inspect/leases';
 import type { Cluster } from '@leafward/inspect/resolve';
-import { describe, isDeleting, type KubeObject, listSome, refOf, sameKind, UserError } from '@leafward/model';
+import { describe, isDeleting, type KubeObject, listSome, sameKind, UserError } from '@leafward/model';
 import { CLAIM_ANCHOR } from '@leafward/model/api';
 import type { Reporter } from '../reporter.ts';
 import { ownFinalizers, unmarking } from './marks.ts';
@@ -40,28 +40,13 @@ function refuseIfUnsafe({ leases, marked, unlisted }: Survey, force: boolean | u
   );
 }
 
-/** Writes again to the same object if another write came between. */
-async function retryOnConflict(
-  client: Client,
-  object: KubeObject,
-  write: (live: KubeObject) => unknown,
-): Promise<void> {
-  try {
-    await write(object);
-  } catch (error) {
-    if (!isStale(error)) throw error;
-    const live = await client.get(refOf(object));
-    if (live?.metadata.uid === object.metadata.uid) await retryOnConflict(client, live, write);
-  }
-}
-
 async function removeAll(client: Client, { policies, leases, marked }: Survey): Promise<void> {
-  const remove = (object: KubeObject) => retryOnConflict(client, object, (live) => client.delete(live));
+  const remove = (object: KubeObject) => onLive(client, object, (live) => client.delete(live));
   for (const object of [...policies, ...leases]) await remove(object);
   await each(marked, async ({ object, isServed }) => {
     // Deleted first: without its finalizer, a second run would not find it.
     if (isAnchor(object)) await remove(object);
-    await retryOnConflict(client, object, (live) => {
+    await onLive(client, object, (live) => {
       const patch = unmarking(live, isServed);
       return patch && client.mergePatch(live, patch);
     });
