@@ -19,7 +19,7 @@ test('the edges inferred over a small platform', async () => {
 
 test.runIf(needsCorpus('inferring the order of published Compositions'))(
   'the edges inferred over the corpus',
-  async () => {
+  async ({ expect }) => {
     const composer = await createComposer();
     const totals = { cases: 0, objects: 0, edges: 0, 'from selectors': 0, 'dropped for a cycle': 0 };
     const report = [];

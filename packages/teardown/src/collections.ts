@@ -5,7 +5,8 @@ export function indexBy<Item>(
 ): Map<string, Item[]> {
   const index = new Map<string, Item[]>();
   for (const item of items) {
-    for (const key of [keysOf(item) ?? []].flat()) {
+    const keys = keysOf(item) ?? [];
+    for (const key of typeof keys === 'string' ? [keys] : keys) {
       const bucket = index.get(key);
       if (bucket) bucket.push(item);
       else index.set(key, [item]);

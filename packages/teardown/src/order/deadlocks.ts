@@ -56,16 +56,19 @@ function withoutCycles(
   arcOf: (constraint: Constraint) => Arc,
   fixed: readonly Arc[],
   tests: readonly Test[],
-): Readonly<{ kept: readonly Constraint[]; hasCycles: boolean }> {
+): Readonly<{ kept: readonly Constraint[]; dropped: readonly Constraint[]; hasCycles: boolean }> {
   let kept = constraints;
+  let dropped: readonly Constraint[] = [];
   let cycles = cyclesOf([...fixed, ...kept.map(arcOf)]);
   for (const test of tests) {
     if (cycles.size === 0) break;
-    const rest = kept.filter((it) => !(test(it) && liesOnCycle(arcOf(it), cycles)));
-    if (rest.length < kept.length) cycles = cyclesOf([...fixed, ...rest.map(arcOf)]);
-    kept = rest;
+    const yielding = new Set(kept.filter((it) => test(it) && liesOnCycle(arcOf(it), cycles)));
+    if (yielding.size === 0) continue;
+    dropped = [...dropped, ...yielding];
+    kept = kept.filter((it) => !yielding.has(it));
+    cycles = cyclesOf([...fixed, ...kept.map(arcOf)]);
   }
-  return { kept, hasCycles: cycles.size > 0 };
+  return { kept, dropped, hasCycles: cycles.size > 0 };
 }
 
 /** Gives up as much of the order as it takes for the teardown to end. Declared edges always stay. */
@@ -75,9 +78,9 @@ export function breakDeadlocks(forest: Forest, all: readonly Constraint[]): Reso
   const exact = ({ edge }: Constraint) => beforeDelete(edge);
   const lifted = ({ edge, place }: Constraint) => beforeDelete(place?.link ?? edge);
 
-  const involved = new Set(
-    all.flatMap(({ edge }) => [...forest.pathTo(edge.from), ...forest.pathTo(edge.to)]),
-  );
+  const ends = new Set<string>();
+  for (const { edge } of all) ends.add(edge.from).add(edge.to);
+  const involved = new Set([...ends].flatMap((key) => forest.pathTo(key)));
   const ownership = [...involved].flatMap((key): Arc[] => {
     const owner = forest.pathTo(key).at(-2);
     return [
@@ -88,17 +91,16 @@ export function breakDeadlocks(forest: Forest, all: readonly Constraint[]): Reso
   const fixed = [...ownership, ...all.flatMap(({ edge, enforced }) => (enforced ? [edge] : []))];
 
   const wanted = all.filter(({ ignored }) => !ignored);
-  const { kept, hasCycles } = withoutCycles(wanted, exact, fixed, [
+  const { kept, dropped, hasCycles } = withoutCycles(wanted, exact, fixed, [
     ...fromOutsideIn(wanted, LEAST_CERTAIN_FIRST),
     ({ edge }) => isInferred(edge),
   ]);
   const liftable = kept.filter(isLifted);
-  const stillLifted = new Set(
+  const nested =
     liftable.length > 0
       ? withoutCycles(liftable, lifted, [...fixed, ...kept.map(exact)], fromOutsideIn(liftable, GUARDS_LAST))
-          .kept
-      : [],
-  );
+          .dropped
+      : [];
 
   const declared = kept.filter(({ edge }) => !isInferred(edge));
   const circles = cyclesOf(hasCycles ? [...ownership, ...declared.map(exact)] : []);
@@ -108,11 +110,10 @@ export function breakDeadlocks(forest: Forest, all: readonly Constraint[]): Reso
     members.set(circle, (members.get(circle) ?? new Set()).add(edge.from).add(edge.to));
   }
 
-  const isKept = new Set(kept);
   return {
     kept,
-    dropped: wanted.filter((it) => !isKept.has(it)),
-    nested: new Set(liftable.filter((it) => !stillLifted.has(it))),
+    dropped,
+    nested: new Set(nested),
     cycles: new Map(
       [...members.values()].map((keys) => [...keys]).flatMap((keys) => keys.map((key) => [key, keys])),
     ),

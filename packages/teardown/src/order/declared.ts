@@ -14,7 +14,10 @@ import type { Edge } from './edge.ts';
 
 /** Edges among siblings, from the sequencer rules recorded on their owner and from `depends-on`. */
 export function declaredEdges(owner: Manifest, children: readonly Manifest[]): Edge[] {
-  const byName = indexBy(children, resourceNameOf);
+  const byName = indexBy(
+    children.map((child) => ({ name: resourceNameOf(child), key: keyOf(child) })),
+    ({ name }) => name,
+  );
   const sequence = recordedOrder(owner, children);
 
   // A sequence holds across a member that is absent.
@@ -27,10 +30,9 @@ export function declaredEdges(owner: Manifest, children: readonly Manifest[]): E
   };
 
   return children.flatMap((child) => {
+    const from = keyOf(child);
     const edgesTo = (names: readonly string[], source: Edge['source'], via: string) =>
-      names
-        .flatMap((name) => byName.get(name) ?? [])
-        .map((sibling): Edge => ({ from: keyOf(child), to: keyOf(sibling), source, via }));
+      names.flatMap((name) => byName.get(name) ?? []).map(({ key: to }): Edge => ({ from, to, source, via }));
     return [
       ...edgesTo(earlierThan(resourceNameOf(child)), 'sequence', 'a sequencer rule'),
       ...edgesTo(annotationList(child, ANNOTATION.dependsOn), 'depends-on', ANNOTATION.dependsOn),

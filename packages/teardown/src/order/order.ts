@@ -47,11 +47,12 @@ const isEnforced = ({ source }: Edge, dependent: Manifest | undefined) =>
 /** What an owner's Composition declares and its objects show, as far as it concerns two of its children. */
 function constraintsOf(forest: Forest, { object: owner, children }: Root): Constraint[] {
   if (children.length < 2 || isClaim(owner)) return [];
+  const key = keyOf(owner);
   const infers = annotationOf(owner, ANNOTATION.inferOrder) !== 'false';
   const siblings = children.map(({ object }) => object);
   return [...declaredEdges(owner, siblings), ...inferEdges(children.flatMap(membersOf))].flatMap((edge) => {
     const place = forest.placeOf(edge);
-    if (place?.owner !== keyOf(owner)) return [];
+    if (place?.owner !== key) return [];
     const enforced = isEnforced(edge, forest.objects.get(edge.from));
     return [{ edge, place, enforced, ignored: isInferred(edge) && !infers }];
   });
@@ -85,17 +86,17 @@ export function ordersOf(
   const linksOf = byOwner(kept.filter((constraint) => !nested.has(constraint)));
   const nestedLinksOf = byOwner([...nested]);
   const droppedOf = byOwner(dropped);
-  const placed = kept.flatMap((it) => (it.place ? [{ ...it.place.link, isNested: nested.has(it) }] : []));
-  const awaited = new Set(
-    placed.flatMap(({ from, edge }) => {
-      const path = forest.pathTo(edge.from);
-      return path.slice(path.indexOf(from));
-    }),
-  );
+  const placed = kept.flatMap(({ place }) => place?.link ?? []);
+  const awaited = new Set<string>();
+  for (const { from, edge } of placed) {
+    const path = forest.pathTo(edge.from);
+    for (const key of path.slice(path.indexOf(from))) awaited.add(key);
+  }
+  const nestedEdges = new Set([...nested].map(({ edge }) => edge));
   const demanded = placed.filter(({ edge }) => !cycles.get(edge.to)?.includes(edge.from));
   const byTarget = indexBy(demanded, ({ edge }) => edge.to);
   const byParent = indexBy(
-    demanded.filter(({ to, edge, isNested }) => isNested || to !== edge.to),
+    demanded.filter(({ to, edge }) => nestedEdges.has(edge) || to !== edge.to),
     ({ edge }) => forest.pathTo(edge.to).at(-2),
   );
   const contained = indexBy(
