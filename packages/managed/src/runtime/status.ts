@@ -9,6 +9,7 @@ import {
   isDeleting,
   type KubeObject,
   NAME_TAKEN,
+  NAME_TAKEN_MESSAGE,
   notReady,
   summarize,
   synced,
@@ -44,7 +45,8 @@ function reportOf(object: KubeObject, ending: Ending): [ConditionUpdate[], reado
     }
     case 'failed': {
       const ready = ending.isNameTaken ? [notReady(NAME_TAKEN)] : unready(object);
-      return [[syncFailed(ending.message), ...ready], [{ ...self, reason: 'ProviderError' }]];
+      const message = ending.isNameTaken ? NAME_TAKEN_MESSAGE : undefined;
+      return [[syncFailed(ending.message), ...ready], [{ ...self, reason: 'ProviderError', message }]];
     }
   }
 }

@@ -68,11 +68,13 @@ export const protectionWaits = (object: Manifest): Wait[] =>
 
 /** The reason of a managed resource's `Ready` condition while its external name is someone else's. */
 export const NAME_TAKEN = 'NameTaken';
+export const NAME_TAKEN_MESSAGE =
+  'its name is already taken in the service by something that is not part of this claim; choose another name';
 
 /** What a claim's author is told of a failing resource. Its own message may name another tenant. */
 export const providerErrorOf = (resource: Manifest): string =>
   conditionOf(resource, 'Ready')?.reason === NAME_TAKEN
-    ? 'its name is already taken in the service by something that is not part of this claim; choose another name'
+    ? NAME_TAKEN_MESSAGE
     : 'its provider reports an error';
 
 export const blockersOf = (object: unknown): Blocker[] =>
