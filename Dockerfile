@@ -11,6 +11,7 @@ WORKDIR /opt/leafward
 COPY --from=build /src/package.json /src/LICENSE ./
 COPY --from=build /src/bin bin
 COPY --from=build /src/dist dist
+COPY --from=build /src/crds crds
 # By number, so that the kubelet can tell that it is not root.
 USER 65532:65532
 # Left to itself, Node.js gives the heap only half of the memory limit. Most of the memory is caches, on the heap.

@@ -17,6 +17,9 @@ await build({
   // What a command imports lazily becomes a chunk of its own, so that each loads only what it uses.
   splitting: true,
   platform: 'node',
+  // Less to read at each start. Names stay, and lines stay short, for stack traces.
+  minifyWhitespace: true,
+  lineLimit: 120,
   target: 'node20',
   logLevel: 'warning',
   format: 'esm',

@@ -1,8 +1,10 @@
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { parseYaml } from '@leafward/model/yaml';
+import { execaNode } from 'execa';
 import { KUBECTL_READS } from '../../packages/model/test/kubectl-reads.js';
-import { describe, expect, test } from '../rig/index.ts';
+import { describe, expect, ROOT, test } from '../rig/index.ts';
+import { LEAFWARD } from '../rig/paths.ts';
 import { buildExample, example } from './example-function.ts';
 
 const [XRD, CLAIM] = await Promise.all(
@@ -69,10 +71,24 @@ apiVersion: example.org/v1
 kind: XTeam
 metadata:
   name: payments
+spec:
+  resourceRefs:
+  - apiVersion: v1
+    kind: ConfigMap
+    name: payments-9f316a61d719
+    namespace: default
 status:
   conditions:
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    message: "Unready resources: settings"
+    reason: WatchCircuitClosed
+    status: "True"
+    type: Responsive
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: 'Unready resources: settings'
     reason: Creating
     status: "False"
     type: Ready
@@ -89,6 +105,7 @@ metadata:
     crossplane.io/claim-name: payments
     crossplane.io/claim-namespace: default
     crossplane.io/composite: payments
+  name: payments-9f316a61d719
   namespace: default
   ownerReferences:
   - apiVersion: example.org/v1
@@ -96,7 +113,21 @@ metadata:
     controller: true
     kind: XTeam
     name: payments
-    uid: ""`);
+    uid: 187515da-0e0d-5018-8ccd-acd7a1a1258b`);
+  });
+
+  test('fails on a warning only when strict', async ({ rig }) => {
+    const files = { 'claim.yaml': `${CLAIM}  role: admin\n` };
+    const runs = await Promise.all([RENDER, `${RENDER} --strict`].map((command) => run(rig, command, files)));
+    expect(runs.map(({ exitCode }) => exitCode)).toEqual([0, 1]);
+  });
+
+  // Loading the cluster's client would double the time that it takes.
+  test('loads nothing that reaches a cluster', async ({ rig }) => {
+    const cwd = join(ROOT, 'examples/quickstart');
+    const args = 'render claim.yaml platform.yaml --xrd platform.yaml';
+    const { stderr } = await rig.leafward(args, { cwd, env: { NODE_DEBUG: 'esm' } });
+    expect([stderr.includes('node:fs'), stderr.includes('node:tls')]).toEqual([true, false]);
   });
 
   test('runs the example function', async ({ rig }) => {
@@ -133,7 +164,8 @@ metadata:
       documentsOf(await run(rig, `${RENDER} ${options} --function function-accounts=f.mjs`, files)),
     ).toMatchObject([
       { spec: { members: ['build', 'deploy'], role: 'viewer' } },
-      { kind: 'Result', step: 'accounts', severity: 'SEVERITY_NORMAL', message: 'hello' },
+      { kind: 'Result', reason: 'SelectComposition' },
+      { kind: 'Result', severity: 'Normal', message: 'Pipeline step "accounts": hello' },
       { kind: 'Context', fields: { f: { a: [1] }, v: 2, found: 1, schema: 'object', observed: ['old'] } },
     ]);
   });
@@ -226,5 +258,46 @@ describe('validate', () => {
       async (command) => (await run(rig, `${command} composition.yaml`)).exitCode,
     );
     expect(await Promise.all(codes)).toEqual([0, 1]);
+  });
+});
+
+describe('test', () => {
+  test('every example with a Composition has tests, which pass', async ({ rig }) => {
+    const [cwd, scratch] = [join(ROOT, 'examples'), await rig.tempDir()];
+    const option = await buildExample(scratch);
+    const { exitCode, stdout } = await rig.leafward(
+      ['test', '--function', option, '--junit', join(scratch, 'junit.xml')],
+      { cwd },
+    );
+    expect(exitCode, stdout).toBe(0);
+    const junit = await readFile(join(scratch, 'junit.xml'), 'utf8');
+    for (const file of (await readdir(cwd, { recursive: true })).filter((it) => it.endsWith('.yaml'))) {
+      const hasComposition = /^kind: Composition$/m.test(await readFile(join(cwd, file), 'utf8'));
+      if (hasComposition) expect(junit).toContain(`file="${dirname(file)}/tests/`);
+    }
+  });
+
+  test('--watch runs again when a file outside its paths changes, and shows the difference', async ({
+    rig,
+  }) => {
+    const cwd = await rig.tempDir();
+    await cp(join(ROOT, 'examples/quickstart'), cwd, { recursive: true });
+    const watching = execaNode(LEAFWARD, ['test', 'tests', '--watch'], {
+      cwd,
+      reject: false,
+      env: { NO_COLOR: '1' },
+    });
+    rig.defer(() => void watching.kill());
+    let printed = '';
+    watching.stdout.on('data', (chunk) => {
+      printed += chunk;
+    });
+    await rig.eventually(() => printed.includes('3 passed'));
+    const platform = await readFile(join(cwd, 'platform.yaml'), 'utf8');
+    await writeFile(join(cwd, 'platform.yaml'), platform.replace('default: 10', 'default: 11'));
+    await rig.eventually(() => printed.includes('2 passed, 1 failed'));
+    expect(printed).toMatch(
+      /FAIL storage-has-a-default .*\n.*data.size: differs\n.*\n +data:\n +- +size: 10Gi\n +\+ +size: 11Gi/,
+    );
   });
 });

@@ -16,7 +16,8 @@ protobuf.parse(
     Input input = 2;
   }
   message RenderResponse {
-    message Output { Struct composite = 1; repeated Struct resources = 2; }
+    message Event { string severity = 1; string reason = 2; string message = 3; }
+    message Output { Struct composite = 1; repeated Struct resources = 2; repeated Event events = 4; }
     Output output = 2;
   }`,
   root,
@@ -46,5 +47,9 @@ export async function crossplaneRender({
   });
   if (failed) throw new Error(`crossplane: ${Buffer.from(stderr)}`);
   const { output } = root.lookupType('RenderResponse').decode(stdout);
-  return { composite: fromStruct(output.composite), resources: output.resources.map(fromStruct) };
+  return {
+    composite: fromStruct(output.composite),
+    resources: output.resources.map(fromStruct),
+    events: output.events,
+  };
 }

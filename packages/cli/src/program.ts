@@ -5,6 +5,7 @@ import { addExplainCommands } from './commands/explain.ts';
 import { addPrune } from './commands/prune.ts';
 import { addRender } from './commands/render.ts';
 import { addRun } from './commands/run.ts';
+import { addTest } from './commands/test.ts';
 import { addUndoCommands } from './commands/undo.ts';
 import { addUninstall } from './commands/uninstall.ts';
 import { addUp } from './commands/up.ts';
@@ -17,6 +18,7 @@ export function createProgram(): Command {
   addExplainCommands(program);
   addRender(program);
   addValidate(program);
+  addTest(program);
   addRun(program);
   addPrune(program);
   addUndoCommands(program);

@@ -61,7 +61,9 @@ export const compositeMachinery = shared((xrd) => {
   const entry = typeRef.extend({ name: z.string().optional() });
   const common = {
     ...selection,
-    compositionUpdatePolicy: updatePolicy.default(xrd.defaultCompositionUpdatePolicy),
+    compositionUpdatePolicy: xrd.defaultCompositionUpdatePolicy
+      ? updatePolicy.default(xrd.defaultCompositionUpdatePolicy)
+      : updatePolicy.optional(),
     resourceRefs: z
       .array(xrd.scope === 'Namespaced' ? entry : entry.extend({ namespace: z.string().optional() }))
       .meta({ 'x-kubernetes-list-type': 'atomic' }),

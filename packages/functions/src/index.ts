@@ -1,10 +1,12 @@
 export type * from './built-ins/api.ts';
+export { builtInFor } from './built-ins/built-ins.ts';
 export type { FunctionCall, FunctionOptions } from './built-ins/registry.ts';
 export * from './composer.ts';
 export * from './contract.ts';
 export { Fault, fieldName } from './fault.ts';
 export { parseFieldPath, type Segment } from './field-path.ts';
 export { complaintIn, describeComplaint } from './go/complaints.ts';
+export { parseQuantity } from './go/quantity.ts';
 export * from './openapi.ts';
 export * from './outline.ts';
 export { compositionFaults, compositionProblems } from './problems.ts';

@@ -72,3 +72,35 @@ test.each([
 test('a message does not quote the file', () => {
   expect(() => read('password: hunter2\n  oops: 1\n')).toThrow(/^(?!.*hunter2)/s);
 });
+
+test.each([
+  ['a Markdown fence', `\`\`\`yaml\n${CLEAN}\`\`\`\n`, /:1: a Markdown code fence/],
+  ['a closing fence', `${CLEAN}\`\`\`\n`, /:9: a Markdown code fence/],
+  ['prose and a fence', `Try this:\n\nIt works.\n\n~~~\n${CLEAN}~~~\n`, /:5: a Markdown code fence/],
+  ['no-break spaces throughout', CLEAN.replaceAll(' ', '\u00a0'), /:1: a no-break space \(U\+00A0\)/],
+  ['a no-break space as indentation', CLEAN.replace('  name', '\u00a0\u00a0name'), /:4: a no-break space/],
+  ['a no-break space behind a colon', CLEAN.replace('kind: ', 'kind:\u00a0'), /:2: a no-break space/],
+  ['the same where it still parses', CLEAN.replace('name: ', 'name:\u00a0'), /:4: a no-break space/],
+  ['a no-break space behind a dash', `${CLEAN}list:\n-\u00a0a\n`, /:10: a no-break space/],
+  ['a no-break space at the end', CLEAN.replace('Map', 'Map\u00a0'), /:2: a no-break space/],
+  ['a no-break space in a list', `${CLEAN}list: [a,\u00a0b]\n`, /:9: a no-break space/],
+  [
+    'a zero-width space',
+    CLEAN.replace('data:\n  t', '\u200bdata:\n  t').replace('meta\u200b', 'meta'),
+    /:5: an invisible character \(U\+200B\)/,
+  ],
+  [
+    'a dash from a word processor',
+    `${CLEAN}list:\n  \u2013 a\n`,
+    /:10: a list item begins with "-", not with U\+2013/,
+  ],
+  ['a merge conflict', `${CLEAN}<<<<<<< ours\na: 1\n=======\n`, /:9: a merge conflict/],
+])('%s is named as the cause', (_, content, message) => {
+  expect(() => read(content)).toThrow(message);
+});
+
+test('inside text, a no-break space or a fence is text', () => {
+  const data = `data:\n  a: 10\u00a0km\n  b: "\u00a0"\n  c: |\n    \u00a0x:\u00a0\n    \`\`\`\n    \u2022 y\n  d: e # f\u00a0\n`;
+  const [object] = objectsOf(`apiVersion: v1\nkind: ConfigMap\n${data}`);
+  expect(object.data).toEqual({ a: '10\u00a0km', b: '\u00a0', c: '\u00a0x:\u00a0\n```\n\u2022 y\n', d: 'e' });
+});

@@ -1,9 +1,10 @@
-import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
 import { fieldName } from '@leafward/functions';
-import { digArray, digRecord, digString, isRecord, type Manifest, UserError } from '@leafward/model';
-import { MAX_BYTES, type Path, parseYaml, type YamlDocument } from '@leafward/model/yaml';
+import { digArray, digRecord, digString, isRecord, type Manifest, once, UserError } from '@leafward/model';
+import type { Path, YamlDocument } from '@leafward/model/yaml';
+import { parseTypedYaml } from './pasted.ts';
+import { hasYamlName, readText, withFile } from './read-text.ts';
 
 /** An object from a file, which knows where its fields are written. */
 export type Located = Readonly<{
@@ -16,44 +17,12 @@ export type Located = Readonly<{
 export const describeAt = ({ where }: Pick<Located, 'where'>, path: Path, cause: string): string =>
   [where(path), fieldName(path), cause].filter(Boolean).join(': ');
 
-function withFile<T>(file: string, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    const { errno, code } = error as NodeJS.ErrnoException;
-    const cause =
-      code === 'ERR_ENCODING_INVALID_ENCODED_DATA'
-        ? 'is not UTF-8 text'
-        : errno && getSystemErrorMap().get(errno)?.[1];
-    throw cause ? new UserError(`${file}: ${cause}`, { cause: error }) : error;
-  }
-}
+/** The first line of what `leafward test --update` writes. */
+export const SNAPSHOT_HEADER = '# Written by leafward test --update\n';
 
-const CHUNK_BYTES = 64 * 1024;
+export const isSnapshot = (text: string): boolean => text.startsWith(SNAPSHOT_HEADER.trimEnd());
 
-/** `-` is standard input. A pipe has no size to ask for, so reading stops at the limit. */
-function readText(file: string): string {
-  const descriptor = file === '-' ? 0 : openSync(file, 'r');
-  const chunks: Buffer[] = [];
-  let length = 0;
-  try {
-    for (let read = -1; read !== 0 && length <= MAX_BYTES; length += read) {
-      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-      read = readSync(descriptor, chunk);
-      chunks.push(chunk.subarray(0, read));
-    }
-  } finally {
-    if (file !== '-') closeSync(descriptor);
-  }
-  if (length > MAX_BYTES) throw new UserError(`${file}: is larger than ${MAX_BYTES / 2 ** 20} MiB`);
-  return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
-}
-
-export const readYaml = (file: string): YamlDocument[] =>
-  parseYaml(
-    withFile(file, () => readText(file)),
-    file,
-  );
+export const readYaml = (file: string): YamlDocument[] => parseTypedYaml(readText(file), file);
 
 /** The path itself or, for a directory, the YAML and JSON files beneath it that are not hidden. */
 export function filesAt(path: string): string[] {
@@ -63,22 +32,37 @@ export function filesAt(path: string): string[] {
     .flatMap((entry) => {
       const child = join(path, entry.name);
       if (entry.isDirectory()) return filesAt(child);
-      return /\.(ya?ml|json)$/i.test(entry.name) ? [child] : [];
+      return hasYamlName(entry.name) ? [child] : [];
     })
     .sort();
 }
 
 /** Also one that lacks the space after its colons, and so reads as text. */
-export const isMeantAsManifest = ({ value }: YamlDocument): boolean =>
+const isMeantAsManifest = ({ value }: YamlDocument): boolean =>
   !!(digString(value, 'apiVersion') || digString(value, 'kind')) ||
   /^(apiVersion|kind):/.test(digString(value) ?? '');
 
+/** A directory also holds snapshots, and files with no Kubernetes object, such as a chart's values. */
+export function documentsToApply(file: string, isInDirectory: boolean): YamlDocument[] {
+  const text = readText(file);
+  const documents = isInDirectory && isSnapshot(text) ? [] : parseTypedYaml(text, file);
+  return !isInDirectory || documents.some(isMeantAsManifest) ? documents : [];
+}
+
 /** The objects in a file, or in the files of a directory. */
 export const readManifests = (path: string): Located[] =>
-  filesAt(path).flatMap((file) => readYaml(file).flatMap((document) => manifestsOf(document, file)));
+  filesAt(path).flatMap((file) =>
+    documentsToApply(file, file !== path).flatMap((document) => manifestsOf(document, file)),
+  );
+
+/** Reads each path once, so that a pipe can serve as two inputs. */
+export function manifestReader(): (path: string | undefined) => Located[] {
+  const read = new Map<string, Located[]>();
+  return (path) => (path ? once(read, path, () => readManifests(path)) : []);
+}
 
 /** One object, or the items of a List. */
-export function manifestsOf(document: YamlDocument, file: string): Located[] {
+export function manifestsOf(document: Pick<YamlDocument, 'value' | 'lineOf'>, file: string): Located[] {
   const locate = (value: unknown, prefix: Path): Located => {
     const where = (path: Path = []) => `${file}:${document.lineOf([...prefix, ...path])}`;
     const refuse = (path: Path, cause: string) => new UserError(describeAt({ where }, path, cause));

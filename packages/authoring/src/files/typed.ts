@@ -15,7 +15,7 @@ export class FileError extends UserError {
   }
 }
 
-function parse<Schema extends z.ZodType>(schema: Schema, located: Located): z.output<Schema> {
+export function parseObject<Schema extends z.ZodType>(schema: Schema, located: Located): z.output<Schema> {
   const { data, error } = schema.safeParse(withoutNulls(located.object), {
     error: (issue) => (issue.input === undefined ? 'is required' : undefined),
     jitless: true,
@@ -35,7 +35,7 @@ function withoutNulls(value: unknown, depth = 4): unknown {
 }
 
 export const compositionSpecOf = (located: Located): CompositionSpec =>
-  parse(COMPOSITION.options.schema, located).spec;
+  parseObject(COMPOSITION.options.schema, located).spec;
 
 export const xrdSpecOf = (located: Located): XrdSpec =>
-  parse(xrdSchemaFor(located.object.apiVersion), located).spec;
+  parseObject(xrdSchemaFor(located.object.apiVersion), located).spec;

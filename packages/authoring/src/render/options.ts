@@ -1,21 +1,24 @@
+import type { SchemaOptions } from '../schemas/sources.ts';
+
 export type Pairs = ReadonlyMap<string, string>;
 
-export type RenderOptions = Readonly<{
-  resource: string;
-  composition: string;
-  functions?: string;
-  xrd?: string;
-  observedResources?: string;
-  requiredResources?: string;
-  extraResources?: string;
-  requiredSchemas?: string;
-  functionCredentials?: string;
-  contextFiles?: Pairs;
-  contextValues?: Pairs;
-  functionAnnotations?: Pairs;
-  function?: Pairs;
-  timeout?: number;
-  includeFullXr?: boolean;
-  includeFunctionResults?: boolean;
-  includeContext?: boolean;
-}>;
+export type RenderOptions = SchemaOptions &
+  Readonly<{
+    resource: string;
+    composition: string;
+    functions?: string;
+    xrd?: string;
+    observedResources?: string;
+    requiredResources?: string;
+    extraResources?: string;
+    requiredSchemas?: string;
+    functionCredentials?: string;
+    contextFiles?: Pairs;
+    contextValues?: Pairs;
+    functionAnnotations?: Pairs;
+    function?: Pairs;
+    timeout?: number;
+    includeFullXr?: boolean;
+    includeFunctionResults?: boolean;
+    includeContext?: boolean;
+  }>;

@@ -1,45 +1,104 @@
-import { createComposer, objectsByName } from '@leafward/functions';
-import { UserError } from '@leafward/model';
-import { toYaml } from '@leafward/model/yaml';
-import { declaredCycle } from '@leafward/teardown';
-import { compositionSpecOf, isComposition } from '../files/typed.ts';
-import { onlyOne, readComposite } from './composite.ts';
-import { doubtsAbout } from './doubts.ts';
-import { locateMessage, locateResource } from './locate.ts';
+import { type Composed, createComposer, objectsByName, schemaIn } from '@leafward/functions';
+import { ANNOTATION, annotationOf, type Manifest, UserError } from '@leafward/model';
+import { MAX_BYTES } from '@leafward/model/yaml';
+import { describeAt, filesAt, manifestReader, readYaml } from '../files/manifests.ts';
+import { SchemaCatalog, uncheckedNote } from '../schemas/catalog.ts';
+import { checkObject } from '../schemas/check-object.ts';
+import { definedAmong, schemaSources } from '../schemas/sources.ts';
+import { composeOnce, DEFAULT_TIMEOUT_MS, OUTPUT_TOO_LARGE } from './compose.ts';
+import { asControlled } from './composite.ts';
+import { type Inputs, readInputs } from './inputs.ts';
+import { toDocuments } from './kubectl-yaml.ts';
+import { locateResource } from './locate.ts';
+import { mismatches } from './mismatches.ts';
+import { sortObserved } from './observed.ts';
 import type { RenderOptions } from './options.ts';
 import { documentsOf } from './output.ts';
-import { readContext, readObserved, readSurroundings } from './surroundings.ts';
+import { functionTargets, readContext, surroundingsOf } from './surroundings.ts';
+import { renderWarnings } from './warnings.ts';
 
-const DEFAULT_TIMEOUT_MS = 60_000;
+export type Rendered = Readonly<{ output: string; warnings: readonly string[]; notes: readonly string[] }>;
 
-export async function render(options: RenderOptions): Promise<{ output: string; warnings: string[] }> {
-  const located = onlyOne(options.composition, 'Composition', isComposition);
-  const composition = compositionSpecOf(located);
-  const { composite, live, warnings } = readComposite(options, located.object, composition);
-  const { surroundings, functions } = readSurroundings(options);
+export async function render(options: RenderOptions): Promise<Rendered> {
+  const read = manifestReader();
+  const objectsAt = (path: string | undefined) => read(path).map(({ object }) => object);
+  const inputs = readInputs(options, read);
+  const { platform, composition, composite } = inputs;
+  const observed = sortObserved(read(options.observedResources), composite);
+  const functions = objectsAt(options.functions);
+  const documents = options.requiredSchemas ? filesAt(options.requiredSchemas).flatMap(readYaml) : [];
+  const surroundings = surroundingsOf({
+    required: [options.extraResources, options.requiredResources].flatMap(objectsAt),
+    credentials: objectsAt(options.functionCredentials),
+    credentialsAre: 'in --function-credentials',
+    functions,
+    requiredSchema: async (kind) => documents.map(({ value }) => schemaIn(value, kind)).find(Boolean),
+  });
+  const withStatus = observed.status ? { ...composite, status: observed.status } : composite;
   const request = {
-    composition,
-    composite: { object: live, connectionDetails: {} },
-    resources: readObserved(options),
+    composite: {
+      object: asControlled(withStatus, composition, platform.isLegacy(composite)),
+      connectionDetails: {},
+    },
+    resources: observed.resources,
     context: readContext(options),
   };
+  const besides = [options.xrd, options.composition, options.resource, options.requiredResources].flatMap(
+    read,
+  );
+  const catalog = new SchemaCatalog([definedAmong(besides), ...(await schemaSources(options))]);
 
-  const composer = await createComposer({ functions, timeoutMs: options.timeout ?? DEFAULT_TIMEOUT_MS });
-  const composed = await composer.compose(request, surroundings).finally(composer.close);
-  const locate = (message: string, step?: string) => locateMessage(located, composition, message, step);
-  if (!composed.ok) throw new UserError(locate(composed.message));
-  const cycle = declaredCycle(objectsByName(composed), composed.order);
-  if (cycle) throw new UserError(locate(cycle));
+  const composer = await createComposer({
+    functions: functionTargets(functions, options),
+    timeoutMs: options.timeout ?? DEFAULT_TIMEOUT_MS,
+  });
+  const composed = await composeOnce(composer, composition, request, surroundings).finally(composer.close);
+  const output = toDocuments(documentsOf(inputs, composed, options));
+  if (output.length > MAX_BYTES) throw new UserError(OUTPUT_TOO_LARGE);
 
-  const cautions = composed.results.filter(({ severity }) => severity === 'Warning');
-  return {
-    output: documentsOf(composite, composed, options)
-      .map((document) => `---\n${toYaml(document)}`)
-      .join(''),
-    warnings: [
-      ...warnings,
-      ...cautions.map(({ message, step }) => locate(message, step)),
-      ...doubtsAbout(composed).map((doubt) => locateResource(located, composition, doubt)),
-    ],
+  const { violations, unchecked } = await checkResources(inputs, composed, catalog);
+  const others = {
+    observed: observed.resources,
+    functions: read(options.functions),
+    wanted: wantedNames(composed),
   };
+  return {
+    output,
+    warnings: [
+      ...mismatches(inputs, options, others),
+      ...(await checkComposite(inputs)),
+      ...renderWarnings(composition, composed),
+      ...violations,
+    ],
+    notes: uncheckedNote(unchecked),
+  };
+}
+
+/** With the earlier names of what was renamed. */
+const wantedNames = ({ resources, skipped }: Composed) =>
+  new Set(
+    [...resources, ...skipped].flatMap(([name, { observed }]) => [
+      name,
+      (observed && annotationOf(observed, ANNOTATION.resourceName)) ?? name,
+    ]),
+  );
+
+async function checkComposite({ platform, given }: Inputs): Promise<string[]> {
+  const schema = platform.schemaOf(given.object);
+  const violations = schema ? await checkObject(given.object, schema) : [];
+  return violations.map(({ type, path, cause }) =>
+    describeAt(given, path, type === 'unknownField' ? 'dropped, since the XRD has no such field' : cause),
+  );
+}
+
+async function checkResources({ composition }: Inputs, composed: Composed, catalog: SchemaCatalog) {
+  const violations: string[] = [];
+  const unchecked: Manifest[] = [];
+  for (const [name, object] of objectsByName(composed)) {
+    const found = await catalog.check(object);
+    if (!found) unchecked.push(object);
+    for (const { path, cause } of found ?? [])
+      violations.push(locateResource(composition, name, cause, path));
+  }
+  return { violations, unchecked };
 }

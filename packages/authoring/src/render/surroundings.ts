@@ -1,8 +1,6 @@
-import { type Observed, type Surroundings, schemaIn } from '@leafward/functions';
+import type { Surroundings } from '@leafward/functions';
 import {
-  ANNOTATION,
   annotationOf,
-  connectionSecretOf,
   decodeSecret,
   digRecord,
   digString,
@@ -13,16 +11,14 @@ import {
   UserError,
 } from '@leafward/model';
 import { parseYaml } from '@leafward/model/yaml';
-import { describeAt, filesAt, type Located, readManifests, readYaml } from '../files/manifests.ts';
+import { readYaml } from '../files/manifests.ts';
+import type { SchemaCatalog } from '../schemas/catalog.ts';
 import type { RenderOptions } from './options.ts';
 
 const RUNTIME = 'render.crossplane.io/runtime';
 const TARGET = 'render.crossplane.io/runtime-development-target';
 
-const read = (path: string | undefined): Located[] => (path ? readManifests(path) : []);
-const objectsAt = (path: string | undefined): Manifest[] => read(path).map(({ object }) => object);
-
-function secretAmong(
+export function secretAmong(
   objects: readonly Manifest[],
   ref: Readonly<{ name: string; namespace?: string }> | undefined,
 ) {
@@ -34,22 +30,6 @@ function secretAmong(
     ([key, text]) => [key, Buffer.from(String(text))] as const,
   );
   return secret && { ...decodeSecret(secret), ...Object.fromEntries(plain) };
-}
-
-/** A Secret among them gives the connection details of the resource that names it. */
-export function readObserved({ observedResources }: RenderOptions): Observed[] {
-  const all = read(observedResources);
-  const objects = all.map(({ object }) => object);
-  return all.flatMap((located) => {
-    const { object } = located;
-    if (annotationOf(object, ANNOTATION.resourceName)) {
-      return [{ object, connectionDetails: secretAmong(objects, connectionSecretOf(object)) ?? {} }];
-    }
-    if (object.kind === 'Secret') return [];
-    throw new UserError(
-      describeAt(located, ['metadata', 'annotations', ANNOTATION.resourceName], 'is required'),
-    );
-  });
 }
 
 export function readContext({
@@ -65,22 +45,36 @@ export function readContext({
   ]);
 }
 
-/** What the cluster would supply, and the addresses of functions, from files and options. */
-export function readSurroundings(options: RenderOptions): {
-  surroundings: Surroundings;
-  functions: Map<string, string>;
-} {
-  const required = [options.extraResources, options.requiredResources].flatMap(objectsAt);
-  const credentials = objectsAt(options.functionCredentials);
-  const documents = options.requiredSchemas ? filesAt(options.requiredSchemas).flatMap(readYaml) : [];
-  const installed = objectsAt(options.functions).filter(({ kind }) => kind === 'Function');
-  const inDevelopment = installed.flatMap((object) => {
+/** The addresses of the Functions that are annotated to run in development, and those that the options give. */
+export function functionTargets(functions: readonly Manifest[], options: RenderOptions): Map<string, string> {
+  const inDevelopment = functions.flatMap((object) => {
     const setting = (key: string) => options.functionAnnotations?.get(key) ?? annotationOf(object, key);
-    return setting(RUNTIME) === 'Development'
+    return object.kind === 'Function' && setting(RUNTIME) === 'Development'
       ? [[object.metadata.name, setting(TARGET) ?? 'localhost:9443'] as const]
       : [];
   });
-  const surroundings: Surroundings = {
+  return new Map([...inDevelopment, ...(options.function ?? [])]);
+}
+
+export type Supplies = Readonly<{
+  required: readonly Manifest[];
+  credentials: readonly Manifest[];
+  functions: readonly Manifest[];
+  requiredSchema: Surroundings['requiredSchema'];
+  /** For messages: where a missing Secret should have been. */
+  credentialsAre: string;
+}>;
+
+/** What the cluster would supply. */
+export function surroundingsOf({
+  required,
+  credentials,
+  functions,
+  requiredSchema,
+  credentialsAre,
+}: Supplies): Surroundings {
+  const installed = functions.filter(({ kind }) => kind === 'Function');
+  return {
     requiredResources: async ({ namespace, matchName, matchLabels, ...kind }) =>
       required.filter(
         (object) =>
@@ -89,10 +83,10 @@ export function readSurroundings(options: RenderOptions): {
           (matchName ?? object.metadata.name) === object.metadata.name &&
           (!namespace || (object.metadata.namespace ?? namespace) === namespace),
       ),
-    requiredSchema: async (kind) => documents.map(({ value }) => schemaIn(value, kind)).find(Boolean),
+    requiredSchema,
     async secret(ref) {
       const data = secretAmong(credentials, ref);
-      if (!data) throw new UserError(`Secret ${ref.namespace}/${ref.name} is not in --function-credentials`);
+      if (!data) throw new UserError(`Secret ${ref.namespace}/${ref.name} is not ${credentialsAre}`);
       return data;
     },
     installedFunction: async (name) => ({
@@ -103,5 +97,14 @@ export function readSurroundings(options: RenderOptions): {
       ),
     }),
   };
-  return { surroundings, functions: new Map([...inDevelopment, ...(options.function ?? [])]) };
 }
+
+/** For commands that take all their objects from one set of files. */
+export const surroundingsAmong = (objects: readonly Manifest[], catalog: SchemaCatalog): Surroundings =>
+  surroundingsOf({
+    required: objects,
+    credentials: objects,
+    credentialsAre: 'among the files',
+    functions: objects,
+    requiredSchema: async (kind) => (await catalog.find(kind)).schema,
+  });

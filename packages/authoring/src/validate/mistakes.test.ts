@@ -60,11 +60,11 @@ function filesWith(file, ...edits) {
   const [xrd, composition, resource] = Object.keys(FILES).map((name) => join(dir, `${name}.yaml`));
   const short = (text) => text.replace(`${join(dir, file)}.yaml:`, '');
   return {
-    validate: () =>
-      validate([xrd, composition, resource]).findings.map(
+    validate: async (options) =>
+      (await validate([xrd, composition, resource], options)).findings.map(
         ({ severity, text }) => `${severity} ${short(text)}`,
       ),
-    validateDirectory: () => validate([dir]).findings.map(({ text }) => text),
+    validateDirectory: async () => (await validate([dir])).findings.map(({ text }) => text),
     render: async () => (await render({ xrd, composition, resource })).warnings.map(short),
   };
 }
@@ -134,13 +134,73 @@ test.for([
     `warning 16: ${WEB}.patches[0]: gives %!s(float64=…), since the format does not fit its values`,
   ],
   [
+    'xrd',
+    'type: integer',
+    'type: integer, x-kubernetes-validations: [{ rule: "self >" }]',
+    expect.stringContaining(`error 18: ${SIZE}.x-kubernetes-validations[0].rule: does not compile`),
+  ],
+  [
+    'xrd',
+    'type: integer',
+    'type: integer, x-kubernetes-validations: [{ rule: "self > 2", message: too small }]',
+    expect.stringMatching(/^error .*claim.yaml:1: spec.size: too small$/),
+  ],
+  [
+    'composition',
+    'v1, kind: Secret',
+    'apps/v2, kind: Deployment',
+    'error 12: spec.pipeline[0].input.resources[0].base.apiVersion: Kubernetes 1.34 has no Deployment in apps/v2, but in apps/v1',
+  ],
+  [
+    'composition',
+    'kind: Secret',
+    'kind: Secrets',
+    'error 12: spec.pipeline[0].input.resources[0].base.kind: Kubernetes 1.34 has no Secrets in v1 (did you mean Secret?)',
+  ],
+  [
+    'composition',
+    'kind: Secret',
+    'kind: Secret, stringdata: {}',
+    'error 12: resource "data": stringdata: unknown field (did you mean stringData?) (for Site shop)',
+  ],
+  [
+    'composition',
+    /transforms.*/,
+    '',
+    'error 14: resource "web": data.size: must be string: put it in quotes (for Site shop)',
+  ],
+  [
+    'composition',
+    'v1, kind: Secret',
+    'postgresql.leafward.dev/v1alpha1, kind: Role, spec: { forProvider: { name: a, conectionLimit: 1 } }',
+    'error 12: resource "data": spec.forProvider.conectionLimit: unknown field (did you mean connectionLimit?) (for Site shop)',
+  ],
+  [
+    'composition',
+    'patches:',
+    'retries: 1\n            patches:',
+    expect.stringMatching(/retries: unknown field .*--function function-patch-and-transform=HOST:PORT\)$/),
+  ],
+  [
+    'claim',
+    /$/,
+    '\n---\n{ apiVersion: apps/v2, kind: Deployment, metadata: { name: a } }',
+    'error 3: apiVersion: Kubernetes 1.34 has no Deployment in apps/v2, but in apps/v1',
+  ],
+  [
+    'claim',
+    /$/,
+    '\n---\n{ apiVersion: leafward.dev/v1alpha1, kind: DeletionGaurd, metadata: { name: a } }',
+    'error 3: kind: Leafward has no DeletionGaurd in leafward.dev/v1alpha1 (did you mean DeletionGuard?)',
+  ],
+  [
     'claim',
     'name: shop',
     'name: shop, label: {}',
     'error 1: metadata.label: unknown field (did you mean labels?)',
   ],
-])('validate: in the %s, %s mistyped as %s', ([file, from, to, ...findings]) => {
-  expect(filesWith(file, [from, to]).validate()).toEqual(findings);
+])('validate: in the %s, %s mistyped as %s', async ([file, from, to, ...findings]) => {
+  expect(await filesWith(file, [from, to]).validate()).toEqual(findings);
 });
 
 test.for([
@@ -162,16 +222,19 @@ test.for([
   ],
 ])('validate and render pass %s', async ([, edits]) => {
   const files = filesWith('composition', ...edits);
-  expect([files.validate(), await files.render()]).toEqual([[], []]);
+  expect([await files.validate(), await files.render()]).toEqual([[], []]);
 });
 
-test('a function that is not built in may compose what depends-on names, unless that looks mistyped', () => {
+test('a function that is not built in may compose what depends-on names, unless that looks mistyped', async () => {
   const findingsFor = (name) => filesWith('composition', ['on: data', `on: ${name}`], OTHER_STEP).validate();
-  expect([findingsFor('bucket'), findingsFor('dta')]).toEqual([[], [expect.stringContaining('"dta"')]]);
+  expect([await findingsFor('bucket'), await findingsFor('dta')]).toEqual([
+    [],
+    [expect.stringContaining('"dta"')],
+  ]);
 });
 
-test('validate warns of an unknown field in a template of Resources mode', () => {
-  expect(filesWith('composition', ['patches', 'patchs'], RESOURCES_MODE).validate()).toEqual([
+test('validate warns of an unknown field in a template of Resources mode', async () => {
+  expect(await filesWith('composition', ['patches', 'patchs'], RESOURCES_MODE).validate()).toEqual([
     expect.stringMatching(/^warning \d+: spec.resources\[1\].patchs: unknown field, which has no effect$/),
   ]);
 });
@@ -193,15 +256,17 @@ test('render refuses a declared cycle, as the controller does', async () => {
 
 test('a bad name is found in the claim', async () => {
   const files = filesWith('claim', [/name: \w+/, 'name: café']);
-  expect(files.validate()).toEqual([expect.stringMatching(/^error \d+: metadata.name: is not a valid name/)]);
+  expect(await files.validate()).toEqual([
+    expect.stringMatching(/^error \d+: metadata.name: is not a valid name/),
+  ]);
   await expect(files.render()).rejects.toThrow(/claim.yaml:\d+: metadata.name: is not a valid name/);
 });
 
 test.for([
   [/^.*$/s, 'apiVersion:example.org/v1\nkind:App\n'],
   [/$/, '\n---\nstray text\n'],
-])('in a directory, a document that is no object is an error where one was meant: %s', (edit) => {
-  expect(filesWith('claim', edit).validateDirectory()).toEqual([
+])('in a directory, a document that is no object is an error where one was meant: %s', async (edit) => {
+  expect(await filesWith('claim', edit).validateDirectory()).toEqual([
     expect.stringContaining('expected an object'),
   ]);
 });

@@ -1,5 +1,4 @@
 import {
-  asStored,
   describeComplaint,
   type FieldUse,
   fieldName,
@@ -9,28 +8,58 @@ import {
 import {
   ANNOTATION,
   annotationList,
+  digRecord,
   digString,
   type JsonObject,
   type Kind,
   type Manifest,
 } from '@leafward/model';
 import { didYouMean } from '@leafward/model/api';
+import type { Path } from '@leafward/model/yaml';
 import type { Located } from '../files/manifests.ts';
-import { type Finding, warning } from './finding.ts';
-import { schemaAt } from './schema.ts';
+import type { Lookup } from '../schemas/catalog.ts';
+import { checkObject, schemaAt } from '../schemas/check-object.ts';
+import { error, type Finding, warning } from './finding.ts';
 
-type SchemaOf = (kind: Kind) => JsonObject | undefined;
+type SchemaOf = (of: JsonObject | 'composite') => JsonObject | undefined;
 
-const kindOf = (base: JsonObject): Kind => ({ apiVersion: String(base.apiVersion), kind: String(base.kind) });
+export const kindOf = (base: JsonObject): Kind => ({
+  apiVersion: String(base.apiVersion),
+  kind: String(base.kind),
+});
 
-export const checkBases = (at: Located, { bases }: Outline, schemaOf: SchemaOf): Finding[] =>
-  bases.flatMap(({ field, base }) => {
-    const schema = schemaOf(kindOf(base));
-    const unknown = schema ? asStored(base as Manifest, schema).unknown : [];
-    return unknown.map((path) =>
-      warning(at, [...parseFieldPath(field), ...path], `${base.kind} has no such field`),
+/** A base is not whole before it is patched, so only these say something about it. */
+const TELLING = ['unknownField', 'wrongType', 'notAllowed'];
+
+export async function checkBases(
+  at: Located,
+  { bases, patches }: Outline,
+  lookups: ReadonlyMap<JsonObject, Lookup>,
+): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const { field, base } of bases) {
+    const parent = parseFieldPath(field);
+    const { schema, refusal } = lookups.get(base) ?? {};
+    const targets = patches.flatMap(({ target }) => (target.of === base ? [target.path] : []));
+    const isPatched = (path: Path) =>
+      targets.some((target) => target.every((step, depth) => step === '*' || step === path[depth]));
+    if (refusal && !isPatched(refusal.path))
+      findings.push(error(at, [...parent, ...refusal.path], refusal.cause));
+    if (!schema) continue;
+    const violations = await checkObject(
+      { ...base, metadata: digRecord(base, 'metadata') ?? {} } as Manifest,
+      schema,
     );
-  });
+    for (const { type, path, cause } of violations.filter(
+      (it) => TELLING.includes(it.type) && !isPatched(it.path),
+    )) {
+      const text =
+        type === 'unknownField' ? cause.replace('unknown field', `${base.kind} has no such field`) : cause;
+      findings.push({ ...warning(at, [...parent, ...path], text), isOfTemplate: true });
+    }
+  }
+  return findings;
+}
 
 export function checkPatches(
   at: Located,
@@ -40,9 +69,9 @@ export function checkPatches(
 ): Finding[] {
   const look = ({ of, path }: FieldUse) => {
     const kind = of === 'composite' ? composite : of && kindOf(of);
-    const schema = kind && schemaOf(kind);
+    const schema = of && schemaOf(of);
     const found = schema && schemaAt(schema, path);
-    return { type: found?.type, fault: schema && !found && `${kind.kind} has no field ${fieldName(path)}` };
+    return { type: found?.type, fault: schema && !found && `${kind?.kind} has no field ${fieldName(path)}` };
   };
   return patches.flatMap(({ field, sources, target, complaint }) => {
     const read = sources.map(look);

@@ -1,18 +1,68 @@
-import { claimCrdOf, compositeCrdOf } from '@leafward/definition';
-import { digString, groupKindOf, groupOf, type Manifest, sameJson, UserError } from '@leafward/model';
 import {
-  describeAt,
-  filesAt,
-  isMeantAsManifest,
-  type Located,
-  manifestsOf,
-  readYaml,
-} from '../files/manifests.ts';
+  CRD,
+  digString,
+  groupKindOf,
+  groupOf,
+  type Kind,
+  type Manifest,
+  sameJson,
+  sameKind,
+  UserError,
+} from '@leafward/model';
+import { documentsToApply, filesAt, type Located, manifestsOf } from '../files/manifests.ts';
 import { compositionSpecOf, FileError, isComposition, isXrd, xrdSpecOf } from '../files/typed.ts';
-import { type Api, checkAnnotations, checkComposition, checkInstance, checkXrd } from './checks.ts';
-import { checkDefinitionFields } from './fields.ts';
-import { type Finding, isError } from './finding.ts';
-import type { Report } from './report.ts';
+import { Platform, type Xrd } from '../render/platform.ts';
+import { SchemaCatalog, uncheckedNote } from '../schemas/catalog.ts';
+import { definedAmong, type SchemaOptions, schemaSources } from '../schemas/sources.ts';
+import { isTest, testSpecOf } from '../testing/test-kind.ts';
+import type { FunctionSettings } from '../testing/workbench.ts';
+import { checkAnnotations, checkComposition, checkInstance, type Known } from './checks.ts';
+import { checkComposed } from './composed.ts';
+import { checkCrd, checkDefinitionFields, checkXrd } from './definitions.ts';
+import { type Finding, findingOf, isError, warning } from './finding.ts';
+
+export type Report = Readonly<{
+  findings: readonly Finding[];
+  /** What could not be checked. */
+  notes: readonly string[];
+  checked: number;
+  passedOver: number;
+}>;
+
+/** Collects findings, so that one bad file or object never hides the faults of the others. */
+class Findings {
+  readonly all: Finding[] = [];
+  /** The objects that have errors. */
+  readonly faulty = new Set<Manifest>();
+
+  add({ object }: Located, findings: readonly Finding[]): void {
+    for (const finding of findings) this.all.push(finding);
+    if (findings.some(isError)) this.faulty.add(object);
+  }
+
+  attempt<T>(work: () => readonly T[], at?: Located): readonly T[] {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      const lines = error instanceof FileError ? error.lines : [error.message];
+      this.all.push(...lines.map((text) => ({ severity: 'error' as const, text })));
+      if (at) this.faulty.add(at.object);
+      return [];
+    }
+  }
+
+  isSound = ({ object }: Located): boolean => !this.faulty.has(object);
+}
+
+function readObjects(paths: readonly string[], findings: Findings): Located[] {
+  const files = new Set(paths.flatMap((path) => findings.attempt(() => filesAt(path))));
+  return [...files].flatMap((file) =>
+    findings
+      .attempt(() => documentsToApply(file, !paths.includes(file)))
+      .flatMap((document) => findings.attempt(() => manifestsOf(document, file))),
+  );
+}
 
 /** An XRD gives its group twice, and either may be what is wrong. */
 const groupsMeantBy = (object: Manifest): string[] =>
@@ -20,86 +70,116 @@ const groupsMeantBy = (object: Manifest): string[] =>
     ? []
     : [digString(object, 'spec', 'group') ?? [], object.metadata.name.replace(/^[^.]*\./, '')].flat();
 
-/** One bad file or object never hides the faults of the others. */
-export function validate(paths: readonly string[]): Report {
-  const findings: Finding[] = [];
-  const attempt = <T>(work: () => readonly T[]): readonly T[] => {
-    try {
-      return work();
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      const lines = error instanceof FileError ? error.lines : [error.message];
-      findings.push(...lines.map((text) => ({ severity: 'error' as const, text })));
-      return [];
-    }
-  };
+const replacesAnother = (xrd: Xrd, earlier: readonly Xrd[]) =>
+  earlier.some(
+    ({ spec }) =>
+      spec.group === xrd.spec.group && spec.names.kind === xrd.spec.names.kind && !sameJson(spec, xrd.spec),
+  );
 
-  const files = new Set(paths.flatMap((path) => attempt(() => filesAt(path))));
-  const objects = [...files].flatMap((file) => {
-    const documents = attempt(() => readYaml(file));
-    // A directory also holds files with no Kubernetes object, such as a chart's values.
-    if (!paths.includes(file) && !documents.some(isMeantAsManifest)) return [];
-    return documents.flatMap((document) => attempt(() => manifestsOf(document, file)));
-  });
-  const allRead = findings.length === 0;
+/** Checks the XRDs and CRDs, and gives what the sound ones define. */
+async function checkDefinitions(
+  objects: readonly Located[],
+  findings: Findings,
+  options: SchemaOptions & FunctionSettings,
+): Promise<Known> {
+  const allRead = findings.all.length === 0;
   const typed = <Spec>(fits: typeof isXrd, specOf: (at: Located) => Spec) =>
     objects
       .filter(({ object }) => fits(object))
-      .flatMap((at) => attempt(() => [{ ...at, spec: specOf(at) }]));
-  const xrds = typed(isXrd, xrdSpecOf);
-  const compositions = typed(isComposition, compositionSpecOf);
-
-  const misspelt = new Set<Manifest>();
-  for (const at of objects) {
-    const faults = checkDefinitionFields(at);
-    findings.push(...faults);
-    if (faults.length > 0) misspelt.add(at.object);
+      .flatMap((at) => findings.attempt(() => [{ ...at, spec: specOf(at) }], at));
+  const [xrds, compositions] = [typed(isXrd, xrdSpecOf), typed(isComposition, compositionSpecOf)];
+  const crds = objects.filter(({ object }) => sameKind(object, CRD));
+  for (const crd of crds) findings.add(crd, await checkCrd(crd));
+  for (const xrd of xrds) findings.add(xrd, await checkXrd(xrd));
+  const sound = xrds.filter(findings.isSound);
+  for (const [index, xrd] of sound.entries()) {
+    if (replacesAnother(xrd, sound.slice(0, index)))
+      findings.add(xrd, [warning(xrd, [], 'replaces a different XRD of the same kind')]);
   }
-
-  const apis = new Map<string, Api>();
-  const sound = new Set<Manifest>();
-  for (const xrd of xrds) {
-    const { object, spec } = xrd;
-    const faults = checkXrd(xrd, spec);
-    findings.push(...faults);
-    if (faults.some(isError)) continue;
-    sound.add(object);
-    const earlier = apis.get(`${spec.names.kind}.${spec.group}`);
-    if (earlier && !sameJson(earlier.spec, spec)) {
-      findings.push({
-        severity: 'warning',
-        text: describeAt(xrd, [], 'replaces a different XRD of the same kind'),
-      });
-    }
-    const claimCrd = claimCrdOf(object, spec);
-    apis.set(`${spec.names.kind}.${spec.group}`, { crd: compositeCrdOf(object, spec), spec, isClaim: false });
-    if (claimCrd) apis.set(`${spec.claimNames?.kind}.${spec.group}`, { crd: claimCrd, spec, isClaim: true });
-  }
-  const doubtfulGroups = new Set(
-    objects
-      .filter(({ object }) => misspelt.has(object) || (isXrd(object) && !sound.has(object)))
-      .flatMap(({ object }) => groupsMeantBy(object)),
-  );
+  const catalog = new SchemaCatalog([
+    definedAmong([...sound, ...crds.filter(findings.isSound)]),
+    ...(await schemaSources(options)),
+  ]);
+  for (const at of objects) findings.add(at, checkDefinitionFields(at));
+  const doubtfulGroups = new Set([...findings.faulty].flatMap(groupsMeantBy));
   const isDoubtful = (group: string) => !allRead || doubtfulGroups.has(group);
-  const known = { apis, isDoubtful, compositions };
-  for (const composition of compositions)
-    findings.push(...checkComposition(composition, composition.spec, known));
+  return {
+    objects,
+    platform: new Platform(sound, compositions),
+    catalog,
+    functions: options.function,
+    isDoubtful,
+  };
+}
 
-  const groups = new Set([...apis.values()].map(({ spec }) => spec.group));
-  let passedOver = 0;
-  for (const at of objects) {
-    const api = apis.get(groupKindOf(at.object));
-    findings.push(...checkAnnotations(at), ...(api ? checkInstance(at, api, known) : []));
-    if (api || misspelt.has(at.object) || isXrd(at.object) || isComposition(at.object)) continue;
-    passedOver++;
-    const text = describeAt(at, ['kind'], `no valid XRD among these files defines ${groupKindOf(at.object)}`);
-    const group = groupOf(at.object);
-    if (groups.has(group) && !isDoubtful(group)) findings.push({ severity: 'warning', text });
+/** Undefined if there is no schema for it. */
+async function checkOther(at: Located, known: Known): Promise<Finding[] | undefined> {
+  const api = known.platform.apiOf(at.object);
+  if (api) return checkInstance(at, api, known);
+  return (await known.catalog.check(at.object))?.map((violation) => findingOf(at, violation));
+}
+
+/** Sorted by place. Where a template has a fault, what is rendered from it has the same, and says it better. */
+function inOrder(findings: readonly Finding[], rendered: readonly Finding[]): Finding[] {
+  const placeOf = ({ text }: Finding) => text.slice(0, text.indexOf(': '));
+  const places = new Set(rendered.filter(isError).map(placeOf));
+  const kept = findings.filter((finding) => !(finding.isOfTemplate && places.has(placeOf(finding))));
+  // A patch set is checked once for each template that uses it.
+  const distinct = [...new Map([...kept, ...rendered].map((finding) => [finding.text, finding])).values()];
+  const byPlace = new Intl.Collator('en', { numeric: true }).compare;
+  return distinct.sort((a, b) => byPlace(a.text, b.text));
+}
+
+export async function validate(
+  paths: readonly string[],
+  options: SchemaOptions & FunctionSettings = {},
+): Promise<Report> {
+  const findings = new Findings();
+  const objects = readObjects(paths, findings);
+  const known = await checkDefinitions(objects, findings, options);
+  const { platform } = known;
+
+  const unchecked: Kind[] = [];
+  for (const composition of platform.compositions) {
+    const checked = await checkComposition(composition, known);
+    findings.add(composition, checked.findings);
+    unchecked.push(...checked.unchecked);
   }
 
-  // A patch set is checked once for each template that uses it.
-  const distinct = [...new Map(findings.map((finding) => [finding.text, finding])).values()];
-  const byPlace = new Intl.Collator('en', { numeric: true }).compare;
-  distinct.sort((a, b) => byPlace(a.text, b.text));
-  return { findings: distinct, checked: objects.length - passedOver, passedOver };
+  const passedOver: Manifest[] = [];
+  for (const at of objects) {
+    const { object } = at;
+    if (isTest(object)) findings.attempt(() => [testSpecOf(at)]);
+    const isDone = isTest(object) || isXrd(object) || isComposition(object) || !findings.isSound(at);
+    const found = isDone ? [] : await checkOther(at, known);
+    findings.add(at, [...checkAnnotations(at), ...(found ?? [])]);
+    if (found) continue;
+    passedOver.push(object);
+    if (
+      platform.xrds.some(({ spec }) => spec.group === groupOf(object)) &&
+      !known.isDoubtful(groupOf(object))
+    )
+      findings.add(at, [
+        warning(at, ['kind'], `no valid XRD among these files defines ${groupKindOf(object)}`),
+      ]);
+  }
+
+  const renderable = new Platform(platform.xrds, platform.compositions.filter(findings.isSound));
+  const instances = objects.filter((at) => {
+    const api = platform.apiOf(at.object);
+    const compositions = api ? platform.compositionsOf(api.compositeType) : [];
+    return (
+      findings.isSound(at) &&
+      at.object.metadata.name &&
+      compositions.length > 0 &&
+      compositions.every(findings.isSound)
+    );
+  });
+  const composed = await checkComposed(instances, { ...known, platform: renderable }, options);
+  return {
+    findings: inOrder(findings.all, composed.findings),
+    notes: [...composed.notes, ...uncheckedNote([...passedOver, ...unchecked, ...composed.unchecked])],
+    checked: objects.length - passedOver.length,
+    passedOver: passedOver.length,
+  };
 }

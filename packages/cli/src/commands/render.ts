@@ -1,15 +1,16 @@
 import { type CommandUnknownOpts, Option } from '@commander-js/extra-typings';
-import { durationArgument } from './duration.ts';
+import { contextOption, kubeconfigOption } from './cluster-options.ts';
 import { collectPairs, functionOption } from './function-option.ts';
+import { clusterSchemasOption, schemasOption, timeoutOption } from './schema-options.ts';
 
 export function addRender(program: CommandUnknownOpts): void {
   program
     .command('render')
     .description('print what a Composition makes of a composite or a claim, without a cluster')
     .argument('<resource>', 'a file with the composite or the claim; - is standard input')
-    .argument('<composition>', 'a file with the Composition')
+    .argument('<composition>', 'a file with the Composition; of several, the one that a cluster would choose')
     .argument('[functions]', 'a file or directory of Functions; built-in ones need none')
-    .option('--xrd <file>', 'apply the defaults of this XRD, and drop the fields that it lacks')
+    .option('--xrd <file>', 'check the composite against this XRD, and apply its defaults')
     .option('-o, --observed-resources <path>', 'composed resources that exist already')
     .option(
       '-e, --required-resources <path>',
@@ -34,14 +35,21 @@ export function addRender(program: CommandUnknownOpts): void {
       collectPairs,
     )
     .addOption(functionOption())
-    .option('--timeout <duration>', 'how long a function may take (default: 1m)', durationArgument)
+    .addOption(timeoutOption())
+    .addOption(schemasOption())
+    .addOption(clusterSchemasOption())
+    .addOption(kubeconfigOption())
+    .addOption(contextOption())
+    .option('--strict', 'fail if there is a warning')
     .option('-x, --include-full-xr', "print the composite's metadata and spec too")
     .option('-r, --include-function-results', "print the functions' results")
     .option('-c, --include-context', "print the pipeline's context")
     .action(async (resource, composition, functions, options) => {
       const { render } = await import('@leafward/authoring/render/render');
-      const { output, warnings } = await render({ ...options, resource, composition, functions });
+      const { output, warnings, notes } = await render({ ...options, resource, composition, functions });
       for (const warning of warnings) console.error(`warning: ${warning}`);
+      for (const note of notes) console.error(`note: ${note}`);
+      if (options.strict && warnings.length > 0) process.exitCode = 1;
       // Unlike a bare write, this is quiet when the reader has gone, as `head` does.
       console.log(output.slice(0, -1));
     });

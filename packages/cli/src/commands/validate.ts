@@ -1,14 +1,25 @@
 import type { CommandUnknownOpts } from '@commander-js/extra-typings';
+import { contextOption, kubeconfigOption } from './cluster-options.ts';
+import { functionOption } from './function-option.ts';
+import { clusterSchemasOption, schemasOption, timeoutOption } from './schema-options.ts';
 
 export function addValidate(program: CommandUnknownOpts): void {
   program
     .command('validate')
-    .description('check XRDs, Compositions, claims and composites against each other, without a cluster')
+    .description(
+      'check XRDs, Compositions, claims and what they compose against their schemas, without a cluster',
+    )
     .argument('<paths...>', 'files and directories; - is standard input')
     .option('--strict', 'fail on warnings too')
-    .action(async (paths, { strict }) => {
-      const { printReport } = await import('@leafward/authoring/validate/report');
+    .addOption(functionOption())
+    .addOption(timeoutOption())
+    .addOption(schemasOption())
+    .addOption(clusterSchemasOption())
+    .addOption(kubeconfigOption())
+    .addOption(contextOption())
+    .action(async (paths, options) => {
+      const { printReport } = await import('../authoring/validation-report.ts');
       const { validate } = await import('@leafward/authoring/validate/validate');
-      if (!printReport(validate(paths), !!strict)) process.exitCode = 1;
+      if (!printReport(await validate(paths, options), !!options.strict)) process.exitCode = 1;
     });
 }

@@ -41,7 +41,7 @@ export type Selection = Readonly<{
   waits: readonly Wait[];
 }>;
 
-export const machineryIn = ({ spec }: Definition, composite: Manifest): SelectionFields =>
+export const machineryIn = ({ spec }: Pick<Definition, 'spec'>, composite: Manifest): SelectionFields =>
   (spec.scope === 'LegacyCluster'
     ? digRecord(composite, 'spec')
     : digRecord(composite, 'spec', 'crossplane')) ?? {};
@@ -87,7 +87,7 @@ const describeLabels = (selector: LabelSelector | undefined) =>
 
 /** `pinnedTo` is the Composition of the revision that a Manual composite names. */
 export function selectComposition(
-  { spec, composite: type }: Definition,
+  { spec, composite: type }: Pick<Definition, 'composite'> & Readonly<{ spec: Partial<Definition['spec']> }>,
   { compositionRef, compositionSelector }: SelectionFields,
   catalog: Readonly<{ compositions(): readonly Manifest[] }>,
   pinnedTo?: string,

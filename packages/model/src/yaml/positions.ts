@@ -1,4 +1,4 @@
-import { EVENT_ID, type Event, getScalarValue } from 'js-yaml';
+import { EVENT_ID, type Event, getScalarValue, SCALAR_STYLE } from 'js-yaml';
 
 /** The offset in the source, or -1 for an event that has none. */
 export function startOf(event: Event | undefined): number {
@@ -20,6 +20,7 @@ type Node = Readonly<{ label: number; value: number }>;
 export class Positions {
   readonly #children = new Map<number, ReadonlyMap<string, Node>>();
   #lineEnds?: number[];
+  #textLines?: Set<number>;
 
   constructor(
     private readonly events: readonly Event[],
@@ -36,6 +37,22 @@ export class Positions {
     let { label } = node;
     while (label > 0 && startOf(this.events[label]) < 0) label--;
     return this.#lineAt(startOf(this.events[label]));
+  }
+
+  isInText(line: number): boolean {
+    this.#textLines ??= new Set(
+      this.events.flatMap((event) => {
+        if (event.type !== EVENT_ID.SCALAR || event.style === SCALAR_STYLE.PLAIN) return [];
+        const isBlock =
+          event.style === SCALAR_STYLE.LITERAL_BLOCK || event.style === SCALAR_STYLE.FOLDED_BLOCK;
+        const first = this.#lineAt(event.valueStart) + (isBlock ? 0 : 1);
+        return Array.from(
+          { length: this.#lineAt(event.valueEnd - 1) - first + 1 },
+          (_, index) => first + index,
+        );
+      }),
+    );
+    return this.#textLines.has(line);
   }
 
   #childrenOf(parent: number): ReadonlyMap<string, Node> {

@@ -15,6 +15,8 @@ export type YamlDocument = Readonly<{
   value: unknown;
   /** The line of a field or, if it is missing, of the nearest field above it. */
   lineOf(path: Path): number;
+  /** Whether a line of the file belongs to a block of text, or continues a quoted one. */
+  isInText(line: number): boolean;
 }>;
 
 /** kubectl also reads files that were joined: each with its byte-order mark, or JSON objects in a row. */
@@ -63,6 +65,7 @@ export function parseYaml(text: string, filename: string, schema: Schema = KUBEC
       .map((value, index) => ({
         value,
         lineOf: (path: Path) => positions.lineOf(index, path),
+        isInText: (line: number) => positions.isInText(line),
       }))
       .filter(({ value }) => value !== null);
   } catch (error) {

@@ -1,0 +1,56 @@
+import {
+  type Composed,
+  type ComposeRequest,
+  type Composer,
+  objectsByName,
+  type Surroundings,
+} from '@leafward/functions';
+import { UserError } from '@leafward/model';
+import { MAX_BYTES } from '@leafward/model/yaml';
+import { declaredCycle } from '@leafward/teardown';
+import { locateMessage, locateResource, withForkHint } from './locate.ts';
+import type { Composition } from './platform.ts';
+
+export const DEFAULT_TIMEOUT_MS = 60_000;
+/** etcd stores no object that is larger. */
+const MAX_OBJECT_BYTES = 1.5 * 2 ** 20;
+
+export const OBJECT_TOO_LARGE = `is larger than ${MAX_OBJECT_BYTES / 2 ** 20} MiB, which no cluster stores`;
+export const OUTPUT_TOO_LARGE = `the output is larger than ${MAX_BYTES / 2 ** 20} MiB`;
+
+/** About the length of its JSON. It stops counting behind the limit, since values may be shared many times over. */
+function sizeOf(value: unknown, limit: number): number {
+  if (typeof value !== 'object' || value === null) return String(value).length + 1;
+  let size = 2;
+  for (const [key, item] of Object.entries(value)) {
+    if (size > limit) break;
+    size += (Array.isArray(value) ? 0 : key.length + 3) + sizeOf(item, limit - size);
+  }
+  return size;
+}
+
+export const isTooLarge = (object: unknown): boolean => sizeOf(object, MAX_OBJECT_BYTES) > MAX_OBJECT_BYTES;
+
+function checkSize(composition: Composition, composed: Composed): void {
+  const objects = objectsByName(composed);
+  if (sizeOf([...objects.values(), composed.composite, composed.context], MAX_BYTES) > MAX_BYTES)
+    throw new UserError(locateMessage(composition, OUTPUT_TOO_LARGE));
+  const [name] = [...objects].find(([, object]) => isTooLarge(object)) ?? [];
+  if (name) throw new UserError(locateResource(composition, name, OBJECT_TOO_LARGE));
+}
+
+/** One pass over one composite. What would stop the controller is a `UserError` with the Composition's line. */
+export async function composeOnce(
+  composer: Composer,
+  composition: Composition,
+  request: Omit<ComposeRequest, 'composition'>,
+  surroundings: Surroundings,
+): Promise<Composed> {
+  const composed = await composer.compose({ ...request, composition: composition.spec }, surroundings);
+  if (!composed.ok)
+    throw new UserError(locateMessage(composition, withForkHint(composition, composed.message)));
+  const cycle = declaredCycle(objectsByName(composed), composed.order);
+  if (cycle) throw new UserError(locateMessage(composition, cycle));
+  checkSize(composition, composed);
+  return composed;
+}

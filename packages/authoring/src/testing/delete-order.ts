@@ -1,0 +1,68 @@
+import { overlay } from '@leafward/functions';
+import {
+  ANNOTATION,
+  controllerOf,
+  hasLabels,
+  type KubeObject,
+  keyOf,
+  type Manifest,
+  membersOf,
+  orderRecordOf,
+  sameKind,
+  type Tree,
+} from '@leafward/model';
+import { isUsage, usageOf } from '@leafward/model/api';
+import { indexUsages, orderOf } from '@leafward/teardown';
+import { descendantsOf, type Resource } from '../render/settle.ts';
+
+/** With its selectors resolved among the tree's objects, as the controller would. */
+function resolved(usage: Manifest, objects: readonly Manifest[]): Manifest {
+  const ends = (['of', 'by'] as const).map((side) => {
+    const end = usageOf(usage)[side];
+    const fits = (object: Manifest) =>
+      !!end?.selector &&
+      sameKind(object, end) &&
+      hasLabels(object, end.selector.matchLabels) &&
+      (!end.selector.matchControllerRef || controllerOf(object)?.uid === controllerOf(usage)?.uid);
+    const [name] = end?.name
+      ? []
+      : objects
+          .filter(fits)
+          .map(({ metadata }) => metadata.name)
+          .sort();
+    return name ? { spec: { [side]: { resourceRef: { name } } } } : {};
+  });
+  return ends.reduce(overlay, usage) as Manifest;
+}
+
+const treeOf = ({ live, children }: Resource): Tree => ({
+  object: live as KubeObject,
+  children: [...children.values()].map(treeOf),
+});
+
+function lineageOf(root: Resource, resource: Resource): Resource[] {
+  const next = [...root.children.values()].find(
+    (child) => child === resource || descendantsOf(child).includes(resource),
+  );
+  return next ? [root, ...lineageOf(next, resource)] : [root];
+}
+
+/** Whether teardown makes sure that the first has gone before it deletes the second. Luck does not count. */
+export function goesBefore(root: Resource, first: Resource, second: Resource): boolean {
+  const [toFirst, toSecond] = [lineageOf(root, first), lineageOf(root, second)];
+  const fork = toFirst.findIndex((it, depth) => it !== toSecond[depth]);
+  const [owner, from, to] = [toFirst[fork - 1], toFirst[fork], toSecond[fork]];
+  // A composite outlasts what it composed.
+  if (!owner?.pass || !from || !to) return !!from;
+
+  const objects = membersOf(treeOf(root));
+  const usages = indexUsages(objects.filter(isUsage).map((usage) => resolved(usage, objects)));
+  const { composite, composed } = owner.pass;
+  const recorded = overlay(composite, {
+    metadata: { annotations: { [ANNOTATION.order]: orderRecordOf(composed.order) } },
+  });
+  const { links } = orderOf(recorded as Manifest, treeOf(owner).children, usages);
+  const later = new Set([keyOf(from.live)]);
+  for (const key of later) for (const link of links) if (link.from === key) later.add(link.to);
+  return later.has(keyOf(to.live));
+}

@@ -1,0 +1,63 @@
+// Renders each claim and composite among the files, since only that shows what a pipeline composes.
+import { createComposer } from '@leafward/functions';
+import { describe, type Kind, once, UserError } from '@leafward/model';
+import type { Located } from '../files/manifests.ts';
+import { checkTree } from '../render/check-tree.ts';
+import { DEFAULT_TIMEOUT_MS } from '../render/compose.ts';
+import type { Platform } from '../render/platform.ts';
+import { descendantsOf, settle, type World } from '../render/settle.ts';
+import { surroundingsAmong } from '../render/surroundings.ts';
+import type { SchemaCatalog } from '../schemas/catalog.ts';
+import { type FunctionSettings, providedBy } from '../testing/workbench.ts';
+import type { Finding } from './finding.ts';
+
+/** These may be over once a provider has reported the status that a field is taken from. */
+const MAY_PASS = ['missing', 'rule', 'unchecked'];
+
+export async function checkComposed(
+  instances: readonly Located[],
+  among: Readonly<{ objects: readonly Located[]; platform: Platform; catalog: SchemaCatalog }>,
+  settings: FunctionSettings,
+): Promise<{ findings: Finding[]; unchecked: Kind[]; notes: string[] }> {
+  const { platform, catalog } = among;
+  const objects = among.objects.map(({ object }) => object);
+  const composer = await createComposer({
+    functions: settings.function,
+    timeoutMs: settings.timeout ?? DEFAULT_TIMEOUT_MS,
+  });
+  const world: World = {
+    platform,
+    composer,
+    surroundingsWith: (composed) => surroundingsAmong([...objects, ...composed], catalog),
+    // With everything ready, nothing is held back.
+    provide: (path, isComposite) => providedBy({ statuses: { '*': {} } }, path, isComposite),
+  };
+  // A fault of a Composition shows with most of its claims, and is reported for the first.
+  const findings = new Map<string, Finding>();
+  const notes = new Map<string, string>();
+  const unchecked: Kind[] = [];
+  for (const { object } of instances) {
+    const addNote = (cause: string) =>
+      once(notes, cause, () => `what ${describe(object)} composes is not fully checked: ${cause}`);
+    try {
+      const root = await settle(object, world);
+      for (const { failure } of [root, ...descendantsOf(root)]) if (failure) addNote(failure);
+      const checked = await checkTree(root, catalog);
+      unchecked.push(...checked.unchecked);
+      for (const { type, text } of checked.violations)
+        once(
+          findings,
+          text,
+          (): Finding => ({
+            severity: MAY_PASS.includes(type) ? 'warning' : 'error',
+            text: `${text} (for ${describe(object)})`,
+          }),
+        );
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      addNote(error.message);
+    }
+  }
+  composer.close();
+  return { findings: [...findings.values()], unchecked, notes: [...notes.values()] };
+}
