@@ -132,6 +132,9 @@ importers:
 
   packages/authoring:
     dependencies:
+      '@leafward/composition':
+        specifier: workspace:*
+        version: link:../composition
       '@leafward/core':
         specifier: workspace:*
         version: link:../core

@@ -1,3 +1,4 @@
+import { renderFaults } from '@leafward/composition';
 import {
   type Composed,
   type ComposeRequest,
@@ -7,7 +8,6 @@ import {
 } from '@leafward/functions';
 import { UserError } from '@leafward/model';
 import { MAX_BYTES } from '@leafward/model/yaml';
-import { declaredCycle } from '@leafward/teardown';
 import { locateMessage, locateResource, withForkHint } from './locate.ts';
 import type { Composition } from './platform.ts';
 
@@ -39,6 +39,9 @@ function checkSize(composition: Composition, composed: Composed): void {
   if (name) throw new UserError(locateResource(composition, name, OBJECT_TOO_LARGE));
 }
 
+/** Every step succeeded, but the controller would refuse to act on the result. */
+export class UnsafeRender extends UserError {}
+
 /** One pass over one composite. What would stop the controller is a `UserError` with the Composition's line. */
 export async function composeOnce(
   composer: Composer,
@@ -49,8 +52,10 @@ export async function composeOnce(
   const composed = await composer.compose({ ...request, composition: composition.spec }, surroundings);
   if (!composed.ok)
     throw new UserError(locateMessage(composition, withForkHint(composition, composed.message)));
-  const cycle = declaredCycle(objectsByName(composed), composed.order);
-  if (cycle) throw new UserError(locateMessage(composition, cycle));
+  const faults = renderFaults(composed).map(({ resource, cause }) =>
+    resource === undefined ? locateMessage(composition, cause) : locateResource(composition, resource, cause),
+  );
+  if (faults.length > 0) throw new UnsafeRender(faults.join('; '));
   checkSize(composition, composed);
   return composed;
 }

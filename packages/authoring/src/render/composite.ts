@@ -1,5 +1,5 @@
-import { overlay } from '@leafward/functions';
-import { groupOf, type JsonObject, LABEL, labelOf, type Manifest, versionOf } from '@leafward/model';
+import { prepareComposite } from '@leafward/composition';
+import { groupOf, type Manifest, versionOf } from '@leafward/model';
 import { NIL, v5 as nameBasedUuid } from 'uuid';
 import type { Composition } from './platform.ts';
 
@@ -10,19 +10,14 @@ export function withUid(object: Manifest): Manifest {
   return uid ? object : { ...object, metadata: { ...object.metadata, uid: nameBasedUuid(identity, NIL) } };
 }
 
-export const atMachinery = (isLegacy: boolean, fields: JsonObject): JsonObject => ({
-  spec: isLegacy ? fields : { crossplane: fields },
-});
-
 /** With what the controller adds before it composes. */
-export function asControlled(given: Manifest, composition: Composition, isLegacy: boolean): Manifest {
-  const composite = withUid(given);
-  const { name, uid } = composite.metadata;
-  const namespace = composition.spec.writeConnectionSecretsToNamespace;
-  return [
-    isLegacy && namespace ? { spec: { writeConnectionSecretToRef: { name: uid, namespace } } } : {},
-    composite,
-    { metadata: { labels: { [LABEL.composite]: labelOf(composite, LABEL.composite) || name } } },
-    atMachinery(isLegacy, { compositionRef: { name: composition.object.metadata.name } }),
-  ].reduce(overlay) as Manifest;
-}
+export const asControlled = (
+  composite: Manifest,
+  { object, spec }: Composition,
+  isLegacy: boolean,
+): Manifest =>
+  prepareComposite(withUid(composite), {
+    isLegacy,
+    selection: { compositionRef: { name: object.metadata.name } },
+    composition: spec,
+  });

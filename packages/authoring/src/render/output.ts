@@ -1,3 +1,4 @@
+import { atMachinery } from '@leafward/composition';
 import { type Composed, overlay } from '@leafward/functions';
 import {
   available,
@@ -12,7 +13,6 @@ import {
   synced,
   withConditions,
 } from '@leafward/model';
-import { atMachinery } from './composite.ts';
 import type { Inputs } from './inputs.ts';
 import type { RenderOptions } from './options.ts';
 

@@ -32,7 +32,7 @@ export type Resource = Readonly<{
   children: ReadonlyMap<string, Resource>;
   /** For a composite or a claim that was composed. */
   pass?: Readonly<{ composite: Manifest; composition: Composition; composed: Composed }>;
-  failure?: string;
+  failure?: UserError;
 }>;
 
 /** What a provider would add to a resource. */
@@ -81,7 +81,7 @@ async function reconcile(
   const created = withUid(platform.compositeOf(rendered, type));
   const composition = platform.select(created);
   if (typeof composition === 'string')
-    return { ...leaf, failure: `${describe(rendered)}: ${composition}, among these files` };
+    return { ...leaf, failure: new UserError(`${describe(rendered)}: ${composition}, among these files`) };
   const isLegacy = platform.isLegacy(created);
   const earlier = before?.pass && writtenOn(before.pass.composite, before.pass.composed, isLegacy);
   const status = before?.pass?.composite.status ?? created.status;
@@ -104,7 +104,7 @@ async function reconcile(
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     // What its parent gives it later may still mend it.
-    return { ...(before ?? leaf), rendered, failure: error.message };
+    return { ...(before ?? leaf), rendered, failure: error };
   }
 
   const children = new Map<string, Resource>();
@@ -139,7 +139,7 @@ async function reconcile(
 const stateOf = (root: Resource) =>
   [root, ...descendantsOf(root)].map(({ path, live, connectionDetails, pass, failure }) => ({
     path,
-    state: [live, pass?.composite, failure, Object.entries(connectionDetails).map(String)],
+    state: [live, pass?.composite, failure?.message, Object.entries(connectionDetails).map(String)],
   }));
 
 export async function settle(given: Manifest, world: World): Promise<Resource> {

@@ -1,28 +1,24 @@
+import { dependencyWarnings } from '@leafward/composition';
 import { type Composed, complaintIn, describeComplaint, fieldName, objectsByName } from '@leafward/functions';
 import { isRecord } from '@leafward/model';
-import { annotationProblems } from '@leafward/model/api';
 import type { Path } from '@leafward/model/yaml';
-import { unknownDependencies } from '@leafward/teardown';
 import { locateMessage, locateResource } from './locate.ts';
 import type { Composition } from './platform.ts';
 
 /** What was rendered without a fault, and yet can hardly be meant. */
 export function renderWarnings(composition: Composition, composed: Composed): string[] {
-  const { skipped, order, composite, results } = composed;
+  const { composite, results } = composed;
   const objects = objectsByName(composed);
-  const names = [...objects.keys(), ...skipped.keys(), ...Object.keys(order)];
   return [
     ...results
       .filter(({ severity }) => severity === 'Warning')
       .map(({ message, step }) => locateMessage(composition, message, step)),
-    ...unknownDependencies(objects, names).map((message) => {
+    ...dependencyWarnings(composed).map((message) => {
       const [, name = '', cause = message] = /^resource "(.*?)": (.*)/s.exec(message) ?? [];
       return locateResource(composition, name, cause);
     }),
     ...[...objects].flatMap(([name, object]) =>
-      [...annotationProblems(object), ...badFormats(object)].map((cause) =>
-        locateResource(composition, name, cause),
-      ),
+      badFormats(object).map((cause) => locateResource(composition, name, cause)),
     ),
     ...badFormats(composite).map((cause) => locateMessage(composition, `the composite: ${cause}`)),
   ];

@@ -42,7 +42,7 @@ async function renderGiven(test: Test, workbench: Workbench) {
   return {
     root,
     unchecked,
-    failures: [...textsOf(false), ...all.flatMap(({ failure }) => failure ?? [])],
+    failures: [...textsOf(false), ...all.flatMap(({ failure }) => failure?.message ?? [])],
     warnings: [
       ...textsOf(true),
       ...all.flatMap(({ pass }) => (pass ? renderWarnings(pass.composition, pass.composed) : [])),

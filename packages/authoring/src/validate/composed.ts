@@ -3,7 +3,7 @@ import { createComposer } from '@leafward/functions';
 import { describe, type Kind, once, UserError } from '@leafward/model';
 import type { Located } from '../files/manifests.ts';
 import { checkTree } from '../render/check-tree.ts';
-import { DEFAULT_TIMEOUT_MS } from '../render/compose.ts';
+import { DEFAULT_TIMEOUT_MS, UnsafeRender } from '../render/compose.ts';
 import type { Platform } from '../render/platform.ts';
 import { descendantsOf, settle, type World } from '../render/settle.ts';
 import { surroundingsAmong } from '../render/surroundings.ts';
@@ -37,22 +37,20 @@ export async function checkComposed(
   const notes = new Map<string, string>();
   const unchecked: Kind[] = [];
   for (const { object } of instances) {
+    const add = (severity: Finding['severity'], text: string) =>
+      once(findings, text, () => ({ severity, text: `${text} (for ${describe(object)})` }));
     const addNote = (cause: string) =>
       once(notes, cause, () => `what ${describe(object)} composes is not fully checked: ${cause}`);
     try {
       const root = await settle(object, world);
-      for (const { failure } of [root, ...descendantsOf(root)]) if (failure) addNote(failure);
+      for (const { failure } of [root, ...descendantsOf(root)]) {
+        if (failure instanceof UnsafeRender) add('error', failure.message);
+        else if (failure) addNote(failure.message);
+      }
       const checked = await checkTree(root, catalog);
       unchecked.push(...checked.unchecked);
       for (const { type, text } of checked.violations)
-        once(
-          findings,
-          text,
-          (): Finding => ({
-            severity: MAY_PASS.includes(type) ? 'warning' : 'error',
-            text: `${text} (for ${describe(object)})`,
-          }),
-        );
+        add(MAY_PASS.includes(type) ? 'warning' : 'error', text);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       addNote(error.message);

@@ -241,17 +241,19 @@ test('validate warns of an unknown field in a template of Resources mode', async
 
 test.for([
   ['on: data', 'on: dta', 'leafward.dev/depends-on names "dta", which is not composed, so it orders nothing'],
-  ['depends-on', 'colour', 'metadata.annotations[leafward.dev/colour]: unknown key'],
   ['%v', '%d', `data.size: holds ${FLOAT}`],
   ['%v', 'fixed', 'data.size: holds %!(EXTRA), since the format does not fit its values'],
 ])('render warns of %s mistyped as %s', async ([from, to, warning]) => {
   expect(await filesWith('composition', [from, to]).render()).toEqual([`13: resource "web": ${warning}`]);
 });
 
-test('render refuses a declared cycle, as the controller does', async () => {
-  await expect(filesWith('composition', ['on: data', 'on: web']).render()).rejects.toThrow(
-    /composition.yaml:\d+: resource web depends on itself/,
-  );
+test.for([
+  ['on: data', 'on: web', /\d+: resource web depends on itself/],
+  ['depends-on', 'colour', /\d+: .*metadata.annotations\[leafward.dev\/colour\]: unknown key/],
+])('render and validate refuse %s mistyped as %s, as the controller does', async ([from, to, message]) => {
+  const files = filesWith('composition', [from, to]);
+  await expect(files.render()).rejects.toThrow(message);
+  expect(await files.validate()).toEqual([expect.stringMatching(new RegExp(`^error ${message.source}`))]);
 });
 
 test('a bad name is found in the claim', async () => {
