@@ -8,6 +8,7 @@ import type {
   SequenceOrder,
   SequencePlace,
 } from '@leafward/model';
+import { ANNOTATION, digString } from '@leafward/model';
 import type { CompositionSpec } from '@leafward/model/api';
 
 export type Observed = Readonly<{ object: Manifest; connectionDetails: ConnectionDetails }>;
@@ -25,14 +26,29 @@ export type ComposeRequest = Readonly<{
 export type ResourceSelector = Kind &
   Readonly<{ namespace?: string; matchName?: string; matchLabels?: Labels }>;
 
+/** What is known of the Function that a step names. All of it is absent if there is none. */
+export type InstalledFunction = Readonly<{
+  package?: string;
+  /** That of its active revision. */
+  endpoint?: string;
+  /** Its annotation `leafward.dev/built-in`. */
+  builtIn?: string;
+  /** It is only a file, so there is no running package and no live resource for a built-in to take over. */
+  isOffline?: boolean;
+}>;
+
+export const installedFunctionOf = (object: Manifest | undefined): InstalledFunction => ({
+  package: digString(object, 'spec', 'package'),
+  builtIn: digString(object, 'metadata', 'annotations', ANNOTATION.builtIn),
+});
+
 /** Everything that composing needs from outside. The controller backs it with caches, `render` with files. */
 export type Surroundings = Readonly<{
   requiredResources(selector: ResourceSelector): Promise<readonly Manifest[]>;
   requiredSchema(kind: Kind): Promise<JsonObject | undefined>;
   /** Rejects if the Secret is missing. */
   secret(ref: Readonly<{ namespace: string; name: string }>): Promise<ConnectionDetails>;
-  /** What is installed under this name: its Function's package, and its active revision's endpoint. */
-  installedFunction(name: string): Promise<Readonly<{ package?: string; endpoint?: string }>>;
+  installedFunction(name: string): Promise<InstalledFunction>;
 }>;
 
 export type DesiredResource = Readonly<{
@@ -84,7 +100,10 @@ export type Composed = Report &
   }>;
 
 /** Nothing may be written or pruned after this. `message` names the step, the field and the cause. */
-export type Failed = Report & Readonly<{ ok: false; message: string }>;
+export type Failed = Report & Readonly<{ ok: false; message: string; source?: SourceLine }>;
+
+/** A line of a template: the path of its string in the Composition, and the line in that string, from 1. */
+export type SourceLine = Readonly<{ path: readonly (string | number)[]; line: number }>;
 
 /** The wanted objects, by composition resource name. */
 export const objectsByName = ({ resources }: Composed): Map<string, Manifest> =>

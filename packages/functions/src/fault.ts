@@ -6,6 +6,8 @@ export class Fault extends UserError {
   constructor(
     readonly reason: string,
     readonly field = '',
+    /** Where the field holds a template: the line in it, which `reason` also states. */
+    readonly line?: number,
   ) {
     super(field ? `${field}: ${reason}` : reason);
   }
@@ -22,7 +24,7 @@ export const subfield = (parent: string, child: string): string =>
   parent && child && !child.startsWith('[') ? `${parent}.${child}` : parent + child;
 
 export const under = (field: string, fault: Fault): Fault =>
-  new Fault(fault.reason, subfield(field, fault.field));
+  new Fault(fault.reason, subfield(field, fault.field), fault.line);
 
 /** Runs `work`, and places any fault of it beneath `field`. */
 export function at<T>(field: string, work: () => T): T {

@@ -9,6 +9,6 @@ export { complaintIn, describeComplaint } from './go/complaints.ts';
 export { parseQuantity } from './go/quantity.ts';
 export * from './openapi.ts';
 export * from './outline.ts';
-export { compositionFaults, compositionProblems } from './problems.ts';
+export { compositionFaults, compositionProblems, templateFaults } from './problems.ts';
 export * from './structural.ts';
 export { overlay, put } from './values.ts';

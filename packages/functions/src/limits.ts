@@ -13,3 +13,17 @@ export const LIMITS = {
   callsPerStep: 6,
   functionReplyBytes: 16 * 2 ** 20,
 } as const;
+
+/** For one evaluation of a Go template. docs/go-templates.md states them. */
+export const TEMPLATE_LIMITS = {
+  /** A step is an action, a call, a turn of a loop, or the handling of a few items or bytes. */
+  steps: 2_000_000,
+  /** In case some work takes far longer than the steps that it is counted as. */
+  milliseconds: 3000,
+  /** Of the output and of any one string. Crossplane takes no larger reply from a function. */
+  bytes: 4 * 2 ** 20,
+  /** Of templates that call templates, as in the real function, and of blocks and parentheses. */
+  depth: 1000,
+  /** Password hashes, keys and certificates. */
+  slowCalls: 64,
+} as const;

@@ -26,7 +26,7 @@ export type PatchOutline = Readonly<{
 
 export type Outline = Readonly<{
   names: readonly string[];
-  /** A function that is not built in may compose more than `names`. */
+  /** A template, or a function that is not built in, may compose more than `names`. */
   mayComposeMore: boolean;
   bases: readonly Readonly<{ field: string; base: JsonObject }>[];
   patches: readonly PatchOutline[];
@@ -45,7 +45,7 @@ export function outlineOf(spec: CompositionSpec): Outline {
     : [['spec', compileTemplates(spec, { ...tools, dialect: RESOURCES_MODE })]];
   return {
     names: steps.flatMap(([, { templates }]) => templates.map(({ name }) => name)),
-    mayComposeMore: isPipeline(spec) && !spec.pipeline?.every((step) => builtInFor(step)),
+    mayComposeMore: isPipeline(spec) && !spec.pipeline?.every((step) => builtInFor(step)?.compile),
     bases: steps.flatMap(([parent, { templates }]) =>
       templates.flatMap(({ field, base }) =>
         base ? [{ field: subfield(parent, `${field}.base`), base }] : [],

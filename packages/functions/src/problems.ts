@@ -1,6 +1,7 @@
 import type { CompositionSpec } from '@leafward/model/api';
 import { builtInFor } from './built-ins/built-ins.ts';
 import { compileCel } from './cel.ts';
+import type { Surroundings } from './contract.ts';
 import { at, each, Fault, faultsOf } from './fault.ts';
 import type { Tools } from './pipeline/step.ts';
 import { compileRegexp } from './regexp.ts';
@@ -22,6 +23,28 @@ export function compositionFaults(spec: CompositionSpec): readonly Fault[] {
 export const compositionProblems = (spec: CompositionSpec): string[] =>
   compositionFaults(spec).map((fault) => fault.message);
 
+/**
+ * The faults in the inputs of the built-ins that are loaded when needed, such as a Go template that does not parse.
+ * A step that its Function's package would run is left to that.
+ */
+export async function templateFaults(
+  { pipeline }: CompositionSpec,
+  installedFunction: Surroundings['installedFunction'],
+): Promise<Fault[]> {
+  const faults = (pipeline ?? []).map(async (step, index) => {
+    const field = `spec.pipeline[${index}]`;
+    const installed = await installedFunction(step.functionRef.name);
+    try {
+      const compile = await at(`${field}.functionRef`, () => builtInFor(step, installed))?.load?.();
+      at(`${field}.input`, () => compile?.(step.input));
+      return [];
+    } catch (error) {
+      return faultsOf(error);
+    }
+  });
+  return (await Promise.all(faults)).flat();
+}
+
 function checkPipeline({ pipeline }: CompositionSpec): void {
   if (!pipeline?.length) throw new Fault('needs at least one step', 'pipeline');
   each('pipeline', pipeline, (step, index) => {
@@ -31,6 +54,6 @@ function checkPipeline({ pipeline }: CompositionSpec): void {
     each('credentials', step.credentials, ({ source, secretRef }) => {
       if (source === 'Secret' && !secretRef) throw new Fault('is required', 'secretRef');
     });
-    at('input', () => builtInFor(step)?.compile(step.input, strictTools));
+    at('input', () => builtInFor(step)?.compile?.(step.input, strictTools));
   });
 }

@@ -1,9 +1,8 @@
-import type { Surroundings } from '@leafward/functions';
+import { installedFunctionOf, type Surroundings } from '@leafward/functions';
 import {
   annotationOf,
   decodeSecret,
   digRecord,
-  digString,
   hasLabels,
   type JsonObject,
   type Manifest,
@@ -90,11 +89,8 @@ export function surroundingsOf({
       return data;
     },
     installedFunction: async (name) => ({
-      package: digString(
-        installed.find(({ metadata }) => metadata.name === name),
-        'spec',
-        'package',
-      ),
+      ...installedFunctionOf(installed.find(({ metadata }) => metadata.name === name)),
+      isOffline: true,
     }),
   };
 }

@@ -1,5 +1,5 @@
 import { byLabel, composedFilter, type Filter, matching, named } from '@leafward/core';
-import type { Observed, Surroundings } from '@leafward/functions';
+import { installedFunctionOf, type Observed, type Surroundings } from '@leafward/functions';
 import {
   type ConnectionDetails,
   decodeSecret,
@@ -70,7 +70,7 @@ export function surroundingsOf(
         .find(byPackage, name)
         .find((it) => digString(it, 'spec', 'desiredState') === 'Active');
       return {
-        package: digString(lookup.cached(functions, { ...FUNCTION, name }), 'spec', 'package'),
+        ...installedFunctionOf(lookup.cached(functions, { ...FUNCTION, name })),
         endpoint: digString(active, 'status', 'endpoint'),
       };
     },

@@ -2,32 +2,18 @@ import { digRecord, type JsonObject, type Manifest } from '@leafward/model';
 import * as z from 'zod';
 import type { ResourceSelector } from '../contract.ts';
 import { at, each, Fault, need, parseShape } from '../fault.ts';
-import { parseFieldPath, readPath, type Segment, writePath } from '../field-path.ts';
+import { parseFieldPath, type Segment, writePath } from '../field-path.ts';
 import type { BuiltIn, Runner } from '../pipeline/step.ts';
 import { jsonObject } from '../templates/schema.ts';
-import { compareText, overlay } from '../values.ts';
+import { overlay } from '../values.ts';
 import { environmentIn, withEnvironment } from './environment.ts';
+import { compileLabelSelector, resolutionPolicy, selectorShape } from './selectors.ts';
 
 const ENVIRONMENT_CONFIG = { apiVersion: 'apiextensions.crossplane.io/v1beta1', kind: 'EnvironmentConfig' };
 
 const settingsSchema = () => {
   const text = z.string().nullish();
-  const count = z.int().min(0).nullish();
-  const policy = z.enum(['Required', 'Optional']).nullish();
-  const label = z.object({
-    type: z.enum(['FromCompositeFieldPath', 'Value']).nullish(),
-    key: z.string(),
-    value: text,
-    valueFromFieldPath: text,
-    fromFieldPathPolicy: policy,
-  });
-  const selector = z.object({
-    mode: z.enum(['Single', 'Multiple']).nullish(),
-    minMatch: count,
-    maxMatch: count,
-    sortByFieldPath: text,
-    matchLabels: z.array(label).nullish(),
-  });
+  const selector = selectorShape().extend({ mode: z.enum(['Single', 'Multiple']).nullish() });
   const source = z.object({
     type: z.enum(['Reference', 'Selector']).nullish(),
     ref: z.object({ name: z.string() }).nullish(),
@@ -37,7 +23,7 @@ const settingsSchema = () => {
   return z.object({
     defaultData: jsonObject.nullish(),
     environmentConfigs: z.array(source).nullish(),
-    policy: z.object({ resolution: policy }).nullish(),
+    policy: z.object({ resolution: resolutionPolicy() }).nullish(),
   });
 };
 
@@ -113,47 +99,18 @@ function compileSource(spec: SourceSpec, optional: boolean): Source {
   };
 }
 
-function compileSelector({ mode, minMatch, maxMatch, sortByFieldPath, matchLabels }: SelectorSpec): Source {
-  const sortPath = at('sortByFieldPath', () => parseFieldPath(sortByFieldPath || 'metadata.name'));
-  const labels = each('matchLabels', matchLabels, (label) => {
-    if (label.type === 'Value') {
-      const value = need(label, 'value');
-      return () => [[label.key, value] as const];
-    }
-    const text = need(label, 'valueFromFieldPath');
-    const path = at('valueFromFieldPath', () => parseFieldPath(text));
-    return (composite: Manifest) => {
-      const value = readPath(composite, path);
-      if (typeof value === 'string') return [[label.key, value] as const];
-      if (label.fromFieldPathPolicy === 'Optional') return [];
-      throw new Fault(`the composite has no string at ${text}, which is required`);
-    };
-  });
+function compileSelector(spec: SelectorSpec): Source {
+  const { labelsFor, choose } = compileLabelSelector(spec);
   return {
     selectorFor(composite) {
-      const entries = each('selector.matchLabels', labels, (label) => label(composite)).flat();
-      return entries.length > 0
-        ? { ...ENVIRONMENT_CONFIG, matchLabels: Object.fromEntries(entries) }
-        : undefined;
+      const matchLabels = labelsFor(composite);
+      return matchLabels && { ...ENVIRONMENT_CONFIG, matchLabels };
     },
     choose(found) {
-      const mismatch = (wanted: string) =>
-        new Fault(`matches ${found.length} EnvironmentConfigs, but needs ${wanted}`);
-      if (mode !== 'Multiple' && found.length !== 1) throw mismatch('exactly one');
-      if (mode !== 'Multiple') return found;
-      if (found.length < (minMatch ?? 0)) throw mismatch(`at least ${minMatch}`);
-      return found
-        .toSorted((a, b) => compare(readPath(a, sortPath), readPath(b, sortPath)))
-        .slice(0, maxMatch ?? undefined);
+      if (spec.mode === 'Multiple') return choose(found, 'EnvironmentConfigs');
+      if (found.length !== 1)
+        throw new Fault(`matches ${found.length} EnvironmentConfigs, but needs exactly one`);
+      return found;
     },
   };
-}
-
-/** A missing value sorts as the zero of the other's type. */
-function compare(first: unknown, second: unknown): number {
-  const zero = typeof (first ?? second) === 'number' ? 0 : '';
-  const [a, b] = [first ?? zero, second ?? zero];
-  if (typeof a === 'number' && typeof b === 'number') return a - b;
-  if (typeof a === 'string' && typeof b === 'string') return compareText(a, b);
-  throw new Fault('the values must be all strings or all numbers', 'selector.sortByFieldPath');
 }

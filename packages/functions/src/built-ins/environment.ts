@@ -1,6 +1,7 @@
 import { digRecord, type JsonObject } from '@leafward/model';
 
 const CONTEXT_KEY = 'apiextensions.crossplane.io/environment';
+export const EXTRA_RESOURCES_KEY = 'apiextensions.crossplane.io/extra-resources';
 
 export const environmentIn = (context: JsonObject): JsonObject => digRecord(context, CONTEXT_KEY) ?? {};
 

@@ -1,4 +1,4 @@
-import { messageOf, once } from '@leafward/model';
+import { ANNOTATION, messageOf, once } from '@leafward/model';
 import type { PipelineStep } from '@leafward/model/api';
 import type { Surroundings } from '../contract.ts';
 import { Fault } from '../fault.ts';
@@ -78,14 +78,21 @@ export class FunctionRegistry {
     if (given) return this.#external(name, this.#modules.get(name) ?? (await this.#endpoint(given)));
 
     const installed = await surroundings.installedFunction(name);
-    const builtIn = builtInFor(step, installed.package);
+    const builtIn = builtInFor(step, installed);
     if (builtIn) {
       const runners = once(this.#compiled, step, () => new Map());
-      return once(runners, builtIn.name, async () => builtIn.compile(step.input, await toolsFor(step.input)));
+      return once(runners, builtIn.name, async () =>
+        builtIn.load
+          ? (await builtIn.load())(step.input)
+          : builtIn.compile(step.input, await toolsFor(step.input)),
+      );
     }
     if (!installed.endpoint) {
+      const address = `give its address with --function ${name}=HOST:PORT`;
       throw new Fault(
-        `function "${name}" is neither built in nor running: give its address with --function ${name}=HOST:PORT`,
+        builtInFor(step, { package: installed.package, isOffline: true })
+          ? `function "${name}" is not running: ${address}, or use the built-in by annotating the Function with ${ANNOTATION.builtIn}: "true"`
+          : `function "${name}" is neither built in nor running: ${address}`,
       );
     }
     // A request carries secrets, so it is sent in plain text only where someone has asked for that.

@@ -2,7 +2,8 @@ import { sha256 } from '@leafward/model';
 import * as z from 'zod';
 import { at, each, parseShape } from '../fault.ts';
 import type { BuiltIn, StepResponse, Tools, Withheld } from '../pipeline/step.ts';
-import type { FunctionRequest, FunctionResult, State, WantedResource } from './api.ts';
+import type { FunctionResult, WantedResource } from './api.ts';
+import { celVariablesOf } from './cel-variables.ts';
 import { isUsage, usagesFor } from './sequencer-usages.ts';
 
 const inputSchema = () => {
@@ -46,7 +47,7 @@ export const sequencer: BuiltIn = (input = {}, tools) => {
     const names = new Set([...resources.keys(), ...existing.map(([name]) => name)]);
 
     const places = each('rules', rules, ({ id, entries, holds, skipped, deleteOnly }): Places => {
-      const applies = !holds || at('condition', () => holds(variablesOf(request)));
+      const applies = !holds || at('condition', () => holds(celVariablesOf(request)));
       if (!applies) results.push({ severity: 'Normal', message: skipped });
       for (const [position, entry] of applies && !deleteOnly ? entries.entries() : []) {
         const message = observed.resources.has(entry.pattern)
@@ -105,18 +106,4 @@ function placesOf(rule: string, entries: readonly Entry[], names: ReadonlySet<st
       .filter((name) => unplaced.delete(name))
       .map((name) => [name, { rule, position }] as const),
   );
-}
-
-/** A condition sees the protocol's messages, with its field names and its numbers for readiness. */
-function variablesOf({ observed, desired, context }: FunctionRequest) {
-  const message = ({ resource, connectionDetails = {}, ready }: WantedResource) => ({
-    resource,
-    connection_details: connectionDetails,
-    ready: ready === undefined ? 0n : ready ? 1n : 2n,
-  });
-  const state = ({ composite, resources }: State<WantedResource>) => ({
-    composite: message(composite),
-    resources: Object.fromEntries([...resources].map(([name, resource]) => [name, message(resource)])),
-  });
-  return { observed: state(observed), desired: state(desired), context };
 }

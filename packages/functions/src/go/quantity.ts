@@ -1,8 +1,9 @@
+import { MAX_INT64 } from './strconv.ts';
+
 const QUANTITY = /^([+-]?)(\d*)(?:\.(\d*))?(?:([KMGTPE])i|[eE]([+-]?\d{1,3})|([numkMGTPE]))?$/;
 const DECIMAL_SUFFIXES = 'num kMGTPE';
 const BINARY_SUFFIXES = ' KMGTPE';
 const MAX_LENGTH = 100;
-const MAX_INT64 = 2n ** 63n - 1n;
 const NANO = -9;
 
 /**

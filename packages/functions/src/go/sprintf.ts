@@ -1,6 +1,6 @@
 import { Fault } from '../fault.ts';
 import { LIMITS } from '../limits.ts';
-import { formatValue, withType } from './verbs.ts';
+import { Formattable, formatValue, withType } from './verbs.ts';
 
 /** Go's `fmt.Sprintf`. Its output ends up in the names of live resources, complaints included. */
 export const sprintf = (format: string, values: readonly unknown[]): string =>
@@ -10,6 +10,8 @@ export function withinLimit(length: number): void {
   if (length > LIMITS.textLength)
     throw new Fault(`the result is longer than ${LIMITS.textLength} characters`);
 }
+
+const MAX_SIZE_IN_GO = 1e6;
 
 class Printer {
   #output = '';
@@ -73,8 +75,8 @@ class Printer {
     if (this.#next >= this.values.length) return `%!${verb}(MISSING)`;
     const value = this.values[this.#next++];
     if (verb !== 'v' && verb !== 'w') return formatValue(value, { verb, flags, width, precision });
-    const goSyntax = flags.includes('#');
-    return formatValue(value, { verb, flags: flags.replace(/[#+]/g, ''), width, precision, goSyntax });
+    const style = { goSyntax: flags.includes('#'), fieldNames: flags.includes('+') };
+    return formatValue(value, { verb, flags: flags.replace(/[#+]/g, ''), width, precision, ...style });
   }
 
   /** Reads `[n]`, and says whether one was there. */
@@ -97,7 +99,10 @@ class Printer {
   #sizeFromValue(): number | undefined {
     if (this.#next >= this.values.length) return undefined;
     const value = this.values[this.#next++];
-    return typeof value === 'bigint' ? checkedSize(Number(value)) : undefined;
+    const size = value instanceof Formattable ? value.integer : value;
+    return typeof size === 'bigint' && Math.abs(Number(size)) <= MAX_SIZE_IN_GO
+      ? checkedSize(Number(size))
+      : undefined;
   }
 
   #take(pattern: RegExp): string {

@@ -1,6 +1,8 @@
 import { isRecord } from '@leafward/model';
+import { bufferOf, encode, STRAY_BASE, STRAY_BYTE } from './bytes.ts';
 import { type FloatStyle, formatMagnitude, isNegative } from './float.ts';
 import { goTypeOf, sortedEntries } from './types.ts';
+import { isPrintable } from './unicode.ts';
 
 /** One `%…` of a format. */
 export type Directive = Readonly<{
@@ -10,7 +12,20 @@ export type Directive = Readonly<{
   precision?: number;
   /** `%#v` */
   goSyntax?: boolean;
+  /** `%+v` */
+  fieldNames?: boolean;
 }>;
+
+/** A value of a Go type that JSON does not have. */
+export abstract class Formattable {
+  abstract readonly type: string;
+  /** Set if it can give the width or precision for a `*`. */
+  abstract readonly integer: bigint | undefined;
+  /** Undefined if the verb does not fit. */
+  abstract format(directive: Directive): string | undefined;
+}
+
+const typeOf = (value: unknown) => (value instanceof Formattable ? value.type : goTypeOf(value));
 
 const has = (directive: Directive, flag: string): boolean => directive.flags.includes(flag);
 const padsWithZeros = (directive: Directive): boolean => has(directive, '0') && !has(directive, '-');
@@ -26,32 +41,32 @@ function signOf(negative: boolean, directive: Directive): string {
   return ['+', ' '].find((flag) => has(directive, flag)) ?? '';
 }
 
-const PRINTABLE = /^[\p{L}\p{M}\p{N}\p{P}\p{S} ]$/u;
 const ESCAPES = new Map([...'\x07\b\f\n\r\t\v\\'].map((char, index) => [char, `\\${'abfnrtv\\'[index]}`]));
 
-function quote(text: string, mark: string, asciiOnly: boolean): string {
-  const escaped = [...text].map((char) => {
+export function quote(text: string, mark = '"', asciiOnly = false): string {
+  const escaped = text.replace(/[^ -~]|["'\\]/gu, (char) => {
     const code = char.codePointAt(0) ?? 0;
     const known = char === mark ? `\\${mark}` : ESCAPES.get(char);
     if (known) return known;
-    if (PRINTABLE.test(char) && (code < 0x80 || !asciiOnly)) return char;
+    if (STRAY_BYTE.test(char)) return `\\x${(code - STRAY_BASE).toString(16)}`;
+    if (isPrintable(char) && (code < 0x80 || !asciiOnly)) return char;
     const [letter, length] = code < 0x80 ? ['x', 2] : code < 0x10000 ? ['u', 4] : ['U', 8];
     return `\\${letter}${code.toString(16).padStart(length, '0')}`;
   });
-  return mark + escaped.join('') + mark;
+  return mark + escaped + mark;
 }
 
 function formatString(text: string, directive: Directive): string | undefined {
   const { verb, precision } = directive;
   if (verb === 'x' || verb === 'X') {
     const prefix = has(directive, '#') && text && precision !== 0 ? '0x' : '';
-    const bytes = Buffer.from(text).subarray(0, precision).toString('hex').match(/../g) ?? [];
+    const bytes = bufferOf(encode(text)).subarray(0, precision).toString('hex').match(/../g) ?? [];
     const hex = prefix + bytes.join(has(directive, ' ') ? ` ${prefix}` : '');
     return pad(verb === 'X' ? hex.toUpperCase() : hex, directive);
   }
   const cut = precision === undefined ? text : [...text].slice(0, precision).join('');
   if (verb === 'q' || directive.goSyntax) {
-    const raw = has(directive, '#') && !/[`\ufeff]|(?![\t\x80-\x9f])\p{Cc}/u.test(cut);
+    const raw = has(directive, '#') && !/[`\ufeff\p{Cs}]|(?![\t\x80-\x9f])\p{Cc}/u.test(cut);
     return pad(raw ? `\`${cut}\`` : quote(cut, '"', has(directive, '+')), directive);
   }
   return verb === 's' || verb === 'v' ? pad(cut, directive) : undefined;
@@ -80,7 +95,7 @@ function formatCharacter(value: bigint, directive: Directive): string | undefine
   if (directive.verb === 'q') return pad(quote(char, "'", has(directive, '+')), directive);
   if (directive.verb !== 'U') return undefined;
   const code = BigInt.asUintN(64, value).toString(16).toUpperCase();
-  const shown = has(directive, '#') && valid && PRINTABLE.test(char) ? ` '${char}'` : '';
+  const shown = has(directive, '#') && valid && isPrintable(char) ? ` '${char}'` : '';
   return pad(`U+${code.padStart(Math.max(directive.precision ?? 0, 4), '0')}${shown}`, directive, ' ');
 }
 
@@ -93,6 +108,7 @@ function formatFloat(value: number, directive: Directive): string | undefined {
   const { verb, width = 0 } = directive;
   const style = FLOAT_STYLE[verb];
   if (!style) return undefined;
+  if (!Number.isFinite(value)) return pad(nonFinite(value, directive), directive, ' ');
   const precision = directive.precision ?? (style === 'e' || style === 'f' ? 6 : undefined);
   let digits = formatMagnitude(value, style, precision);
   if (has(directive, '#') && style !== 'b') {
@@ -101,6 +117,11 @@ function formatFloat(value: number, directive: Directive): string | undefined {
   const sign = signOf(isNegative(value), directive);
   if (padsWithZeros(directive)) digits = digits.padStart(width - sign.length, '0');
   return pad(sign + (verb === verb.toUpperCase() ? digits.toUpperCase() : digits), directive);
+}
+
+function nonFinite(value: number, directive: Directive): string {
+  const sign = signOf(value < 0, directive);
+  return Number.isNaN(value) ? `${sign}NaN` : `${sign || '+'}Inf`;
 }
 
 /** The `#` flag: always a decimal point, and trailing zeros up to this many significant digits. */
@@ -125,10 +146,12 @@ function formatCollection(value: object, directive: Directive): string {
   return `${isRecord(value) ? 'map' : ''}[${items.join(' ')}]`;
 }
 
-function tryFormat(value: unknown, directive: Directive): string | undefined {
+/** Undefined if the verb does not fit. */
+export function tryFormat(value: unknown, directive: Directive): string | undefined {
   const { verb } = directive;
   if (value === null) return verb === 'v' || verb === 'T' ? pad('<nil>', directive) : undefined;
-  if (verb === 'T') return formatString(goTypeOf(value), { ...directive, verb: 's' });
+  if (verb === 'T') return formatString(typeOf(value), { ...directive, verb: 's' });
+  if (value instanceof Formattable) return value.format(directive);
   if (verb === 'p' || verb === 'w') return undefined;
   switch (typeof value) {
     case 'string':
@@ -151,7 +174,7 @@ export const formatValue = (value: unknown, directive: Directive): string =>
 const PLAIN: Directive = { verb: 'v', flags: '' };
 
 export const withType = (value: unknown, directive = PLAIN): string =>
-  value === null ? '<nil>' : `${goTypeOf(value)}=${formatValue(value, directive)}`;
+  value === null ? '<nil>' : `${typeOf(value)}=${formatValue(value, directive)}`;
 
 /** `%v` */
 export const goText = (value: unknown): string =>

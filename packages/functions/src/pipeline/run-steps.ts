@@ -1,6 +1,8 @@
 import { type JsonObject, messageOf, type SequencePlace, SYSTEM_CONDITIONS } from '@leafward/model';
 import type { ObservedResource, State, WantedResource } from '../built-ins/api.ts';
-import type { Failed, Report, Result, Surroundings } from '../contract.ts';
+import type { Failed, Report, Result, SourceLine, Surroundings } from '../contract.ts';
+import { Fault } from '../fault.ts';
+import { parseFieldPath } from '../field-path.ts';
 import { callStep } from './call-step.ts';
 import type { Step, StepResponse, Withheld } from './step.ts';
 
@@ -18,6 +20,11 @@ export type Outcome = Report &
 export const inStep = (step: string | undefined, message: string): string =>
   step === undefined ? message : `pipeline step "${step}": ${message}`;
 
+const sourceOf = (error: unknown, step: number): SourceLine | undefined =>
+  error instanceof Fault && error.line
+    ? { path: ['spec', 'pipeline', step, 'input', ...parseFieldPath(error.field)], line: error.line }
+    : undefined;
+
 export async function runSteps(
   steps: readonly Step[],
   observed: State<ObservedResource>,
@@ -33,12 +40,13 @@ export async function runSteps(
   const results: Result[] = [];
   const conditions: Report['conditions'][number][] = [];
 
-  for (const step of steps) {
+  for (const [index, step] of steps.entries()) {
     let response: StepResponse;
     try {
       response = await callStep(step, { observed, desired, context }, surroundings);
     } catch (error) {
-      return { ok: false, message: inStep(step.step, messageOf(error)), results, conditions };
+      const message = inStep(step.step, messageOf(error));
+      return { ok: false, message, source: sourceOf(error, index), results, conditions };
     }
     for (const condition of response.conditions ?? []) {
       if (!SYSTEM_CONDITIONS.includes(condition.type))

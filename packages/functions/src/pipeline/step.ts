@@ -23,5 +23,11 @@ export type Tools = Omit<Compiler, 'dialect'> & Readonly<{ cel: CompileCel }>;
 /** Checks and prepares a step's input, once for all composites. */
 export type BuiltIn = (input: JsonObject | undefined, tools: Tools) => Runner;
 
+/** It is loaded only when it is used, and so imports the engines that it needs itself. */
+export type LaterBuiltIn = (input: JsonObject | undefined) => Runner;
+
+/** Marks a requirement that was made in the protocol's older field, since the answer must go to the older field too. */
+export const OLD_REQUIREMENT = 'extra_resources/';
+
 /** The steps that stand for Resources mode have no name. */
 export type Step = Partial<PipelineStep> & Readonly<{ run: Runner }>;

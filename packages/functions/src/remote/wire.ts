@@ -16,6 +16,7 @@ import type {
   WantedResource,
 } from '../built-ins/api.ts';
 import type { ResourceSelector } from '../contract.ts';
+import { OLD_REQUIREMENT } from '../pipeline/step.ts';
 
 const CAPABILITIES = [
   Capability.CAPABILITY_CAPABILITIES,
@@ -32,9 +33,6 @@ const SEVERITY: Partial<Record<number, FunctionResult['severity']>> = {
   3: 'Normal',
 };
 const STATUS: Partial<Record<number, 'True' | 'False'>> = { 2: 'True', 3: 'False' };
-
-/** Marks what was asked for in the older field, since the answer must go to the older field too. */
-const EXTRA = 'extra_resources/';
 
 const mapValues = <From, To>(entries: Iterable<readonly [string, From]>, change: (value: From) => To) =>
   Object.fromEntries(Array.from(entries, ([key, value]) => [key, change(value)]));
@@ -57,7 +55,7 @@ export function encodeRequest(request: FunctionRequest): Buffer {
   const answers = [...request.requiredResources].map(
     ([key, found]) => [key, { items: found.map((resource) => toResource({ resource })) }] as const,
   );
-  const extra = answers.filter(([key]) => key.startsWith(EXTRA));
+  const extra = answers.filter(([key]) => key.startsWith(OLD_REQUIREMENT));
   const body = RunFunctionRequest.encode({
     meta: undefined,
     observed: toState(request.observed),
@@ -65,8 +63,10 @@ export function encodeRequest(request: FunctionRequest): Buffer {
     input: request.input,
     context: request.context,
     credentials: mapValues(request.credentials, (data) => ({ credentialData: { data: buffers(data) } })),
-    extraResources: Object.fromEntries(extra.map(([key, items]) => [key.slice(EXTRA.length), items])),
-    requiredResources: Object.fromEntries(answers.filter(([key]) => !key.startsWith(EXTRA))),
+    extraResources: Object.fromEntries(
+      extra.map(([key, items]) => [key.slice(OLD_REQUIREMENT.length), items]),
+    ),
+    requiredResources: Object.fromEntries(answers.filter(([key]) => !key.startsWith(OLD_REQUIREMENT))),
     requiredSchemas: mapValues(request.requiredSchemas, (openapiV3) => ({ openapiV3 })),
   }).finish();
   // Two messages in a row read as one.
@@ -98,7 +98,7 @@ const fromSelector = ({
 export function decodeResponse(bytes: Uint8Array): FunctionResponse {
   const { meta, desired, context, results, conditions, requirements } = RunFunctionResponse.decode(bytes);
   const extra = Object.entries(requirements?.extraResources ?? {}).map(
-    ([key, selector]) => [EXTRA + key, selector] as const,
+    ([key, selector]) => [OLD_REQUIREMENT + key, selector] as const,
   );
   return {
     desired: {

@@ -37,6 +37,13 @@ export const SETTINGS = {
     page: 'argocd.md',
     meaning: "Shows composites and resources in Argo CD's tree",
   },
+  builtIn: {
+    name: 'built-in',
+    on: 'Function',
+    value: FLAG,
+    page: 'functions.md',
+    meaning: "Chooses between Leafward's own code and the function's package",
+  },
   deleteGrace: {
     name: 'delete-grace',
     on: 'XRD',
