@@ -8,6 +8,8 @@ export class Fault extends UserError {
     readonly field = '',
     /** Where the field holds a template: the line in it, which `reason` also states. */
     readonly line?: number,
+    /** Only the built-in has it, and not the function's package. */
+    readonly isUnsupported = false,
   ) {
     super(field ? `${field}: ${reason}` : reason);
   }
@@ -24,7 +26,7 @@ export const subfield = (parent: string, child: string): string =>
   parent && child && !child.startsWith('[') ? `${parent}.${child}` : parent + child;
 
 export const under = (field: string, fault: Fault): Fault =>
-  new Fault(fault.reason, subfield(field, fault.field), fault.line);
+  new Fault(fault.reason, subfield(field, fault.field), fault.line, fault.isUnsupported);
 
 /** Runs `work`, and places any fault of it beneath `field`. */
 export function at<T>(field: string, work: () => T): T {

@@ -1,7 +1,7 @@
 import type { CompositionSpec } from '@leafward/model/api';
 import { builtInFor } from './built-ins/built-ins.ts';
 import { compileCel } from './cel.ts';
-import type { Surroundings } from './contract.ts';
+import type { InstalledFunction } from './contract.ts';
 import { at, each, Fault, faultsOf } from './fault.ts';
 import type { Tools } from './pipeline/step.ts';
 import { compileRegexp } from './regexp.ts';
@@ -25,21 +25,23 @@ export const compositionProblems = (spec: CompositionSpec): string[] =>
 
 /**
  * The faults in the inputs of the built-ins that are loaded when needed, such as a Go template that does not parse.
- * A step that its Function's package would run is left to that.
+ * What only the built-in lacks is no fault where a cluster would run the package.
  */
 export async function templateFaults(
   { pipeline }: CompositionSpec,
-  installedFunction: Surroundings['installedFunction'],
+  installedFunction: (name: string) => InstalledFunction,
 ): Promise<Fault[]> {
   const faults = (pipeline ?? []).map(async (step, index) => {
     const field = `spec.pipeline[${index}]`;
-    const installed = await installedFunction(step.functionRef.name);
+    const installed = installedFunction(step.functionRef.name);
     try {
-      const compile = await at(`${field}.functionRef`, () => builtInFor(step, installed))?.load?.();
+      const compile = await at(`${field}.functionRef`, () =>
+        builtInFor(step, { ...installed, isOffline: true }),
+      )?.load?.();
       at(`${field}.input`, () => compile?.(step.input));
       return [];
     } catch (error) {
-      return faultsOf(error);
+      return faultsOf(error).filter((fault) => !fault.isUnsupported || builtInFor(step, installed));
     }
   });
   return (await Promise.all(faults)).flat();

@@ -10,7 +10,7 @@ import { hasYamlName, readText, withFile } from './read-text.ts';
 export type Located = Readonly<{
   object: Manifest;
   /** `file:line` */
-  where(path?: Path): string;
+  where(path?: Path, lineInText?: number): string;
 }>;
 
 /** `file:line: field: cause` */
@@ -64,7 +64,8 @@ export function manifestReader(): (path: string | undefined) => Located[] {
 /** One object, or the items of a List. */
 export function manifestsOf(document: Pick<YamlDocument, 'value' | 'lineOf'>, file: string): Located[] {
   const locate = (value: unknown, prefix: Path): Located => {
-    const where = (path: Path = []) => `${file}:${document.lineOf([...prefix, ...path])}`;
+    const where = (path: Path = [], lineInText?: number) =>
+      `${file}:${document.lineOf([...prefix, ...path], lineInText)}`;
     const refuse = (path: Path, cause: string) => new UserError(describeAt({ where }, path, cause));
     if (!isRecord(value)) throw refuse([], 'expected an object with apiVersion and kind');
     const [apiVersion, kind] = ['apiVersion', 'kind'].map((field) => digString(value, field));

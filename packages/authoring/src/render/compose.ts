@@ -50,6 +50,10 @@ export async function composeOnce(
   surroundings: Surroundings,
 ): Promise<Composed> {
   const composed = await composer.compose({ ...request, composition: composition.spec }, surroundings);
+  if (!composed.ok && composed.source)
+    throw new UserError(
+      `${composition.where(composed.source.path, composed.source.line)}: ${composed.message}`,
+    );
   if (!composed.ok)
     throw new UserError(locateMessage(composition, withForkHint(composition, composed.message)));
   const faults = renderFaults(composed).map(({ resource, cause }) =>

@@ -1,4 +1,13 @@
-import { builtInFor, compositionFaults, ignoredFields, outlineOf, parseFieldPath } from '@leafward/functions';
+import {
+  builtInFor,
+  compositionFaults,
+  type InstalledFunction,
+  ignoredFields,
+  installedFunctionOf,
+  outlineOf,
+  parseFieldPath,
+  templateFaults,
+} from '@leafward/functions';
 import {
   digRecord,
   digString,
@@ -38,15 +47,15 @@ export const checkAnnotations = (at: Located, object: JsonObject = at.object, pa
     (problem) => errorFrom(at, problem, parent),
   );
 
+function installedAmong({ objects, functions }: Known, name: string): InstalledFunction {
+  const installed = objects.find(({ object }) => object.kind === 'Function' && object.metadata.name === name);
+  return functions?.has(name) ? { builtIn: 'false' } : installedFunctionOf(installed?.object);
+}
+
 /** The input of a function that runs elsewhere is its own affair, however much it looks like that of a built-in one. */
-function withoutForeignInputs(spec: CompositionSpec, { objects, functions }: Known): CompositionSpec {
+function withoutForeignInputs(spec: CompositionSpec, known: Known): CompositionSpec {
   const pipeline = spec.pipeline?.map((step) => {
-    const { name } = step.functionRef;
-    const installed = objects.find(
-      ({ object }) => object.kind === 'Function' && object.metadata.name === name,
-    );
-    const isBuiltIn =
-      !functions?.has(name) && builtInFor(step, digString(installed?.object, 'spec', 'package'));
+    const isBuiltIn = builtInFor(step, installedAmong(known, step.functionRef.name));
     return isBuiltIn ? step : { ...step, functionRef: { name: '' }, input: undefined };
   });
   return { ...spec, pipeline };
@@ -56,8 +65,15 @@ export async function checkComposition(
   at: Composition,
   known: Known,
 ): Promise<{ findings: Finding[]; unchecked: Kind[] }> {
+  const type = at.spec.compositeTypeRef;
+  const inTemplates = (await templateFaults(at.spec, (name) => installedAmong(known, name))).map(
+    ({ message, line }) =>
+      errorFrom({ ...at, where: (path) => at.where(path, line) }, withForkHint(at, message)),
+  );
+  if (inTemplates.length > 0)
+    return { findings: [...checkTypeRef(at, type, known), ...inTemplates], unchecked: [] };
+
   const spec = withoutForeignInputs(at.spec, known);
-  const type = spec.compositeTypeRef;
   const faults = compositionFaults(spec).map(({ message }) => errorFrom(at, withForkHint(at, message)));
   const findings = [...checkTypeRef(at, type, known), ...faults];
   if (faults.length > 0) return { findings, unchecked: [] };

@@ -112,11 +112,11 @@ describe('which code runs a step', () => {
     expect(composed.message).toContain(message);
   });
 
-  test('only a step that a built-in would run is checked', async () => {
+  test('what the built-in lacks is a fault only where it would run', async () => {
     const spec = pipeline(step('go-templating', inline('a\n{{ getHostByName "a" }}')));
-    expect(await templateFaults(spec, async () => ({}))).toMatchObject([
+    expect(await templateFaults(spec, () => ({}))).toMatchObject([
       { field: 'spec.pipeline[0].input.inline.template', line: 2 },
     ]);
-    expect(await templateFaults(spec, async () => ({ package: image(TEMPLATING) }))).toEqual([]);
+    expect(await templateFaults(spec, () => ({ package: image(TEMPLATING) }))).toEqual([]);
   });
 });

@@ -6,6 +6,6 @@ export const USE_THE_PACKAGE = `run the real function: install its Function with
 /** Something that Go can do and Leafward cannot do in just the same way. It is refused, and never approximated. */
 export class Unsupported extends Fault {
   constructor(what: string, field?: string) {
-    super(`Leafward does not support ${what}. To use that, ${USE_THE_PACKAGE}`, field);
+    super(`Leafward does not support ${what}. To use that, ${USE_THE_PACKAGE}`, field, undefined, true);
   }
 }

@@ -27,13 +27,17 @@ export class Positions {
     private readonly source: string,
   ) {}
 
-  lineOf(document: number, path: readonly (string | number)[]): number {
+  lineOf(document: number, path: readonly (string | number)[], lineInText?: number): number {
     let node: Node = { label: 0, value: STREAM };
     for (const segment of [document, 0, ...path]) {
       const child = this.#childrenOf(node.value).get(String(segment));
       if (!child) break;
       node = child;
     }
+    const value = this.events[node.value];
+    // Only a literal block keeps its lines as they are written.
+    if (lineInText && value?.type === EVENT_ID.SCALAR && value.style === SCALAR_STYLE.LITERAL_BLOCK)
+      return this.#lineAt(value.valueStart) + lineInText - 1;
     let { label } = node;
     while (label > 0 && startOf(this.events[label]) < 0) label--;
     return this.#lineAt(startOf(this.events[label]));

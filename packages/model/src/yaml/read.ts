@@ -13,8 +13,8 @@ export type Path = readonly (string | number)[];
 
 export type YamlDocument = Readonly<{
   value: unknown;
-  /** The line of a field or, if it is missing, of the nearest field above it. */
-  lineOf(path: Path): number;
+  /** The line of a field or, if it is missing, of the nearest field above it. Or that of a line of its text. */
+  lineOf(path: Path, lineInText?: number): number;
   /** Whether a line of the file belongs to a block of text, or continues a quoted one. */
   isInText(line: number): boolean;
 }>;
@@ -64,7 +64,7 @@ export function parseYaml(text: string, filename: string, schema: Schema = KUBEC
     return constructFromEvents(withEndPositions(events), { source, schema })
       .map((value, index) => ({
         value,
-        lineOf: (path: Path) => positions.lineOf(index, path),
+        lineOf: (path: Path, lineInText?: number) => positions.lineOf(index, path, lineInText),
         isInText: (line: number) => positions.isInText(line),
       }))
       .filter(({ value }) => value !== null);

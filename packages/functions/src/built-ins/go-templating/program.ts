@@ -95,7 +95,7 @@ export class Program {
     for (const [index, { field, text }] of this.parts.entries()) {
       if (offset < text.length + SEPARATOR.length || index === this.parts.length - 1) {
         const line = text.slice(0, offset).split('\n').length;
-        return new Fault(`line ${line}: ${error.message}`, field, line);
+        return new Fault(`line ${line}: ${error.message}`, field, line, error.fault.isUnsupported);
       }
       offset -= text.length + SEPARATOR.length;
     }
