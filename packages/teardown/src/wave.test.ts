@@ -182,6 +182,28 @@ test.each([
     want: ['InUse y: in use by x, which stays (spec.forProvider.thingRef)'],
   },
   {
+    rule: 'a nested composite does not wait for another in which its provider needs something',
+    children: [
+      tree(
+        composite('x'),
+        managed(
+          'a.example.org/Thing',
+          'a',
+          { thingRef: { name: 'b' } },
+          {
+            metadata: { labels: { 'leafward.dev/held': 'a.example.org/Thing/a' } },
+            annotations: {
+              'leafward.dev/needed-because': 'a kubeconfig',
+              'leafward.dev/held-by': '{"needed":["Release.helm.io"]}',
+            },
+          },
+        ),
+      ),
+      tree(composite('y'), b, managed('helm.io/Release', 'r')),
+    ],
+    want: ['delete x', 'delete y'],
+  },
+  {
     rule: 'inference can be turned off',
     owner: composite('owner', { annotations: { 'leafward.dev/infer-order': 'false' } }),
     children: [refers('a', 'b'), b],

@@ -71,8 +71,15 @@ function withoutCycles(
   return { kept, dropped, hasCycles: cycles.size > 0 };
 }
 
-/** Gives up as much of the order as it takes for the teardown to end. Declared edges always stay. */
-export function breakDeadlocks(forest: Forest, all: readonly Constraint[]): Resolution {
+/**
+ * Gives up as much of the order as it takes for the teardown to end. Declared edges always stay. `suspected` waits
+ * may or may not exist, so they cost no edge, and only make nested composites go together.
+ */
+export function breakDeadlocks(
+  forest: Forest,
+  all: readonly Constraint[],
+  suspected: readonly Arc[],
+): Resolution {
   const deleted = (key: string) => (forest.isOwner(key) ? `deleted ${key}` : key);
   const beforeDelete = ({ from, to }: Arc): Arc => ({ from, to: deleted(to) });
   const exact = ({ edge }: Constraint) => beforeDelete(edge);
@@ -80,6 +87,7 @@ export function breakDeadlocks(forest: Forest, all: readonly Constraint[]): Reso
 
   const ends = new Set<string>();
   for (const { edge } of all) ends.add(edge.from).add(edge.to);
+  for (const { from, to } of suspected) ends.add(from).add(to);
   const involved = new Set([...ends].flatMap((key) => forest.pathTo(key)));
   const ownership = [...involved].flatMap((key): Arc[] => {
     const owner = forest.pathTo(key).at(-2);
@@ -98,8 +106,12 @@ export function breakDeadlocks(forest: Forest, all: readonly Constraint[]): Reso
   const liftable = kept.filter(isLifted);
   const nested =
     liftable.length > 0
-      ? withoutCycles(liftable, lifted, [...fixed, ...kept.map(exact)], fromOutsideIn(liftable, GUARDS_LAST))
-          .dropped
+      ? withoutCycles(
+          liftable,
+          lifted,
+          [...fixed, ...suspected, ...kept.map(exact)],
+          fromOutsideIn(liftable, GUARDS_LAST),
+        ).dropped
       : [];
 
   const declared = kept.filter(({ edge }) => !isInferred(edge));

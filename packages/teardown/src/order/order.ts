@@ -1,18 +1,22 @@
 import {
   ANNOTATION,
   annotationOf,
+  groupKindOf,
   isClaim,
   isLeafwardKind,
   type KubeObject,
   keyOf,
   type Manifest,
   membersOf,
+  neededBecause,
+  needingKindsOf,
   type Tree,
 } from '@leafward/model';
 import { indexBy } from '../collections.ts';
 import { inferEdges } from '../infer/infer.ts';
 import { CONNECTION_SECRET_NAMESPACE } from '../infer/mentions.ts';
 import { isGuard } from '../kinds.ts';
+import type { Arc } from './cycles.ts';
 import { breakDeadlocks, type Constraint } from './deadlocks.ts';
 import { declaredEdges } from './declared.ts';
 import { type Edge, isInferred, type Link } from './edge.ts';
@@ -58,6 +62,21 @@ function constraintsOf(forest: Forest, { object: owner, children }: Root): Const
   });
 }
 
+/** A hold on what a provider needs names only the kinds of the resources that need it. */
+function suspectedNeeds(forest: Forest): Arc[] {
+  const members = [...forest.composed];
+  const needed = members.filter(([, object]) => neededBecause(object));
+  const inTree = (key: string, groupKind: string) => `${forest.pathTo(key)[0]} ${groupKind}`;
+  const byKind = indexBy(needed.length > 0 ? members : [], ([key, object]) =>
+    inTree(key, groupKindOf(object)),
+  );
+  return needed.flatMap(([to, object]) =>
+    needingKindsOf(object)
+      .flatMap((groupKind) => byKind.get(inTree(to, groupKind)) ?? [])
+      .flatMap(([from]) => (from === to ? [] : [{ from, to }])),
+  );
+}
+
 /**
  * The order of every owner in these trees. They are worked out together, since a cycle can lead through several
  * composites, and by way of Usages and guards through several trees.
@@ -74,10 +93,11 @@ export function ordersOf(
     // An owner is deleted before its resources and outlasts them, whatever is declared between the two.
     .filter(({ from, to }) => !forest.pathTo(from).includes(to) && !forest.pathTo(to).includes(from))
     .map((edge): Constraint => ({ edge, place: forest.placeOf(edge) }));
-  const { kept, dropped, nested, cycles } = breakDeadlocks(forest, [
-    ...held,
-    ...forest.owners.flatMap((owner) => constraintsOf(forest, owner)),
-  ]);
+  const { kept, dropped, nested, cycles } = breakDeadlocks(
+    forest,
+    [...held, ...forest.owners.flatMap((owner) => constraintsOf(forest, owner))],
+    suspectedNeeds(forest),
+  );
 
   const byOwner = (constraints: readonly Constraint[]) => {
     const index = indexBy(constraints, ({ place }) => place?.owner);
