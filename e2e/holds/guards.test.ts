@@ -50,6 +50,8 @@ test('a Cascading guard that is deleted with its subject lasts until its work is
 test('a Blocking guard that is deleted with its refused subject goes on refusing', async ({ rig }) => {
   const { tenant, mine, guard } = await tenantWithClusters(rig, 'Blocking');
   await refused(rig, tenant, 'in-use');
+  const plan = JSON.parse((await rig.leafward(`plan delete deletionguard/${rig.id} -o json`)).stdout);
+  expect(plan.causes).toMatchObject([{ object: { name: 'mine' } }]);
   await rig.delete(guard);
   const lasting = await rig.condition(guard, 'Ready', 'True', 'DependentsRemain');
   expect(conditionOf(lasting, 'Ready').message).toContain(ANNOTATION.allowOrphan);

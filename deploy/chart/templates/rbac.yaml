@@ -62,6 +62,10 @@ rules:
   - apiGroups: ['']
     resources: [namespaces]
     verbs: [get, list, watch, patch]
+  # To find the protected ones. Leafward does the same for every other kind that it may list.
+  - apiGroups: ['']
+    resources: [persistentvolumeclaims]
+    verbs: [list, watch]
   - apiGroups: ['']
     resources: [events]
     verbs: [create]

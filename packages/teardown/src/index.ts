@@ -1,5 +1,6 @@
 export { indexBy } from './collections.ts';
 export * from './fate.ts';
+export * from './holders.ts';
 export * from './kinds.ts';
 export * from './needs.ts';
 export { declaredCycle, unknownDependencies } from './order/declared.ts';

@@ -17,9 +17,9 @@ import {
 } from '@leafward/model';
 import { compositeFateOf, deletePolicyOf, isUsage } from '@leafward/model/api';
 import { fateOf } from './fate.ts';
-import { isManaged, isXrd } from './kinds.ts';
+import { isGuard, isManaged, isXrd } from './kinds.ts';
 import { endsOf, guardSpecOf } from './order/usages.ts';
-import { ownUsersOf, waveIn } from './situation.ts';
+import { outlastedBy, ownUsersOf, waveIn } from './situation.ts';
 import { kindsDefinedBy, recordedUserOf, type Snapshot } from './snapshot.ts';
 import { failureOf, pauseOf } from './waits.ts';
 import type { Step, Wave } from './wave.ts';
@@ -127,6 +127,7 @@ export function progressOf(snapshot: Snapshot, object: KubeObject, foreground: b
     const user = labelOf(object, LABEL.composite) ? snapshot.get(endsOf(object).by) : undefined;
     return { steps: [], awaits: user ? [user] : [] };
   }
+  if (isGuard(object)) return { steps: [], awaits: outlastedBy(snapshot, object) };
   if (isManaged(object))
     return { steps: [], awaits: fateOf(object) === 'retained' ? [] : ownUsersOf(snapshot, object) };
   const users = snapshot.recordedUsersOf(object);

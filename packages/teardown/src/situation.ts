@@ -1,6 +1,7 @@
 import {
   connectionSecretOf,
   groupKindOf,
+  isClaim,
   isComposite,
   isDeleting,
   isOwned,
@@ -11,6 +12,7 @@ import {
   type Tree,
 } from '@leafward/model';
 import { indexBy, perObject } from './collections.ts';
+import { isUsageInForce, outlastsOwnDelete, refusesSubject } from './holders.ts';
 import { inferEdges } from './infer/infer.ts';
 import { isLeafwardKind, isProviderConfig } from './kinds.ts';
 import { type NeedLookup, needsOf } from './needs.ts';
@@ -64,10 +66,26 @@ export const ownUsersOf = (snapshot: Snapshot, object: KubeObject): KubeObject[]
   ...(ownReferencesIn(snapshot).get(keyOf(object)) ?? []).flatMap(({ from }) => snapshot.at(from) ?? []),
 ];
 
+const heedsGuards = (subject: KubeObject) =>
+  isClaim(subject) || isComposite(subject) || isLeafwardKind(subject);
+
+/** What a deleted guard waits for, although its subject is not deleted. */
+export function outlastedBy(snapshot: Snapshot, guard: KubeObject): KubeObject[] {
+  const subject = snapshot.get(guardSpecOf(guard).subject);
+  const above = snapshot.lineageOf(guard).slice(0, -1);
+  const hasLiveComposite = above.length > 0 && !above.some(isDeleting);
+  const lasts =
+    subject && outlastsOwnDelete({ guard, subject, heedsFinalizer: heedsGuards(subject), hasLiveComposite });
+  return lasts ? snapshot.dependentsOf(guard) : [];
+}
+
 /** Everything in the snapshot that keeps the object in use. */
 export function usesOf(snapshot: Snapshot, object: KubeObject): Use[] {
-  const usages = snapshot.usagesOf(keyOf(object)).flatMap((usage) => snapshot.at(keyOf(usage)) ?? []);
-  const blocking = snapshot.guardsOf(object).filter((guard) => guardSpecOf(guard).strategy === 'Blocking');
+  const usages = snapshot
+    .usagesOf(keyOf(object))
+    .filter((usage) => isUsageInForce(usage))
+    .flatMap((usage) => snapshot.at(keyOf(usage)) ?? []);
+  const blocking = snapshot.guardsOf(object).filter((guard) => refusesSubject(guard, heedsGuards(object)));
   return [
     ...usages.map((through) => ({ user: snapshot.get(endsOf(through).by), through })),
     ...blocking.flatMap((through) => snapshot.dependentsOf(through).map((user) => ({ user, through }))),

@@ -1,6 +1,5 @@
 import {
   ANNOTATION,
-  annotationOf,
   available,
   conditionOf,
   describe,
@@ -8,7 +7,6 @@ import {
   FINALIZER,
   finalizersOf,
   hasFinalizer,
-  holdsOn,
   isDeleting,
   isProtected,
   type KubeObject,
@@ -18,22 +16,19 @@ import {
   type Wait,
   waitOn,
 } from '@leafward/model';
-import { guardSpecOf } from '@leafward/teardown';
+import { type GuardedSubject, guardSpecOf, outlastsOwnDelete, refusesSubject } from '@leafward/teardown';
 import { letGo, type Plan, type Step } from '../holders/plan.ts';
 import type { Want } from '../marks/wants.ts';
 
 /** All that is known before the dependents are read. */
-export type Situation = Readonly<{
-  guard: KubeObject;
-  subject?: KubeObject;
-  /** Leafward's own controllers wait for the finalizer. Any other would begin to uninstall at once. */
-  heedsFinalizer: boolean;
-  /** The subject is deleted, or is beneath or inside something that is. */
-  isSubjectLeaving: boolean;
-  /** A composite that stays has composed the guard. */
-  hasLiveComposite: boolean;
-  msUntilAlone: number;
-}>;
+export type Situation = GuardedSubject &
+  Readonly<{
+    guard: KubeObject;
+    subject?: KubeObject;
+    /** The subject is deleted, or is beneath or inside something that is. */
+    isSubjectLeaving: boolean;
+    msUntilAlone: number;
+  }>;
 
 /** `dependents` are the first few. */
 export type Observed = Situation & Readonly<{ dependents: readonly KubeObject[] }>;
@@ -50,26 +45,13 @@ export function subjectOf(guard: KubeObject): ObjectRef {
 }
 
 export function guardWants(guard: KubeObject, hasDependents: boolean, heedsFinalizer: boolean): Want[] {
-  const { dependents, strategy } = guardSpecOf(guard);
+  const { dependents } = guardSpecOf(guard);
   const base = { target: subjectOf(guard), kinds: [refOf(guard)] };
   const kinds = [...new Set(dependents.map(({ kind }) => kind))].join(' and ');
   const cause = `${kinds} objects depend on it, says ${describe(guard)}. Delete those first, or set its strategy to Cascading`;
-  const refuses = hasDependents && strategy === 'Blocking' && !heedsFinalizer;
+  const refuses = hasDependents && refusesSubject(guard, heedsFinalizer);
   return [{ ...base, mark: 'guarded' }, ...(refuses ? [{ ...base, mark: 'inUse', cause } as const] : [])];
 }
-
-/**
- * A refused delete leaves no trace, so a guard that refuses its subject cannot tell whether the two were deleted
- * together. It assumes that they were, unless it is told to let go, or its composite no longer wants it.
- */
-const mayHaveRefused = ({ guard, subject, heedsFinalizer, hasLiveComposite }: Situation) =>
-  !!subject &&
-  guardSpecOf(guard).strategy === 'Blocking' &&
-  !heedsFinalizer &&
-  !hasLiveComposite &&
-  annotationOf(guard, ANNOTATION.allowOrphan) !== 'true' &&
-  hasFinalizer(subject, FINALIZER.guard) &&
-  holdsOn(subject).some(({ reason }) => reason === 'InUse');
 
 const isDeletedWithSubject = ({ subject, isSubjectLeaving, msUntilAlone }: Situation) =>
   !!subject && (isSubjectLeaving || msUntilAlone > 0);
@@ -79,7 +61,7 @@ export const isOver = (situation: Situation): boolean =>
   isDeleting(situation.guard) &&
   !(
     hasFinalizer(situation.guard, FINALIZER.guarding) &&
-    (isDeletedWithSubject(situation) || mayHaveRefused(situation))
+    (isDeletedWithSubject(situation) || outlastsOwnDelete(situation))
   );
 
 function waitFor(dependent: KubeObject): Wait {

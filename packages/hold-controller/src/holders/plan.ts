@@ -1,11 +1,4 @@
-import {
-  type ConditionUpdate,
-  conditionOf,
-  type JsonObject,
-  type KubeObject,
-  type ObjectRef,
-  type Wait,
-} from '@leafward/model';
+import type { ConditionUpdate, JsonObject, ObjectRef, Wait } from '@leafward/model';
 import type { Want } from '../marks/wants.ts';
 
 // A holder is an object that people make in order to hold another: a Usage or a DeletionGuard.
@@ -34,9 +27,3 @@ export const letGo = (target: ObjectRef | undefined, finalizer: string): Step[] 
   ...(target ? [{ action: 'awaitMarks', target } as const] : []),
   { action: 'removeFinalizer', finalizer },
 ];
-
-/** The reason of the Ready condition, unless the object has been edited or deleted since. */
-export function currentReason(object: KubeObject): string | undefined {
-  const ready = conditionOf(object, 'Ready');
-  return ready?.observedGeneration === object.metadata.generation ? ready?.reason : undefined;
-}

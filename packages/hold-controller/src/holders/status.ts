@@ -11,7 +11,8 @@ import {
   withBlockers,
   withConditions,
 } from '@leafward/model';
-import { currentReason, type Plan } from './plan.ts';
+import { currentReason } from '@leafward/teardown';
+import type { Plan } from './plan.ts';
 
 function statusOf(holder: KubeObject, updates: readonly ConditionUpdate[], waits: readonly Wait[]) {
   const now = timestamp();

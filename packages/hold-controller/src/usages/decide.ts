@@ -8,7 +8,6 @@ import {
   FINALIZER,
   finalizersOf,
   hasFinalizer,
-  isDeleting,
   isOwned,
   type JsonObject,
   type KubeObject,
@@ -17,8 +16,8 @@ import {
   refOf,
 } from '@leafward/model';
 import { type UsageEnd, usageOf } from '@leafward/model/api';
-import { endsOf } from '@leafward/teardown';
-import { currentReason, letGo, type Plan, type Step } from '../holders/plan.ts';
+import { currentReason, endsOf, isUsageInForce } from '@leafward/teardown';
+import { letGo, type Plan, type Step } from '../holders/plan.ts';
 import type { Want } from '../marks/wants.ts';
 import { isBulky } from '../observe/bulky.ts';
 
@@ -45,12 +44,11 @@ export type DeletedUsage = Readonly<{
 }>;
 
 /** Every hold follows from the Usage alone, so that after a restart none waits for a reconcile. */
-export function usageWants(usage: KubeObject, isUserGone = currentReason(usage) === 'UserGone'): Want[] {
+export function usageWants(usage: KubeObject, isUserGone?: boolean): Want[] {
   const { of, by } = endsOf(usage);
   const kinds = [refOf(usage)];
-  if (isDeleting(usage) && !hasFinalizer(usage, FINALIZER.usage)) return [];
   const tracked: Want[] = by && isBulky(by) ? [{ target: by, mark: 'tracked', kinds }] : [];
-  if (!of || isUserGone) return tracked;
+  if (!of || !isUsageInForce(usage, isUserGone)) return tracked;
   const cause = by
     ? `${describeRef(by)} uses it, says ${describe(usage)}. Delete that user first`
     : `${describe(usage)} holds it with reason ${JSON.stringify(usageOf(usage).reason ?? '')}. Delete that ${usage.kind} first`;

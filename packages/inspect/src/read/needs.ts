@@ -47,6 +47,7 @@ export function refsFrom(object: KubeObject): Wanted[] {
   const others = [
     isComposite(object) ? claimRefOf(object) : undefined,
     isUsage(object) ? endsOf(object).by : undefined,
+    isGuard(object) ? guardSpecOf(object).subject : undefined,
     recordedUserOf(object),
     namespace ? { ...NAMESPACE, name: namespace } : undefined,
   ];

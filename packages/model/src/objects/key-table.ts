@@ -25,10 +25,10 @@ const FLAG = ['true', 'false'] as const;
 export const SETTINGS = {
   allowOrphan: {
     name: 'allow-orphan',
-    on: 'XRD',
+    on: 'XRD, DeletionGuard',
     value: FLAG,
     page: 'deletion.md',
-    meaning: 'Allows `--cascade=orphan` on its claims',
+    meaning: 'Allows `--cascade=orphan` on its claims. On a guard, lets it go while dependents remain',
   },
   argocdTree: {
     name: 'argocd-tree',
