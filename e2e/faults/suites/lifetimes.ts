@@ -1,4 +1,4 @@
-import { ANNOTATION } from '@leafward/model';
+import { ANNOTATION, CRD } from '@leafward/model';
 import { expect, test } from 'vitest';
 import * as build from '../../rig/builders.ts';
 import { inClaimNamespace } from '../lab/apis.ts';
@@ -27,6 +27,9 @@ export function lifetimes(lab) {
 
     await run.delete(xrd);
     await run.gone(xrd);
+    // What is left looks for protected Cogs, and ends with their CRD.
+    await rig.eventually(() => expect(ownWatches()).toEqual(['cogs']));
+    await rig.delete({ ...CRD, name: `cogs.${group}` });
     await rig.eventually(() => expect(ownWatches()).toEqual([]));
     await rig.eventually(async () => expect((await probe(lab())).timers).toBeLessThanOrEqual(timers));
     await run.clear();
