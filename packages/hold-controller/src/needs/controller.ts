@@ -120,5 +120,10 @@ export function startNeedsController(
     },
     decide: ({ resource, needs }) => (resource ? needWants(resource, needs) : []),
     act: async (wants, { key }) => holds.want(sourceOf(key), wants),
+    failureStatus(cause, key) {
+      const object = observer.get(key);
+      const message = `What its provider needs in order to delete it is not held: ${cause}`;
+      return object && { object, warning: { reason: 'CannotHold', message } };
+    },
   });
 }

@@ -7,10 +7,12 @@ import {
   isOwned,
   isProtectedByAnnotation,
   type KubeObject,
+  refOf,
 } from '@leafward/model';
 import { CLAIM_ANCHOR } from '@leafward/model/api';
 import { concatMap, type Observable, retry, type Subscription, tap, timer } from 'rxjs';
 import type { Context } from '../context.ts';
+import { SetMap } from '../observe/set-map.ts';
 import { namespaceWant } from './decide.ts';
 
 /** Records that change all the time, and that nobody protects. */
@@ -41,44 +43,36 @@ export function protectNamespaces(
   servedKinds$: Observable<readonly ApiResource[]>,
 ): void {
   const watches = new Map<string, Subscription>();
+  /** By kind, the UIDs of the objects that hold their namespaces. Each is a source of its own. */
+  const holding = new SetMap<string, string>();
   /** Undefined until the kinds are known. */
   let unlisted: Set<string> | undefined;
   holds.keepWhile(
     (mark, groupKind) => mark === 'beneath' && !!groupKind && (unlisted?.has(groupKind) ?? true),
   );
 
+  function note(object: KubeObject, exists: boolean): void {
+    const isHolding = exists && holdsItsNamespace(object);
+    holding.toggle(groupKindOf(object), object.metadata.uid, isHolding);
+    holds.want(object.metadata.uid, isHolding ? [namespaceWant(object, [refOf(object)])] : []);
+  }
+
+  function replaceAll(groupKind: string, objects: readonly KubeObject[]): void {
+    for (const uid of holding.take(groupKind)) holds.want(uid, []);
+    for (const object of objects) note(object, true);
+    unlisted?.delete(groupKind);
+  }
+
   function watch(kind: ApiResource): Subscription {
-    const id = groupKindOf(kind);
-    const protectedOnes = new Map<string, KubeObject>();
-    const publish = () =>
-      holds.want(
-        `annotated ${id}`,
-        [...protectedOnes.values()].map((object) => namespaceWant(object, [kind])),
-      );
-    const note = (object: KubeObject, exists: boolean) =>
-      exists && holdsItsNamespace(object)
-        ? protectedOnes.set(object.metadata.uid, object)
-        : protectedOnes.delete(object.metadata.uid);
-
-    function onEvent(event: WatchEvent): void {
+    const onEvent = (event: WatchEvent) => {
       if (event.type === 'LIST_FAILED') throw event.error;
-      if (event.type === 'LISTED') {
-        protectedOnes.clear();
-        for (const object of event.objects) note(object, true);
-        publish();
-        unlisted?.delete(id);
-      } else if ('object' in event && note(event.object, event.type !== 'DELETED')) publish();
-    }
-
-    unlisted?.add(id);
-    const subscription = listWatch(runtime.client, kind, { metadataOnly: true })
+      if (event.type === 'LISTED') replaceAll(groupKindOf(kind), event.objects);
+      else if ('object' in event && event.type !== 'BOOKMARK') note(event.object, event.type !== 'DELETED');
+    };
+    unlisted?.add(groupKindOf(kind));
+    return listWatch(runtime.client, kind, { metadataOnly: true })
       .pipe(tap(onEvent), retry({ delay: (_, failures) => timer(backoffMs(failures + 3, MAX_BACKOFF_MS)) }))
       .subscribe();
-    subscription.add(() => {
-      unlisted?.delete(id);
-      holds.want(`annotated ${id}`, []);
-    });
-    return subscription;
   }
 
   const isWatched = (kind: ApiResource) =>
@@ -93,8 +87,12 @@ export function protectNamespaces(
     const ids = new Set(kinds.map(groupKindOf));
     for (const kind of kinds)
       if (!watches.has(groupKindOf(kind))) watches.set(groupKindOf(kind), watch(kind));
-    for (const [id, subscription] of watches)
-      if (!ids.has(id) && watches.delete(id)) subscription.unsubscribe();
+    for (const [id, subscription] of watches) {
+      if (ids.has(id)) continue;
+      subscription.unsubscribe();
+      watches.delete(id);
+      replaceAll(id, []);
+    }
   }
 
   // The trees' own watches go first.
