@@ -371,9 +371,6 @@ importers:
       '@marcbachmann/cel-js':
         specifier: ^8.0.0
         version: 8.0.0
-      '@peculiar/x509':
-        specifier: ^3.1.0
-        version: 3.1.0(@peculiar/asn1-schema@3.3.0(asn1js@4.1.0))(asn1js@4.1.0)
       async-mutex:
         specifier: ^0.5.0
         version: 0.5.0
@@ -392,9 +389,6 @@ importers:
       re2js:
         specifier: ^2.12.0
         version: 2.12.0
-      reflect-metadata:
-        specifier: ^0.2.2
-        version: 0.2.2
       rfc4648:
         specifier: ^1.5.4
         version: 1.5.4
@@ -462,9 +456,6 @@ importers:
       '@leafward/model':
         specifier: workspace:*
         version: link:../model
-      '@peculiar/x509':
-        specifier: ^3.1.0
-        version: 3.1.0(@peculiar/asn1-schema@3.3.0(asn1js@4.1.0))(asn1js@4.1.0)
       env-paths:
         specifier: ^4.0.0
         version: 4.0.0
@@ -474,9 +465,6 @@ importers:
       get-port:
         specifier: ^7.2.0
         version: 7.2.0
-      reflect-metadata:
-        specifier: ^0.2.2
-        version: 0.2.2
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2
@@ -569,6 +557,9 @@ importers:
 
   packages/model:
     dependencies:
+      '@peculiar/x509':
+        specifier: ^3.1.0
+        version: 3.1.0(@peculiar/asn1-schema@3.3.0(asn1js@4.1.0))(asn1js@4.1.0)
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
@@ -581,6 +572,9 @@ importers:
       parse-duration:
         specifier: ^2.1.11
         version: 2.1.11
+      reflect-metadata:
+        specifier: ^0.2.2
+        version: 0.2.2
       tiny-merge-patch:
         specifier: ^1.0.0
         version: 1.0.0

@@ -1,7 +1,5 @@
-// The certificate library needs this first.
-import 'reflect-metadata';
 import { createPrivateKey, KeyObject, webcrypto } from 'node:crypto';
-import * as x509 from '@peculiar/x509';
+import { x509 } from '@leafward/model/x509';
 
 /** PEM text. */
 export type KeyPair = Readonly<{ cert: string; key: string }>;

@@ -1,8 +1,6 @@
-// The certificate library needs this first.
-import 'reflect-metadata';
 import { createPrivateKey, createPublicKey, generateKeyPair, type KeyObject, webcrypto } from 'node:crypto';
 import { promisify } from 'node:util';
-import * as x509 from '@peculiar/x509';
+import { x509 } from '@leafward/model/x509';
 import { Fault } from '../../fault.ts';
 import { Unsupported } from '../unsupported.ts';
 
