@@ -1,5 +1,3 @@
-// The certificate library needs this polyfill first. Only in one module does that order survive code splitting.
-import 'reflect-metadata';
-import * as library from '@peculiar/x509';
-
-export { library as x509 };
+// The certificate library needs this polyfill first. Code splitting may reorder static imports, but not these.
+await import('reflect-metadata');
+export const x509 = await import('@peculiar/x509');
