@@ -78,30 +78,30 @@ function withSharedLists(manifest: Manifest, live: KubeObject): Manifest {
   return { ...manifest, metadata };
 }
 
-/** The merge patch for this manifest, and whether it is known to change nothing. */
-function planMerge(manifest: Manifest, digests: Digests, live: KubeObject) {
+/** The merge patch for this manifest, or undefined if it is known to change nothing. */
+function planMerge(manifest: Manifest, digests: Digests, live: KubeObject): JsonObject | undefined {
   const owned = fieldsOwnedBy(live, MERGED);
   const wanted = isBuiltInKind(manifest)
     ? (withSelectorsRestored(live, manifest, owned) as Manifest)
     : manifest;
-  const isMerged = (comparison: Comparison) =>
-    sameJson(wanted, manifest) &&
-    (owned
-      ? isInPlace(live, manifest, owned, { ...comparison, merge: 'outsideLists' })
-      : satisfies(live, manifest));
   const recorded = recordedDigests(live);
-  const comparison = compare(live, digests);
-  if (isMerged(comparison) && (owned || comparison.sameNames || !recorded.names)) return undefined;
+  const comparison: Comparison = { ...compare(live, digests), merge: 'outsideLists' };
+  const hasNewNames = recorded.names !== undefined && !comparison.sameNames;
+  const isMerged = (part: JsonObject, known: Comparison) =>
+    sameJson(wanted, manifest) &&
+    (owned ? isInPlace(live, part, owned, known) : !hasNewNames && satisfies(live, part));
+  if (isMerged(manifest, comparison)) return undefined;
 
-  // Writing its lists again would take out what admission has put in them, which a Pod, for one, refuses.
-  const lacksOnlyDigests =
+  // An object from before the digests gets only those. Writing its lists again would take out what admission has
+  // put in them, which restarts a Deployment, and which a Pod refuses.
+  const patch = withSharedLists(withDigests(wanted, digests), live);
+  const content = { ...manifest, metadata: undefined };
+  const lacksOnlyMetadata =
     !recorded.values &&
-    (comparison.sameNames || !recorded.names) &&
-    satisfies(live, manifest) &&
-    isMerged({ ...comparison, sameNames: true, sameValues: true });
-  return lacksOnlyDigests
-    ? { metadata: { annotations: digestAnnotation(digests) } }
-    : withSharedLists(withDigests(wanted, digests), live);
+    !hasNewNames &&
+    satisfies(live, content) &&
+    isMerged(content, { ...comparison, sameNames: true, sameValues: true });
+  return lacksOnlyMetadata ? { metadata: patch.metadata } : patch;
 }
 
 /** An object as far as a write of its spec could change it. */
