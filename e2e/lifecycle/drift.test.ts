@@ -70,13 +70,17 @@ test('each built-in kind has its drift undone, comes to rest, and is not written
   // As version 0.1.0 left them: applied objects with a digest of names alone, and merged ones with none.
   await controller.stop();
   const objects = trees.flatMap(({ composed }) => Object.values(composed));
-  const injected = { op: 'add', path: '/spec/template/spec/containers/0/workingDir', value: '/injected' };
-  for (const { composed } of trees) await editAs(rig, 'injector', composed.Deployment, [injected]);
+  const injected = { op: 'add', path: '/spec/ports/0/appProtocol', value: 'http' };
+  for (const { composed } of trees) await editAs(rig, 'injector', composed.Service, [injected]);
   const before = await Promise.all(objects.map((object) => rig.get(object)));
   for (const object of before) {
     const isMerged = object.metadata.ownerReferences[0].kind === 'XOld';
     const names = annotationOf(object, ANNOTATION.fields).split('.')[0];
-    await rig.patch(object, { metadata: { annotations: { [ANNOTATION.fields]: isMerged ? null : names, [ANNOTATION.composedAs]: null } } });
+    await rig.patch(object, {
+      metadata: {
+        annotations: { [ANNOTATION.fields]: isMerged ? null : names, [ANNOTATION.composedAs]: null },
+      },
+    });
   }
   const policies = trees.map(({ composed }) => composed.NetworkPolicy);
   for (const policy of policies)

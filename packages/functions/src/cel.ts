@@ -3,8 +3,6 @@ import { type ASTNode, Environment, type ParseResult } from '@marcbachmann/cel-j
 import { Fault } from './fault.ts';
 import { compileRegexp } from './regexp.ts';
 
-export type CompileCel = typeof compileCel;
-
 // The library's `matches` is JavaScript's and not RE2, and its `has` takes no index and knows no messages. Neither can
 // be replaced, so an expression is rewritten to call these.
 const matches = (text: string, pattern: string) => compileRegexp(pattern)(text) !== undefined;

@@ -5,7 +5,6 @@ import { compose, failure } from './compose.ts';
 import type { Composed, ComposeRequest, Failed, Surroundings } from './contract.ts';
 import { Fault } from './fault.ts';
 import { groupByName } from './pairing.ts';
-import { toolsFor } from './pipeline/tools.ts';
 import { compileResourcesMode, isPipeline, type Program } from './resources-mode.ts';
 
 export type Composer = Readonly<{
@@ -19,8 +18,7 @@ export async function createComposer(options: FunctionOptions = {}): Promise<Com
   const programs = new WeakMap<CompositionSpec, Promise<Program>>();
 
   async function programFor(spec: CompositionSpec, surroundings: Surroundings): Promise<Program> {
-    if (!isPipeline(spec))
-      return once(programs, spec, async () => compileResourcesMode(spec, await toolsFor(spec)));
+    if (!isPipeline(spec)) return once(programs, spec, async () => compileResourcesMode(spec));
     // An empty pipeline wants nothing, which would have everything pruned.
     if (!spec.pipeline?.length) throw new Fault('needs at least one step', 'pipeline');
     return {

@@ -1,10 +1,9 @@
 import type { JsonObject } from '@leafward/model';
 import type { CompositionSpec } from '@leafward/model/api';
 import { builtInFor } from './built-ins/built-ins.ts';
-import { patchAndTransform } from './built-ins/patch-and-transform.ts';
+import { patchAndTransform } from './built-ins/patch-and-transform/index.ts';
 import { subfield } from './fault.ts';
 import type { Segment } from './field-path.ts';
-import { compileRegexp } from './regexp.ts';
 import { isPipeline } from './resources-mode.ts';
 import { compileTemplates, type Templates } from './templates/compile.ts';
 import { type Dialect, FUNCTION, RESOURCES_MODE } from './templates/dialect.ts';
@@ -32,17 +31,20 @@ export type Outline = Readonly<{
   patches: readonly PatchOutline[];
 }>;
 
-const tools = { regexp: compileRegexp, strict: false };
-
 /** What the templates of a Composition without faults touch, to be checked against schemas. */
 export function outlineOf(spec: CompositionSpec): Outline {
   const steps: [string, Templates][] = isPipeline(spec)
     ? (spec.pipeline ?? []).flatMap((step, index) =>
         builtInFor(step)?.compile === patchAndTransform
-          ? [[`spec.pipeline[${index}].input`, compileTemplates(step.input, { ...tools, dialect: FUNCTION })]]
+          ? [
+              [
+                `spec.pipeline[${index}].input`,
+                compileTemplates(step.input, { strict: false, dialect: FUNCTION }),
+              ],
+            ]
           : [],
       )
-    : [['spec', compileTemplates(spec, { ...tools, dialect: RESOURCES_MODE })]];
+    : [['spec', compileTemplates(spec, { strict: false, dialect: RESOURCES_MODE })]];
   return {
     names: steps.flatMap(([, { templates }]) => templates.map(({ name }) => name)),
     mayComposeMore: isPipeline(spec) && !spec.pipeline?.every((step) => builtInFor(step)?.compile),

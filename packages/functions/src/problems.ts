@@ -1,18 +1,15 @@
 import type { CompositionSpec } from '@leafward/model/api';
 import { builtInFor } from './built-ins/built-ins.ts';
-import { compileCel } from './cel.ts';
 import type { InstalledFunction } from './contract.ts';
 import { at, each, Fault, faultsOf } from './fault.ts';
-import type { Tools } from './pipeline/step.ts';
-import { compileRegexp } from './regexp.ts';
 import { compileResourcesMode, isPipeline } from './resources-mode.ts';
 
-const strictTools: Tools = { regexp: compileRegexp, cel: compileCel, strict: true };
+const STRICT = { strict: true };
 
 /** The faults that show without a composite. */
 export function compositionFaults(spec: CompositionSpec): readonly Fault[] {
   try {
-    at('spec', () => (isPipeline(spec) ? checkPipeline(spec) : compileResourcesMode(spec, strictTools)));
+    at('spec', () => (isPipeline(spec) ? checkPipeline(spec) : compileResourcesMode(spec, STRICT)));
     return [];
   } catch (error) {
     return faultsOf(error);
@@ -56,6 +53,6 @@ function checkPipeline({ pipeline }: CompositionSpec): void {
     each('credentials', step.credentials, ({ source, secretRef }) => {
       if (source === 'Secret' && !secretRef) throw new Fault('is required', 'secretRef');
     });
-    at('input', () => builtInFor(step)?.compile?.(step.input, strictTools));
+    at('input', () => builtInFor(step)?.compile?.(step.input, STRICT));
   });
 }

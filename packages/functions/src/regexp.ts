@@ -4,7 +4,6 @@ import { Fault } from './fault.ts';
 
 /** The first match and its groups, or undefined. */
 export type Search = (text: string) => readonly string[] | undefined;
-export type CompileRegexp = typeof compileRegexp;
 
 /** RE2, as in Go: the same syntax, and time linear in the text, which a claim's author chooses. */
 export function compileRegexp(pattern: string): Search {

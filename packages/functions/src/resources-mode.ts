@@ -8,11 +8,11 @@ import {
   machineryOf,
 } from '@leafward/model';
 import type { CompositionSpec } from '@leafward/model/api';
-import { compileEnvironment } from './built-ins/environment-configs.ts';
+import { compileEnvironment } from './built-ins/environment-configs/index.ts';
 import type { ComposeRequest } from './contract.ts';
 import { each, Fault } from './fault.ts';
 import { type Candidates, groupByName, isSameKind } from './pairing.ts';
-import type { Step, Tools } from './pipeline/step.ts';
+import type { Step } from './pipeline/step.ts';
 import { compileTemplates, positionalName, type Template } from './templates/compile.ts';
 import { RESOURCES_MODE } from './templates/dialect.ts';
 import { renderTemplates } from './templates/render.ts';
@@ -23,8 +23,8 @@ export const isPipeline = ({ mode, pipeline }: CompositionSpec): boolean =>
   mode ? mode === 'Pipeline' : pipeline !== undefined;
 
 /** Resources mode runs as a pipeline of its own: the environment, then the templates. */
-export function compileResourcesMode(spec: CompositionSpec, tools: Tools): Program {
-  const compiled = compileTemplates(spec, { ...tools, dialect: RESOURCES_MODE });
+export function compileResourcesMode(spec: CompositionSpec, { strict } = { strict: false }): Program {
+  const compiled = compileTemplates(spec, { strict, dialect: RESOURCES_MODE });
   const names = new Set<string>();
   each('resources', compiled.templates, ({ name, base }) => {
     if (!base) throw new Fault('is required', 'base');

@@ -61,7 +61,7 @@ const drifted = [
   ],
 ];
 const judge = ([, live, wanted, owned, rest]) =>
-  isInPlace(live, wanted, owned, { sameNames: true, sameValues: true, ...rest });
+  isInPlace(live, wanted, owned, { sameNames: true, sameValues: true, isBuiltIn: false, ...rest });
 
 test.for(inPlace)('no write is needed for %s', (row) => expect(judge(row)).toBe(true));
 test.for(drifted)('a write is needed for %s', (row) => expect(judge(row)).toBe(false));

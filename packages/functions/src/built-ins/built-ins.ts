@@ -2,11 +2,11 @@ import { ANNOTATION, digString, groupOf } from '@leafward/model';
 import type { PipelineStep } from '@leafward/model/api';
 import type { InstalledFunction } from '../contract.ts';
 import { Fault } from '../fault.ts';
-import type { BuiltIn, LaterBuiltIn } from '../pipeline/step.ts';
-import { autoReady } from './auto-ready.ts';
-import { environmentConfigs } from './environment-configs.ts';
-import { patchAndTransform } from './patch-and-transform.ts';
-import { sequencer } from './sequencer.ts';
+import type { BuiltIn } from '../pipeline/step.ts';
+import { autoReady } from './auto-ready/index.ts';
+import { environmentConfigs } from './environment-configs/index.ts';
+import { patchAndTransform } from './patch-and-transform/index.ts';
+import { sequencer } from './sequencer/index.ts';
 
 /**
  * One with `compile` has been built in from the start, and stands in for its package. One with `load` came later,
@@ -15,7 +15,7 @@ import { sequencer } from './sequencer.ts';
 type Entry = Readonly<
   { name: string; inputGroup: string } & (
     | { compile: BuiltIn; load?: undefined }
-    | { compile?: undefined; load(): Promise<LaterBuiltIn> }
+    | { compile?: undefined; load(): Promise<BuiltIn> }
   )
 >;
 
@@ -36,12 +36,12 @@ const BUILT_INS: readonly Entry[] = [
   {
     name: 'function-extra-resources',
     inputGroup: 'extra-resources.fn.crossplane.io',
-    load: async () => (await import('./extra-resources.ts')).extraResources,
+    load: async () => (await import('./extra-resources/index.ts')).extraResources,
   },
   {
     name: 'function-cel-filter',
     inputGroup: 'cel.fn.crossplane.io',
-    load: async () => (await import('./cel-filter.ts')).celFilter,
+    load: async () => (await import('./cel-filter/index.ts')).celFilter,
   },
 ];
 

@@ -3,7 +3,6 @@ import type { PipelineStep } from '@leafward/model/api';
 import type { Surroundings } from '../contract.ts';
 import { Fault } from '../fault.ts';
 import type { Runner } from '../pipeline/step.ts';
-import { toolsFor } from '../pipeline/tools.ts';
 import type { Endpoint } from '../remote/endpoint.ts';
 import type { FunctionRequest, FunctionResponse } from './api.ts';
 import { builtInFor } from './built-ins.ts';
@@ -81,11 +80,7 @@ export class FunctionRegistry {
     const builtIn = builtInFor(step, installed);
     if (builtIn) {
       const runners = once(this.#compiled, step, () => new Map());
-      return once(runners, builtIn.name, async () =>
-        builtIn.load
-          ? (await builtIn.load())(step.input)
-          : builtIn.compile(step.input, await toolsFor(step.input)),
-      );
+      return once(runners, builtIn.name, async () => (builtIn.compile ?? (await builtIn.load()))(step.input));
     }
     if (!installed.endpoint) {
       const address = `give its address with --function ${name}=HOST:PORT`;

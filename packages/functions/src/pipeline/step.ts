@@ -1,7 +1,6 @@
 import type { JsonObject, SequencePlace } from '@leafward/model';
 import type { PipelineStep } from '@leafward/model/api';
 import type { FunctionRequest, FunctionResponse } from '../built-ins/api.ts';
-import type { CompileCel } from '../cel.ts';
 import type { Compiler } from '../templates/compiler.ts';
 
 /** A resource that is wanted, but cannot be written yet. `resource` is as far as it got. */
@@ -18,13 +17,8 @@ export type StepResponse = FunctionResponse &
 
 export type Runner = (request: FunctionRequest) => StepResponse | Promise<StepResponse>;
 
-export type Tools = Omit<Compiler, 'dialect'> & Readonly<{ cel: CompileCel }>;
-
 /** Checks and prepares a step's input, once for all composites. */
-export type BuiltIn = (input: JsonObject | undefined, tools: Tools) => Runner;
-
-/** It is loaded only when it is used, and so imports the engines that it needs itself. */
-export type LaterBuiltIn = (input: JsonObject | undefined) => Runner;
+export type BuiltIn = (input: JsonObject | undefined, options?: Pick<Compiler, 'strict'>) => Runner;
 
 /** Marks a requirement that was made in the protocol's older field, since the answer must go to the older field too. */
 export const OLD_REQUIREMENT = 'extra_resources/';

@@ -1,11 +1,9 @@
 import { at } from '../fault.ts';
 import { parseFieldPath, type Segment } from '../field-path.ts';
-import type { CompileRegexp } from '../regexp.ts';
 import type { Dialect } from './dialect.ts';
 
 export type Compiler = Readonly<{
   dialect: Dialect;
-  regexp: CompileRegexp;
   /** Also refuses the faults that a working platform may hold, such as a bad field path that is never used. */
   strict: boolean;
 }>;

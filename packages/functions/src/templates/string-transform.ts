@@ -3,6 +3,7 @@ import { at, Fault, need } from '../fault.ts';
 import { sprintf, withinLimit } from '../go/sprintf.ts';
 import { goJson } from '../go/types.ts';
 import { goText } from '../go/verbs.ts';
+import { compileRegexp } from '../regexp.ts';
 import { describeType } from '../values.ts';
 import type { Compiler } from './compiler.ts';
 import type { Settings, Transform } from './transforms.ts';
@@ -18,7 +19,7 @@ export function compileString(settings: Settings<'string'>, compiler: Compiler):
   };
 }
 
-function compileByType(settings: Settings<'string'>, { dialect, regexp }: Compiler): TextTransform {
+function compileByType(settings: Settings<'string'>, { dialect }: Compiler): TextTransform {
   switch (settings.type ?? 'Format') {
     case 'Format': {
       const format = need(settings, 'fmt');
@@ -36,7 +37,7 @@ function compileByType(settings: Settings<'string'>, { dialect, regexp }: Compil
     }
     case 'Regexp': {
       const { match, group } = need(settings, 'regexp');
-      const search = at('regexp.match', () => regexp(match));
+      const search = at('regexp.match', () => compileRegexp(match));
       return onText((text) => {
         const found = search(text)?.[group ?? 0];
         if (found === undefined)

@@ -1,5 +1,6 @@
 import { listSome } from '@leafward/model';
 import { at, each, Fault, need } from '../fault.ts';
+import { compileRegexp } from '../regexp.ts';
 import { describeType } from '../values.ts';
 import type { Compiler } from './compiler.ts';
 import { compileConvert } from './convert-transform.ts';
@@ -44,13 +45,13 @@ function compileMap(pairs: Settings<'map'>): Transform {
   };
 }
 
-function compileMatch(match: Settings<'match'>, { regexp }: Compiler): Transform {
+function compileMatch(match: Settings<'match'>): Transform {
   const { fallbackTo, fallbackValue = null } = match;
   const patterns = each('patterns', match.patterns, (pattern) => {
     const result = pattern.result ?? null;
     if (pattern.type === 'regexp') {
       const source = need(pattern, 'regexp');
-      return { matches: at('regexp', () => regexp(source)), result };
+      return { matches: at('regexp', () => compileRegexp(source)), result };
     }
     const literal = need(pattern, 'literal');
     return { matches: (text: string) => text === literal, result };

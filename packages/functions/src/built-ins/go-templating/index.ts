@@ -3,7 +3,7 @@ import QuickLRU from 'quick-lru';
 import { Fault } from '../../fault.ts';
 import { toUtf8 } from '../../go/bytes.ts';
 import { MILLISECOND, parseDuration } from '../../go/duration.ts';
-import type { LaterBuiltIn } from '../../pipeline/step.ts';
+import type { BuiltIn } from '../../pipeline/step.ts';
 import type { FunctionRequest } from '../api.ts';
 import { readSettings, type Settings, templateInEnvironment } from './input.ts';
 import { Program } from './program.ts';
@@ -13,7 +13,7 @@ const TTL_ANNOTATION = 'gotemplating.fn.crossplane.io/ttl';
 const DEFAULT_TTL_MS = 60_000;
 const TTL_RANGE_MS = [1000, 86_400_000] as const;
 
-export const goTemplating: LaterBuiltIn = (input) => {
+export const goTemplating: BuiltIn = (input) => {
   const settings = readSettings(input);
   const { source } = settings;
   if ('parts' in source) {

@@ -1,9 +1,10 @@
 import { dig, digRecord, groupOf, type JsonObject, type Manifest, versionOf } from '@leafward/model';
 import * as z from 'zod';
-import { at, faultsOf, parseShape } from '../fault.ts';
-import { parseFieldPath, readPath } from '../field-path.ts';
-import type { BuiltIn } from '../pipeline/step.ts';
-import type { FunctionResult } from './api.ts';
+import { compileCel } from '../../cel.ts';
+import { at, faultsOf, parseShape } from '../../fault.ts';
+import { parseFieldPath, readPath } from '../../field-path.ts';
+import type { BuiltIn } from '../../pipeline/step.ts';
+import type { FunctionResult } from '../api.ts';
 import { isHealthy } from './health-checks.ts';
 
 const inputSchema = () =>
@@ -12,7 +13,7 @@ const inputSchema = () =>
     celHealthCheckCustomizationFrom: z.string().nullish(),
   });
 
-export const autoReady: BuiltIn = (input = {}, { cel }) => {
+export const autoReady: BuiltIn = (input = {}) => {
   const { celHealthCheckCustomization: given, celHealthCheckCustomizationFrom: from } = parseShape(
     inputSchema(),
     input,
@@ -21,7 +22,7 @@ export const autoReady: BuiltIn = (input = {}, { cel }) => {
   const inline = new Map(
     Object.entries(given ?? {}).map(([key, rule]) => [
       key,
-      at(`celHealthCheckCustomization[${key}]`, () => cel(rule)),
+      at(`celHealthCheckCustomization[${key}]`, () => compileCel(rule)),
     ]),
   );
 
@@ -29,7 +30,7 @@ export const autoReady: BuiltIn = (input = {}, { cel }) => {
     const key = `${groupOf(object)}_${versionOf(object)}_${object.kind}`;
     const shared = contextPath && dig(digRecord(readPath(context, contextPath)), key);
     return at(`the health check ${key}`, () => {
-      const check = inline.get(key) ?? (typeof shared === 'string' ? cel(shared) : undefined);
+      const check = inline.get(key) ?? (typeof shared === 'string' ? compileCel(shared) : undefined);
       return check?.({ object });
     });
   }

@@ -1,10 +1,10 @@
 import type { Manifest } from '@leafward/model';
 import * as z from 'zod';
-import type { ResourceSelector } from '../contract.ts';
-import { at, each, Fault, need, parseShape } from '../fault.ts';
-import type { LaterBuiltIn } from '../pipeline/step.ts';
-import { EXTRA_RESOURCES_KEY } from './environment.ts';
-import { compileLabelSelector, resolutionPolicy, selectorShape } from './selectors.ts';
+import type { ResourceSelector } from '../../contract.ts';
+import { at, each, Fault, need, parseShape } from '../../fault.ts';
+import type { BuiltIn } from '../../pipeline/step.ts';
+import { EXTRA_RESOURCES_KEY } from '../environment.ts';
+import { compileLabelSelector, resolutionPolicy, selectorShape } from '../selectors.ts';
 
 const text = z.string().nullish();
 
@@ -42,7 +42,7 @@ type Source = Readonly<{
 const LIST = 'spec.extraResources';
 
 /** Fetches objects, and puts them into the context for the later steps, as a list for each `into`. */
-export const extraResources: LaterBuiltIn = (input = {}) => {
+export const extraResources: BuiltIn = (input = {}) => {
   const { spec } = parseShape(INPUT, input);
   const sources = each(LIST, spec.extraResources, (it) =>
     compileSource(it, spec.policy?.resolution === 'Optional'),

@@ -8,15 +8,15 @@ import {
   type Manifest,
   SECRET,
 } from '@leafward/model';
-import type { BuiltIn } from '../pipeline/step.ts';
-import { compileTemplates, type SecretName } from '../templates/compile.ts';
-import { FUNCTION } from '../templates/dialect.ts';
-import { applyPatch } from '../templates/patch.ts';
-import { renderTemplates } from '../templates/render.ts';
-import type { FunctionResult } from './api.ts';
+import type { BuiltIn } from '../../pipeline/step.ts';
+import { compileTemplates, type SecretName } from '../../templates/compile.ts';
+import { FUNCTION } from '../../templates/dialect.ts';
+import { applyPatch } from '../../templates/patch.ts';
+import { renderTemplates } from '../../templates/render.ts';
+import type { FunctionResult } from '../api.ts';
 
-export const patchAndTransform: BuiltIn = (input, tools) => {
-  const compiled = compileTemplates(input, { ...tools, dialect: FUNCTION });
+export const patchAndTransform: BuiltIn = (input, { strict } = { strict: false }) => {
+  const compiled = compileTemplates(input, { strict, dialect: FUNCTION });
   return (request) => {
     const response = renderTemplates(compiled, request);
     const composite = request.observed.composite.resource;

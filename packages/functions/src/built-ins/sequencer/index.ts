@@ -1,10 +1,12 @@
 import { sha256 } from '@leafward/model';
 import * as z from 'zod';
-import { at, each, parseShape } from '../fault.ts';
-import type { BuiltIn, StepResponse, Tools, Withheld } from '../pipeline/step.ts';
-import type { FunctionResult, WantedResource } from './api.ts';
-import { celVariablesOf } from './cel-variables.ts';
-import { isUsage, usagesFor } from './sequencer-usages.ts';
+import { compileCel } from '../../cel.ts';
+import { at, each, parseShape } from '../../fault.ts';
+import type { BuiltIn, StepResponse, Withheld } from '../../pipeline/step.ts';
+import { compileRegexp } from '../../regexp.ts';
+import type { FunctionResult, WantedResource } from '../api.ts';
+import { celVariablesOf } from '../cel-variables.ts';
+import { isUsage, usagesFor } from './usages.ts';
 
 const inputSchema = () => {
   const [text, flag] = [z.string().nullish(), z.boolean().nullish()];
@@ -28,12 +30,12 @@ export type Entry = Readonly<{ pattern: string; among(names: Iterable<string>): 
 
 type Places = NonNullable<StepResponse['places']>;
 
-export const sequencer: BuiltIn = (input = {}, tools) => {
+export const sequencer: BuiltIn = (input = {}) => {
   const settings = parseShape(inputSchema(), input);
   const rules = each('rules', settings.rules, ({ sequence, condition, deleteOnly }) => ({
     id: sha256(JSON.stringify(sequence ?? [])).slice(0, 8),
-    entries: each('sequence', sequence, (pattern) => compileEntry(pattern, tools)),
-    holds: condition ? at('condition', () => tools.cel(condition)) : undefined,
+    entries: each('sequence', sequence, compileEntry),
+    holds: condition ? at('condition', () => compileCel(condition)) : undefined,
     skipped: `Skipping sequence [${sequence?.join(' ')}]: condition ${JSON.stringify(condition)} evaluated to false`,
     deleteOnly,
   }));
@@ -73,8 +75,8 @@ export const sequencer: BuiltIn = (input = {}, tools) => {
   };
 };
 
-function compileEntry(pattern: string, { regexp }: Tools): Entry {
-  const search = regexp(pattern.startsWith('^') || pattern.endsWith('$') ? pattern : `^${pattern}$`);
+function compileEntry(pattern: string): Entry {
+  const search = compileRegexp(pattern.startsWith('^') || pattern.endsWith('$') ? pattern : `^${pattern}$`);
   // Most entries are plain names, which need no engine.
   const matches = /^[\w-]+$/.test(pattern) ? (name: string) => name === pattern : search;
   return { pattern, among: (names) => [...names].filter((name) => matches(name)) };

@@ -1,7 +1,7 @@
 import { groupOf, type JsonObject, type Manifest, sha256 } from '@leafward/model';
-import { nameStem } from '../names.ts';
-import type { FunctionRequest } from './api.ts';
-import type { Entry } from './sequencer.ts';
+import { nameStem } from '../../names.ts';
+import type { FunctionRequest } from '../api.ts';
+import type { Entry } from './index.ts';
 
 type Settings = Readonly<{ replayDeletion?: boolean | null; usageVersion?: string | null }>;
 

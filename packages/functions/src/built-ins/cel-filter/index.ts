@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { compileCel } from '../cel.ts';
-import { at, each, parseShape } from '../fault.ts';
-import type { LaterBuiltIn } from '../pipeline/step.ts';
-import { compileRegexp } from '../regexp.ts';
-import { celVariablesOf } from './cel-variables.ts';
+import { compileCel } from '../../cel.ts';
+import { at, each, parseShape } from '../../fault.ts';
+import type { BuiltIn } from '../../pipeline/step.ts';
+import { compileRegexp } from '../../regexp.ts';
+import { celVariablesOf } from '../cel-variables.ts';
 
 const INPUT = z.strictObject({
   apiVersion: z.string().nullish(),
@@ -13,7 +13,7 @@ const INPUT = z.strictObject({
 });
 
 /** Drops each wanted resource whose name is matched by a filter whose expression is false. */
-export const celFilter: LaterBuiltIn = (input = {}) => {
+export const celFilter: BuiltIn = (input = {}) => {
   const filters = each('filters', parseShape(INPUT, input).filters, ({ name, expression }) => ({
     // There is no group around the name, so `a|b` means "begins with a, or ends with b", as in the real function.
     matches: at('name', () => compileRegexp(`^${name}$`)),

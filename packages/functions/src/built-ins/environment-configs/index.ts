@@ -1,13 +1,13 @@
 import { digRecord, type JsonObject, type Manifest } from '@leafward/model';
 import * as z from 'zod';
-import type { ResourceSelector } from '../contract.ts';
-import { at, each, Fault, need, parseShape } from '../fault.ts';
-import { parseFieldPath, type Segment, writePath } from '../field-path.ts';
-import type { BuiltIn, Runner } from '../pipeline/step.ts';
-import { jsonObject } from '../templates/schema.ts';
-import { overlay } from '../values.ts';
-import { environmentIn, withEnvironment } from './environment.ts';
-import { compileLabelSelector, resolutionPolicy, selectorShape } from './selectors.ts';
+import type { ResourceSelector } from '../../contract.ts';
+import { at, each, Fault, need, parseShape } from '../../fault.ts';
+import { parseFieldPath, type Segment, writePath } from '../../field-path.ts';
+import type { BuiltIn, Runner } from '../../pipeline/step.ts';
+import { jsonObject } from '../../templates/schema.ts';
+import { overlay } from '../../values.ts';
+import { environmentIn, withEnvironment } from '../environment.ts';
+import { compileLabelSelector, resolutionPolicy, selectorShape } from '../selectors.ts';
 
 const ENVIRONMENT_CONFIG = { apiVersion: 'apiextensions.crossplane.io/v1beta1', kind: 'EnvironmentConfig' };
 
