@@ -2,6 +2,7 @@ import {
   ANNOTATION,
   dig,
   finalizersOf,
+  isOnLeafwardRuntime,
   isPaused,
   type JsonObject,
   type Manifest,
@@ -9,7 +10,6 @@ import {
   refOf,
 } from '@leafward/model';
 import { isUsage } from '@leafward/model/api';
-import { isLeafwardKind } from '../kinds.ts';
 import type { Remedy } from './finding.ts';
 
 const command =
@@ -54,7 +54,7 @@ export const inspect = (object: Manifest): Remedy =>
 
 export function pastProviderError(object: Manifest): Remedy[] {
   const giveUp = 'or give up, and leave the external resource behind';
-  if (isLeafwardKind(object)) {
+  if (isOnLeafwardRuntime(object)) {
     return [leafward('mend the cause, then try again', 'retry', object), leafward(giveUp, 'release', object)];
   }
   // Namespaced kinds have no deletionPolicy, and an explicit list of actions overrides it.
