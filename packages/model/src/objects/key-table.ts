@@ -83,7 +83,7 @@ export const SETTINGS = {
     name: 'prune',
     on: 'Composition',
     value: { example: 'db,cache-*' },
-    page: 'deletion.md',
+    page: 'pruning.md',
     meaning: 'Lets those resources be destroyed once they are no longer wanted',
   },
   dependsOn: {
@@ -97,14 +97,14 @@ export const SETTINGS = {
     name: 'on-owner-delete',
     on: 'Composed resource',
     value: ['Delete', 'Release'],
-    page: 'deletion.md',
+    page: 'order.md',
     meaning: 'Whether it lives on without its composite',
   },
   renamedFrom: {
     name: 'renamed-from',
     on: 'Composed resource',
     value: { example: 'old-name' },
-    page: 'deletion.md',
+    page: 'compositions.md',
     meaning: 'Keeps the object across a change of its resource name',
   },
   protected: {
