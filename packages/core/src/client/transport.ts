@@ -70,7 +70,7 @@ export class Transport {
         const isJson = headers['content-type']?.includes('json');
         if (code === 401)
           throw new ApiError(code, {
-            message: `the cluster refused the credentials of ${describeEndpoint(this.endpoint)}; log in again`,
+            message: `Unauthorized: the cluster refused the credentials of ${describeEndpoint(this.endpoint)}; log in again`,
           });
         throw new ApiError(code, isJson ? JSON.parse(text) : { message: text.trim().slice(0, 300) });
       }
