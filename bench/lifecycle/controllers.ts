@@ -1,26 +1,29 @@
-import { Crossplane, startPatchAndTransform } from '@leafward/e2e/interop/crossplane';
+import { Crossplane, startFunctionAlone } from '@leafward/e2e/interop/crossplane';
 import { CONTROLLER_USER } from '@leafward/e2e/rig/audit';
 import { LEAFWARD } from '@leafward/e2e/rig/paths';
 import { Daemon } from '@leafward/local';
-import { appComposition, chainComposition, xrds } from './platform.ts';
+import { DEFAULT_FUNCTION, FUNCTIONS, xrds } from './platform.ts';
 import type { Stage } from './stage.ts';
 import type { System } from './system.ts';
 
 /** What a user does, which is the same for both controllers. */
-const userOf = ({ cluster }: Stage): Pick<System, 'install' | 'create' | 'edit' | 'remove'> => ({
+const userOf = (
+  { cluster }: Stage,
+  { app, chain },
+): Pick<System, 'install' | 'create' | 'edit' | 'remove'> => ({
   async install() {
-    await cluster.apply([appComposition(0), chainComposition]);
+    await cluster.apply([app(0), chain]);
     for (const xrd of await cluster.apply(xrds)) await cluster.condition(xrd, 'Offered');
   },
   create: (claim) => cluster.client.create(claim),
-  edit: (edition) => cluster.apply(appComposition(edition)),
+  edit: (edition) => cluster.apply(app(edition)),
   remove: (claim) => cluster.delete(claim),
 });
 
-export async function crossplane(stage: Stage): Promise<System> {
-  const peer = await Crossplane.start(stage.plane.state, { webhooks: true });
+export async function crossplane(stage: Stage, { using = DEFAULT_FUNCTION } = {}): Promise<System> {
+  const peer = await Crossplane.start(stage.plane.state, { webhooks: true, function: `function-${using}` });
   return {
-    ...userOf(stage),
+    ...userOf(stage, FUNCTIONS[using]),
     pids: () => peer.pids,
     async halt() {
       await peer.stopCore();
@@ -30,14 +33,17 @@ export async function crossplane(stage: Stage): Promise<System> {
   };
 }
 
-export async function leafward(stage: Stage, { overGrpc = false, args = [] } = {}): Promise<System> {
+export async function leafward(
+  stage: Stage,
+  { overGrpc = false, args = [], using = DEFAULT_FUNCTION } = {},
+): Promise<System> {
   const { state } = stage.plane;
   // In the same group as Crossplane's user, so that the API server queues neither behind the other's limits.
   const identity = { user: CONTROLLER_USER, groups: ['system:masters'] };
   const kubeconfig = await state.writeKubeconfig(state.path('pki', 'leafward.kubeconfig'), identity);
-  const remote = overGrpc ? await startPatchAndTransform(state) : undefined;
+  const remote = overGrpc ? await startFunctionAlone(state, `function-${using}`) : undefined;
   const functionFlags = remote
-    ? ['--function', `function-patch-and-transform=${remote.address}`, '--tls-dir', remote.certs]
+    ? ['--function', `function-${using}=${remote.address}`, '--tls-dir', remote.certs]
     : [];
   let daemon: Daemon;
   async function start() {
@@ -58,7 +64,7 @@ export async function leafward(stage: Stage, { overGrpc = false, args = [] } = {
   }
   await start();
   return {
-    ...userOf(stage),
+    ...userOf(stage, FUNCTIONS[using]),
     pids: () => [daemon, remote?.daemon].flatMap((it) => (it?.isRunning ? it.pid : [])),
     async halt() {
       await daemon.stop();

@@ -1,19 +1,21 @@
 // Leafward beside Crossplane and the API server's own limit. See docs/performance.md.
 import { writeFileSync } from 'node:fs';
-import { peer } from '@leafward/e2e/interop/peers';
+import { peer, variableOf } from '@leafward/e2e/interop/peers';
 import { UserError } from '@leafward/model';
-import { program } from 'commander';
+import { Option, program } from 'commander';
 import { countOption, listOption } from '../options.ts';
 import { chart } from './chart.ts';
 import { crossplane, leafward } from './controllers.ts';
 import { floor } from './floor.ts';
 import { measure, PARTS } from './measure.ts';
+import { DEFAULT_FUNCTION, FUNCTIONS } from './platform.ts';
 import { openResults } from './results.ts';
 import { openStage } from './stage.ts';
 import type { System } from './system.ts';
 import { short, table, titlesOf } from './table.ts';
 
-const FUNCTION = 'FUNCTION_PATCH_AND_TRANSFORM_BIN';
+/** Stands for the binary of the function that is chosen. */
+const FUNCTION = 'FUNCTION';
 const SYSTEMS = {
   leafward: { name: 'Leafward', start: leafward, needs: [] },
   crossplane: {
@@ -23,23 +25,31 @@ const SYSTEMS = {
   },
   grpc: {
     name: 'Leafward over gRPC',
-    start: (stage) => leafward(stage, { overGrpc: true }),
+    start: (stage, options) => leafward(stage, { ...options, overGrpc: true }),
     needs: [FUNCTION],
   },
   floor: { name: 'Floor', start: floor, needs: [] },
 };
 
-async function compare({ systems, rounds, results: resultsFile, chart: chartFile, ...plan }) {
+async function compare({
+  systems,
+  rounds,
+  results: resultsFile,
+  chart: chartFile,
+  function: using,
+  ...plan
+}) {
   const chosen = systems.map((key) => SYSTEMS[key]);
-  for (const variable of chosen.flatMap(({ needs }) => needs)) peer(variable);
-  const { results, add } = openResults(resultsFile, plan);
+  for (const variable of chosen.flatMap(({ needs }) => needs))
+    peer(variable === FUNCTION ? variableOf(`function-${using}`) : variable);
+  const { results, add } = openResults(resultsFile, using === DEFAULT_FUNCTION ? plan : { ...plan, using });
   for (let round = 1; round <= rounds; round++) {
     for (const { name, start } of chosen) {
       console.error(`Round ${round} of ${rounds}: ${name}`);
       const stage = await openStage();
       let system: System | undefined;
       try {
-        system = await start(stage);
+        system = await start(stage, { using });
         await measure(stage, system, plan, (what, value) => {
           console.error(`  ${titlesOf(plan)[what]}: ${short(value)}`);
           add(name, what, value);
@@ -64,6 +74,11 @@ await program
     ),
   )
   .addOption(listOption('parts', PARTS))
+  .addOption(
+    new Option('--function <name>', 'what the Compositions are written for')
+      .choices(Object.keys(FUNCTIONS))
+      .default(DEFAULT_FUNCTION),
+  )
   .addOption(countOption('claims', 'how many are created, edited and torn down', 1000))
   .addOption(countOption('crowd', 'how many idle claims the part crowd has', 5000))
   .addOption(countOption('singles', 'how many claims are timed one by one', 100))

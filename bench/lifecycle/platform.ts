@@ -1,4 +1,5 @@
 import * as build from '@leafward/e2e/rig/builders';
+import { toYaml } from '@leafward/model/yaml';
 
 export const GROUP = 'bench.example.org';
 export const NAMESPACE = 'default';
@@ -48,7 +49,7 @@ const link = (index: number) => ({
 });
 
 /** Each link uses the one before it, as Usages with `replayDeletion` declare. */
-export const chainComposition = build.composition(GROUP, {
+const chainComposition = build.composition(GROUP, {
   kind: 'Chain',
   resources: Object.fromEntries([
     ...times(CHAIN_LENGTH).map((index) => [
@@ -65,3 +66,57 @@ export const chainComposition = build.composition(GROUP, {
     ]),
   ]),
 });
+
+function templated(kind: string, template: string) {
+  const input = {
+    apiVersion: 'gotemplating.fn.crossplane.io/v1beta1',
+    kind: 'GoTemplate',
+    source: 'Inline',
+    inline: { template },
+  };
+  const pipeline = [{ step: 'resources', functionRef: { name: 'function-go-templating' }, input }];
+  return build.composition(GROUP, { kind, spec: { pipeline } });
+}
+
+/** Gives readiness too, so that a pipeline is one call to one function here as well. */
+const annotations = (name: string) => `  annotations:
+    {{ setResourceNameAnnotation ${name} }}
+    gotemplating.fn.crossplane.io/ready: "{{ if eq (getComposedResource $ ${name} | getResourceCondition "Ready").Status "True" }}True{{ else }}False{{ end }}"`;
+
+/** The same resources as `appComposition`. */
+export const appTemplate = (edition: number) => `{{- $spec := .observed.composite.resource.spec }}
+{{- range $index := until ${RESOURCES_PER_CLAIM} }}
+{{- $name := printf "thing-%d" $index }}
+---
+apiVersion: ${THING.apiVersion}
+kind: ${THING.kind}
+metadata:
+${annotations('$name')}
+spec:
+  forProvider:
+    index: {{ $index }}
+    {{- if eq $index 0 }}
+    edition: ${edition}
+    {{- end }}
+    size: {{ $spec.size }}
+    zone: {{ printf "%sa" $spec.region }}
+{{- end }}
+`;
+
+const chainTemplate = chainComposition.spec.pipeline[0].input.resources
+  .map(({ name, base: { metadata, ...rest } }) => {
+    const labels = JSON.stringify(metadata?.labels ?? {});
+    return `${toYaml(rest)}metadata:\n  labels: ${labels}\n${annotations(`"${name}"`)}\n`;
+  })
+  .join('---\n');
+
+export const DEFAULT_FUNCTION = 'patch-and-transform';
+
+/** The two Compositions, as they are written for each function. */
+export const FUNCTIONS = {
+  [DEFAULT_FUNCTION]: { app: appComposition, chain: chainComposition },
+  'go-templating': {
+    app: (edition: number) => templated('App', appTemplate(edition)),
+    chain: templated('Chain', chainTemplate),
+  },
+};

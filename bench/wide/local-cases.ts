@@ -35,7 +35,7 @@ export const manyFiles = inTempDir(async (dir, size, report) => {
   report('`validate` (s)', await secondsOf(() => leafward('validate', dir).catch(ifFindings)));
   if (size > 1) return;
   const renders = [];
-  for (const { file, example, required } of cases.filter(({ usesGoTemplates }) => !usesGoTemplates)) {
+  for (const { file, example, required } of cases) {
     const [resource, extra] = ['example.json', 'extra.json'].map((name) => join(dir, name));
     await writeFile(resource, JSON.stringify(example));
     await writeFile(extra, JSON.stringify({ apiVersion: 'v1', kind: 'List', items: required }));

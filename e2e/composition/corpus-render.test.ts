@@ -5,16 +5,16 @@ import { compositionProblems } from '@leafward/functions';
 import { describe, test } from 'vitest';
 import { corpusCase, corpusCases, needsCorpus, OWN_CASE } from './corpus.ts';
 
-// Those with Go templates need the real function, and are rendered in e2e/interop.
 const published = needsCorpus('rendering published Compositions') ? corpusCases() : [];
-const cases = [corpusCase(OWN_CASE), ...published].filter(({ usesGoTemplates }) => !usesGoTemplates);
+const cases = [corpusCase(OWN_CASE), ...published];
 
 describe('the corpus', () => {
   test.for(cases)('$name renders', async (given, { expect, onTestFinished }) => {
     const dir = await mkdtemp(join(tmpdir(), 'leafward-corpus-'));
     onTestFinished(() => rm(dir, { recursive: true }));
     const { documents, warnings } = await given.render(dir);
-    expect(documents.length).toBeGreaterThan(1);
+    // One of them composes nothing, and only fills in its status.
+    expect(documents.length > 1 || Object.keys(documents[0].status).length > 1).toBe(true);
     // A resource may wait for a field that a sibling has yet to give, but nothing else may be amiss.
     expect(
       warnings.filter((warning) => !/which is required|the XRD has no such field/.test(warning)),

@@ -68,7 +68,6 @@ export function corpusCase(name) {
     required,
     xrds: [dir, ...nested].flatMap((parent) => objectsIn(file('xrd', parent))),
     compositions: [dir, ...nested].flatMap((parent) => objectsIn(file('composition', parent))),
-    usesGoTemplates: JSON.stringify(composition.spec.pipeline ?? []).includes('function-go-templating'),
 
     /** The documents that `leafward render` prints for it. */
     async render(tempDir, options = {}) {

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { createAuthority, Daemon, freePort, issue, type State } from '@leafward/local';
 import { NAMESPACE } from '@leafward/model';
 import { Cluster } from '../rig/cluster.ts';
-import { peer, requirePrivateNetwork } from './peers.ts';
+import { peer, requirePrivateNetwork, variableOf } from './peers.ts';
 
 export const CROSSPLANE_USER = 'system:serviceaccount:crossplane-system:crossplane';
-const FUNCTION = 'function-patch-and-transform';
+const PATCH_AND_TRANSFORM = 'function-patch-and-transform';
 const PREFIX = { 'v1.17': 'CROSSPLANE_V1_17', v1: 'CROSSPLANE_V1', v2: 'CROSSPLANE' } as const;
 
 export type CrossplaneOptions = Readonly<{
@@ -14,6 +14,8 @@ export type CrossplaneOptions = Readonly<{
   version?: keyof typeof PREFIX;
   /** Serves and registers `crossplane-no-usages`. Without it, v2 does not run its Usage controllers. */
   webhooks?: boolean;
+  /** The one function that runs. By default, function-patch-and-transform. */
+  function?: string;
   /** Further arguments of `crossplane core start`. */
   args?: readonly string[];
 }>;
@@ -33,26 +35,26 @@ async function writeCertificates(state: State): Promise<string> {
   return authority.cert;
 }
 
-async function startFunction(state: State) {
+async function startFunction(state: State, name: string) {
   const [address, certs] = [`127.0.0.1:${await freePort()}`, certsOf(state)];
   const daemon = new Daemon({
-    command: peer('FUNCTION_PATCH_AND_TRANSFORM_BIN'),
+    command: peer(variableOf(name)),
     args: ['--address', address, '--tls-certs-dir', certs],
-    logFile: state.path('logs', `${FUNCTION}.log`),
+    logFile: state.path('logs', `${name}.log`),
     env: {},
   });
   return { daemon, address, certs };
 }
 
-/** The function without Crossplane. */
-export async function startPatchAndTransform(state: State) {
+/** A function without Crossplane. */
+export async function startFunctionAlone(state: State, name: string) {
   requirePrivateNetwork();
   await writeCertificates(state);
-  return startFunction(state);
+  return startFunction(state, name);
 }
 
 /**
- * Real Crossplane and real function-patch-and-transform, talking over mTLS. See peers.ts for the variables
+ * Real Crossplane and a real function, talking over mTLS. See peers.ts for the variables
  * that name them. Takes the `state` of a rig or of a control plane:
  *
  *     const crossplane = await Crossplane.start(plane.state, { webhooks: true });
@@ -141,17 +143,18 @@ export class Crossplane {
 
   /** A paused revision without a Function, so that the package manager pulls no image. */
   async #startFunction(cluster: Cluster): Promise<void> {
-    const { daemon, address } = await startFunction(this.state);
+    const name = this.options.function ?? PATCH_AND_TRANSFORM;
+    const { daemon, address } = await startFunction(this.state, name);
     this.function = daemon;
     const revision = await cluster.apply({
       apiVersion: 'pkg.crossplane.io/v1',
       kind: 'FunctionRevision',
       metadata: {
-        name: `${FUNCTION}-local`,
-        labels: { 'pkg.crossplane.io/package': FUNCTION },
+        name: `${name}-local`,
+        labels: { 'pkg.crossplane.io/package': name },
         annotations: { 'crossplane.io/paused': 'true' },
       },
-      spec: { desiredState: 'Active', image: `example.org/crossplane-contrib/${FUNCTION}:v0`, revision: 1 },
+      spec: { desiredState: 'Active', image: `example.org/crossplane-contrib/${name}:v0`, revision: 1 },
     });
     const status = { endpoint: address, capabilities: ['composition'] };
     const patch = ['--subresource=status', '--type=merge', '-p', JSON.stringify({ status })];

@@ -88,3 +88,66 @@ test('the real function-go-templating drives a claim over mTLS', async ({ expect
   await rig.gone(claim, composite, composed['disk-0']);
   expect(cloud.destroyed).toEqual(['disk-1', 'disk-0']);
 });
+
+test('an installed function keeps running, and moving to the built-in and back writes nothing', async ({
+  expect,
+  onTestFinished,
+}) => {
+  const rig = await rigOnOwnPlane({ collector: false });
+  onTestFinished(() => rig.close());
+  const authority = await createAuthority('functions');
+  const [serverDir, clientDir] = [await rig.tempDir(), await rig.tempDir()];
+  const real = await startFunction(
+    'function-go-templating',
+    serverDir,
+    await writeCertificates(serverDir, authority, 'function'),
+  );
+  rig.defer(real.stop);
+  const name = 'function-go-templating';
+  await rig.controller({ args: ['--tls-dir', await writeCertificates(clientDir, authority, 'leafward')] });
+  const spec = { package: `registry.example/contrib/${name}:v0.12.2` };
+  const installed = await rig.apply({
+    apiVersion: 'pkg.crossplane.io/v1',
+    kind: 'Function',
+    metadata: { name },
+    spec,
+  });
+  await installFunction(rig, name, `dns:///${real.address.replace('127.0.0.1', 'localhost')}`);
+  const choose = (value) =>
+    rig.patch(installed, { metadata: { annotations: { 'leafward.dev/built-in': value } } });
+
+  const cloud = await rig.provider();
+  const template = `{{- $spec := .observed.composite.resource.spec }}
+{{- if $spec.fails }}{{ index nil 1 }}{{ end }}
+apiVersion: ${cloud.apiVersion}
+kind: Thing
+metadata:
+  annotations:
+    {{ setResourceNameAnnotation "db" }}
+    gotemplating.fn.crossplane.io/ready: "True"
+spec:
+  forProvider: { size: {{ mulf $spec.size 1.1 }}, values: {{ pick $spec "size" "tags" | toYaml | quote }} }`;
+  const input = {
+    apiVersion: 'gotemplating.fn.crossplane.io/v1beta1',
+    kind: 'GoTemplate',
+    source: 'Inline',
+    inline: { template },
+  };
+  const api = await rig.api({
+    composition: { spec: { pipeline: [{ step: 'render', functionRef: { name }, input }] } },
+  });
+  await rig.provision(api.claim('sound', { size: 3, tags: { a10: 'yes', a2: ['b: c'] } }));
+
+  // Each engine words this fault in its own way, which shows the one that runs.
+  const witness = await rig.compositeOf(await rig.apply(api.claim('witness', { fails: true })));
+  const says = (words) =>
+    rig.until(witness, (it) => conditionOf(it, 'Synced')?.message?.includes(words) ?? false);
+  const [thing] = await rig.list({ apiVersion: cloud.apiVersion, kind: 'Thing' });
+  await says('index of untyped nil');
+  await choose('true');
+  await says('cannot index nil');
+  await choose(null);
+  await says('index of untyped nil');
+  await rig.referee.idle();
+  expect((await rig.get(thing)).metadata.generation).toBe(1);
+});

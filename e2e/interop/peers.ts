@@ -27,6 +27,10 @@ const PEERS = {
 
 export const REDIS: Program = { name: 'redis-server', conda: 'redis-server' };
 
+/** The variable with the path of a function's binary. */
+export const variableOf = (functionName: string) =>
+  `${functionName.toUpperCase().replaceAll('-', '_')}_BIN` as keyof typeof PEERS;
+
 /** The path of something that a peer's makers ship. */
 export function peer(variable: keyof typeof PEERS): string {
   const path = process.env[variable];

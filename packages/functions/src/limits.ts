@@ -19,7 +19,7 @@ export const TEMPLATE_LIMITS = {
   /** A step is an action, a call, a turn of a loop, or the handling of a few items or bytes. */
   steps: 2_000_000,
   /** In case some work takes far longer than the steps that it is counted as. */
-  milliseconds: 3000,
+  milliseconds: 2000,
   /** Of the output and of any one string. Crossplane takes no larger reply from a function. */
   bytes: 4 * 2 ** 20,
   /** Of templates that call templates, as in the real function, and of blocks and parentheses. */

@@ -64,6 +64,7 @@ function credentialData(request: Dict, name: Bytes): Dict {
   // The real one reads all of its argument as a request, and gives up at a field that a request does not have.
   const isRequest = [...request.entries.keys()].every((key) => REQUEST_FIELDS.has(key));
   if (!isRequest || !(data instanceof Dict)) return nilDict('[]uint8');
+  spend(data.entries.size * 50);
   const decoded = (text: Value) => byteList(bufferOf(decodeBase64(STRING.take(text)).bytes));
   return dictOf(
     [...data.entries].map(([key, text]) => [key, decoded(text)]),

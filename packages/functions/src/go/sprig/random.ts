@@ -6,7 +6,7 @@ import { BIG_INT, fn, INT, type Library, STRING } from '../template/signature.ts
 import { int } from '../template/values.ts';
 
 export function randomBytes(length: number, run: Run): Buffer {
-  spend(200 + length);
+  spend(300 + length);
   return run.host.random(length, run);
 }
 

@@ -3,34 +3,46 @@ import QuickLRU from 'quick-lru';
 import type { RE2JS } from 're2js';
 import { Fault } from '../../fault.ts';
 import { type Bytes, decode, encode, isValidUtf8 } from '../bytes.ts';
-import { checkLength, spend, spendOnItems } from '../template/budget.ts';
+import { checkDeadline, checkLength, spend, spendOnItems } from '../template/budget.ts';
 import { Suspended } from '../template/run.ts';
 import { fn, INT, type Library, STRING, withMustForms } from '../template/signature.ts';
 import { nilList, strings } from '../template/values.ts';
 import { Unsupported } from '../unsupported.ts';
 
 const MAX_PATTERN = 10_000;
-const STEPS_PER_PATTERN_BYTE = 4;
+/** The engine writes out each `{n}`, and cannot be stopped while it does. */
+const MAX_WITH_REPEATS = 300_000;
 
 let engine: typeof RE2JS | undefined;
 const patterns = new QuickLRU<Bytes, RE2JS | 'invalid'>({ maxSize: 200 });
 
+/** How often a part can be repeated at most. RE2 allows 1,000 times. */
+function repeatsIn(pattern: Bytes): number {
+  const counts = Array.from(pattern.matchAll(/(\d{1,4}),?\}/g), ([, count]) => Number(count) || 1);
+  return Math.min(
+    counts.reduce((a, b) => a * b, 1),
+    1000,
+  );
+}
+
 /** The engine is large, so it is loaded when a template first gets to a regular expression. */
 function compile(pattern: Bytes): RE2JS | 'invalid' {
   if (!engine) throw new Suspended(import('re2js').then((module) => (engine = module.RE2JS)));
-  if (pattern.length > MAX_PATTERN)
-    throw new Unsupported(`a regular expression of over ${MAX_PATTERN} bytes`);
-  // The same whether it is cached or not, so that a template does not fail only now and then.
-  spend(20 + pattern.length * STEPS_PER_PATTERN_BYTE);
+  if (pattern.length > MAX_PATTERN || pattern.length * repeatsIn(pattern) > MAX_WITH_REPEATS)
+    throw new Unsupported('a regular expression that is this large');
+  spend(20 + pattern.length);
   let compiled = patterns.get(pattern);
+  if (compiled) return compiled;
   try {
-    compiled ??= isValidUtf8(pattern) ? engine.compile(decode(pattern)) : 'invalid';
+    compiled = isValidUtf8(pattern) ? engine.compile(decode(pattern)) : 'invalid';
   } catch (error) {
     if (messageOf(error).includes('duplicate'))
       throw new Unsupported('two groups of one name in a regular expression');
     compiled = 'invalid';
   }
-  patterns.set(pattern, compiled);
+  const size = compiled === 'invalid' ? 0 : compiled.programSize();
+  spend(200 + size * 4);
+  if (size <= MAX_PATTERN) patterns.set(pattern, compiled);
   return compiled;
 }
 
@@ -50,6 +62,8 @@ function* matches(pattern: Bytes, text: string): Generator<Match> {
   };
   for (let [from, lastEnd] = [0, -1]; from <= text.length && matcher.find(from); ) {
     spend(20);
+    // Each search may read all that is left of the text.
+    checkDeadline();
     const [start, end] = [matcher.start(), matcher.end()];
     if (end > lastEnd) yield { start, end, text: text.slice(start, end), group };
     lastEnd = end;

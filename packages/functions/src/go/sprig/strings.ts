@@ -12,9 +12,13 @@ import { toBytes, toStrings } from './convert.ts';
 
 const characters = (text: Bytes) => (isAscii(text) ? [...text] : [...decode(text)].map(encode));
 
+/** A search for a long part can compare most of it at every position. */
+const spendOnSearch = (part: Bytes, text: Bytes) => spend((part.length * text.length) / 1024);
+
 /** Into `limit` parts at most, unless that is negative. An empty separator stands between all characters. */
 function split(separator: Bytes, text: Bytes, limit = -1): Bytes[] {
   if (!separator) spend(text.length);
+  spendOnSearch(separator, text);
   const parts = separator ? text.split(separator) : characters(text);
   spendOnItems(parts.length);
   if (limit < 0 || parts.length <= limit) return parts;
@@ -43,7 +47,7 @@ function indent(width: number, text: Bytes): Bytes {
 
 function trim(text: Bytes, test: (char: string) => boolean): Bytes {
   const trimmed = trimWhile(decode(text), test);
-  spendOnItems(text.length - trimmed.length);
+  spendOnItems(isAscii(text) ? text.length - trimmed.length : text.length);
   return encode(trimmed);
 }
 
@@ -114,7 +118,10 @@ export const STRINGS: Library = {
   cat: eachPresent(show),
   plural: fn([STRING, STRING, INT], (one, many, count) => (count === 1 ? one : many)),
 
-  contains: fn([STRING, STRING], (part, text) => text.includes(part)),
+  contains: fn([STRING, STRING], (part, text) => {
+    spendOnSearch(part, text);
+    return text.includes(part);
+  }),
   hasPrefix: fn([STRING, STRING], (prefix, text) => text.startsWith(prefix)),
   hasSuffix: fn([STRING, STRING], (suffix, text) => text.endsWith(suffix)),
 

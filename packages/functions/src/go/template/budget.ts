@@ -14,14 +14,14 @@ let spent = 0;
 let nextCheck = Infinity;
 let deadline = Infinity;
 
-/** Runs `work`, which throws `OutOfSteps` once it has taken more than this many. */
+/** Runs `work`, which throws `OutOfSteps` once it has taken more than this many, or their share of the time. */
 export function withinSteps<T>(steps: number, work: () => T): T {
   [allowed, spent, nextCheck] = [steps, 0, Math.min(steps, STEPS_BETWEEN_CLOCK_READS)];
-  deadline = performance.now() + TEMPLATE_LIMITS.milliseconds;
+  deadline = performance.now() + (TEMPLATE_LIMITS.milliseconds * steps) / TEMPLATE_LIMITS.steps;
   try {
     return work();
   } finally {
-    nextCheck = Infinity;
+    [nextCheck, deadline] = [Infinity, Infinity];
   }
 }
 
@@ -29,9 +29,14 @@ export function spend(steps: number): void {
   spent += steps;
   if (spent <= nextCheck) return;
   if (spent > allowed) throw new OutOfSteps(`the template takes more than ${allowed} steps`);
+  checkDeadline();
+  nextCheck = Math.min(allowed, spent + STEPS_BETWEEN_CLOCK_READS);
+}
+
+/** For work whose cost cannot be told beforehand. */
+export function checkDeadline(): void {
   if (performance.now() > deadline)
     throw new OutOfSteps(`the template takes more than ${TEMPLATE_LIMITS.milliseconds / 1000} s`);
-  nextCheck = Math.min(allowed, spent + STEPS_BETWEEN_CLOCK_READS);
 }
 
 export const spendOnItems = (count: number): void => spend(count / ITEMS_PER_STEP);

@@ -7,6 +7,7 @@ import type { Scope } from './run.ts';
 import type { Func } from './signature.ts';
 import { type Command, type Operand, type Pipeline, TemplateError } from './syntax.ts';
 import { isTruthy, Typed, type Value } from './values.ts';
+import { Variables } from './variables.ts';
 
 /** Throws a `Fault` for a name that a template may not use. */
 export type FindFunction = (name: string) => Func;
@@ -17,18 +18,10 @@ const PIPED: Argument = { evaluate: (_dot, _scope, piped) => piped };
 
 /** Turns the pipelines of one template into closures. A variable becomes an index into `Scope.variables`. */
 export class Expressions {
-  readonly #visible = ['$'];
+  readonly variables = new Variables();
   #mayBeSkipped = false;
 
   constructor(private readonly findFunction: FindFunction) {}
-
-  /** Variables that `work` declares end with it. */
-  block<T>(work: () => T): T {
-    const known = this.#visible.length;
-    const result = work();
-    this.#visible.length = known;
-    return result;
-  }
 
   /** `stores` set the pipeline's variables, which `evaluate` does too. */
   pipeline({
@@ -41,8 +34,8 @@ export class Expressions {
     if (!assigns && variables.length > 0 && this.#mayBeSkipped)
       throw new TemplateError(new Unsupported('declaring a variable in an argument that may be skipped'), at);
     const stores = variables.map((name): Store => {
-      const slot = assigns ? this.#visible.lastIndexOf(name) : this.#visible.push(name) - 1;
-      if (slot < 0) return failing(at, `undefined variable "${name}"`);
+      const slot = assigns ? this.variables.slotOf(name) : this.variables.declare(name);
+      if (slot === undefined) return failing(at, `undefined variable "${name}"`);
       return (value, scope) => {
         scope.variables[slot] = value;
       };
@@ -96,8 +89,8 @@ export class Expressions {
       case 'constant':
         return () => operand.value;
       case 'variable': {
-        const slot = this.#visible.lastIndexOf(operand.name);
-        if (slot < 0) return failing(operand.at, `undefined variable "${operand.name}"`);
+        const slot = this.variables.slotOf(operand.name);
+        if (slot === undefined) return failing(operand.at, `undefined variable "${operand.name}"`);
         return (_, scope) => scope.variables[slot];
       }
       case 'function':

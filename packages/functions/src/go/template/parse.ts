@@ -11,6 +11,7 @@ import {
   type Pipeline,
   TemplateError,
 } from './syntax.ts';
+import { Variables } from './variables.ts';
 
 /** The templates that a source defines, by name. What is outside any `define` has the name `main`. */
 export function parse(
@@ -32,7 +33,7 @@ class Parser {
   readonly #templates = new Map<Bytes, readonly Node[]>();
   #next = 0;
   #depth = 0;
-  #variables = ['$'];
+  #variables = new Variables();
   #isInLoop = false;
 
   constructor(private readonly tokens: readonly Token[]) {}
@@ -107,7 +108,7 @@ class Parser {
     if (kind === 'define') throw this.#unexpected('inside another block');
     this.#next++;
     if (kind === 'if' || kind === 'with' || kind === 'range')
-      return this.#nested(() => this.#control(kind, word));
+      return this.#nested(() => this.#variables.block(() => this.#control(kind, word)));
     if (kind === 'break' || kind === 'continue') {
       this.#expect('close', `after "${kind}"`);
       if (!this.#isInLoop) throw new TemplateError(`"${kind}" is outside any "range"`, word.at);
@@ -121,7 +122,7 @@ class Parser {
   }
 
   #control(kind: Control['kind'], opening: Token): Control {
-    const [known, wasInLoop] = [this.#variables.length, this.#isInLoop];
+    const wasInLoop = this.#isInLoop;
     const pipeline = this.#closedPipeline(`"${kind}"`);
     this.#isInLoop ||= kind === 'range';
     const body = this.#nodes();
@@ -135,7 +136,6 @@ class Parser {
       if (hasElse && this.#expect('close', 'after "else"')) otherwise = this.#nodes();
       this.#end(opening);
     }
-    this.#variables.length = known;
     return { kind, pipeline, body, otherwise };
   }
 
@@ -148,7 +148,7 @@ class Parser {
 
   #templateBody(name: Bytes, opening: Token): void {
     const outer = [this.#variables, this.#isInLoop] as const;
-    [this.#variables, this.#isInLoop] = [['$'], false];
+    [this.#variables, this.#isInLoop] = [new Variables(), false];
     const nodes = this.#nested(() => this.#nodes());
     this.#end(opening);
     this.#define(name, nodes, opening.at);
@@ -196,7 +196,7 @@ class Parser {
       variables.push(this.#peek().text);
       this.#next += 2;
     }
-    this.#variables.push(...variables);
+    for (const name of variables) this.#variables.declare(name);
     return { variables, assigns };
   }
 
@@ -235,7 +235,8 @@ class Parser {
     if (this.#accept('field', '.')) return { kind: 'dot', at };
     if (this.#accept('field')) return { kind: 'field', of: { kind: 'dot', at }, name: text.slice(1), at };
     if (this.#accept('variable')) {
-      if (!this.#variables.includes(text)) throw new TemplateError(`undefined variable "${text}"`, at);
+      if (this.#variables.slotOf(text) === undefined)
+        throw new TemplateError(`undefined variable "${text}"`, at);
       return { kind: 'variable', name: text, at };
     }
     if (KEYWORDS.has(text) || !this.#accept('word')) throw this.#unexpected(`in ${context}`);

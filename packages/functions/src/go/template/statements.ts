@@ -9,7 +9,7 @@ import { Dict, Integer, int, isTruthy, List, typeOf, type Value } from './values
 
 /** Turns the nodes of a block into one closure. */
 export function compileBlock(nodes: readonly Node[], expressions: Expressions): Body {
-  const parts = expressions.block(() => nodes.map((node) => compileNode(node, expressions)));
+  const parts = expressions.variables.block(() => nodes.map((node) => compileNode(node, expressions)));
   if (parts.length === 1 && parts[0]) return parts[0];
   return (dot, scope) => {
     for (const part of parts) {
@@ -53,9 +53,9 @@ function compileNode(node: Node, expressions: Expressions): Body {
     case 'continue':
       return () => node.kind;
     case 'range':
-      return expressions.block(() => compileRange(node, expressions));
+      return expressions.variables.block(() => compileRange(node, expressions));
     default:
-      return expressions.block(() => compileBranch(node, expressions));
+      return expressions.variables.block(() => compileBranch(node, expressions));
   }
 }
 
