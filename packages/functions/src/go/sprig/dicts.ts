@@ -39,6 +39,8 @@ const merger = (overwrites: boolean) =>
 
 function deepCopy(value: Value): Value {
   spend(1);
+  if (value instanceof Struct && value.type.endsWith('semver.Version'))
+    throw new Unsupported('copying a version, which Sprig turns into 0.0.0');
   if (value instanceof List) return new List(value.items.map(deepCopy), value.itemType, value.isNil);
   if (!(value instanceof Dict) || value.isNil) return value;
   return dictOf(

@@ -71,10 +71,19 @@ function repaired(source: string, { reason, mark }: YAMLException): string {
   const space = before.slice(before.trimEnd().length);
   if (reason === 'deficient indentation' && space.includes('\t'))
     return before.trimEnd() + space.replaceAll('\t', ' ') + after;
+  // A block of text may begin right beneath its key.
+  if (/^[|>]/.test(after) && isRightBeneathKey(before)) return `${before} ${after}`;
   if (reason.startsWith('missed comma') && /^-[,\]}]/.test(after)) return `${before}"-"${after.slice(1)}`;
   const [firstLine = ''] = /^ *[^\s#].*/m.exec(source) ?? [];
   const isDropped = reason.startsWith('end of the stream') && !/^(?:- |[\w.-]+:(?: |$))/.test(firstLine);
   const dropped =
     'text after the end of a YAML document, which the real function drops: check its indentation';
   throw faultAt(source, at, isDropped ? new Unsupported(dropped) : reason);
+}
+
+/** Whether the text ends in the indentation of a line that is as deep as the key on the line before. */
+function isRightBeneathKey(before: string): boolean {
+  const key = before.trimEnd();
+  const indentOf = (text: string) => text.slice(text.lastIndexOf('\n') + 1).search(/[^ ]|$/);
+  return key.endsWith(':') && before.includes('\n', key.length) && indentOf(before) === indentOf(key);
 }
