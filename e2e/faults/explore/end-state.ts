@@ -2,6 +2,8 @@ import { ANNOTATION, annotationOf, controllerOf, isRecord } from '@leafward/mode
 import { isCurrent } from '../lab/run.ts';
 
 const TIME = /\d{4}-\d\d-\d\dT[\d:.]+Z/g;
+/** In the digest of what was applied, and in an ownership mark, the second half depends on names and UIDs. */
+const DIGEST_OF_NAMES = /\b([0-9a-f]{12})\.[0-9a-f]{12}\b/g;
 /** These count writes, of which a fault may cause more. */
 const COUNTERS = ['generation', 'managedFields', 'observedGeneration', 'resourceVersion'];
 
@@ -57,6 +59,7 @@ export function endStateOf(run, { tally }) {
   const plain = (text) =>
     text
       .replace(generated, (found) => aliases.get(found))
+      .replace(DIGEST_OF_NAMES, '$1')
       .replace(TIME, '<time>')
       .replaceAll(run.id, '<run>');
   const roleOf = ({ metadata }) => roles.get(metadata.uid).role.replaceAll(run.id, '<run>');

@@ -46,7 +46,11 @@ const SAFEGUARDS = {
     breaks: 'P1',
     sabotage: () =>
       editing((body) => {
-        if (body.kind === 'ClaimAnchor') body.metadata.ownerReferences[0].blockOwnerDeletion = false;
+        if (body.kind !== 'ClaimAnchor') return;
+        const [owner] = body.metadata.ownerReferences;
+        owner.blockOwnerDeletion = false;
+        // The collector's delete of the anchor would show the foreground request too, so it is refused.
+        body.metadata.labels = { [LABEL.owned]: owner.uid };
       }),
   },
   'the owned hold': {
