@@ -31,7 +31,7 @@ export function addRun(program: Command): void {
     .option('--break-glass-group <group>', 'members of this group may delete what is held or protected')
     .option('--tls-dir <dir>', 'holds ca.crt, tls.crt and tls.key, for mTLS to functions')
     .addOption(
-      new Option('--prune <when>', 'safe keeps what a changed Composition would destroy, until it is listed')
+      new Option('--prune <when>', 'safe keeps unwanted data until someone asks for it to be deleted')
         .choices(['safe', 'always'] as const)
         .default('safe' as const),
     )
