@@ -12,6 +12,19 @@ import { resourceNameOf } from '../tree.ts';
 import { cyclesOf } from './cycles.ts';
 import type { Edge } from './edge.ts';
 
+/** Past this, a rule's two groups are not linked pair by pair. A thousand after a thousand would be a million edges. */
+const MAX_PAIRS = 2_500;
+
+/**
+ * Which of `targets` the member at `index` of a group is linked to. In a large rule the members share them out. That
+ * keeps the order, since the edges are drawn anew from those that are left: each target waits while any member does.
+ */
+function shareOf(targets: readonly string[], index: number, members: number): readonly string[] {
+  if (targets.length * members <= MAX_PAIRS) return targets;
+  const stride = Math.min(members, targets.length);
+  return targets.filter((_, i) => i % stride === index % stride);
+}
+
 /** Edges among siblings, from the sequencer rules recorded on their owner and from `depends-on`. */
 export function declaredEdges(owner: Manifest, children: readonly Manifest[]): Edge[] {
   const byName = indexBy(
@@ -21,20 +34,27 @@ export function declaredEdges(owner: Manifest, children: readonly Manifest[]): E
   const sequence = recordedOrder(owner, children);
 
   // A sequence holds across a member that is absent.
-  const earlierThan = (name: string | undefined) => {
-    const earlier = new Set(name === undefined ? [] : sequence.get(name));
+  const presentAmong = (names: readonly string[]) => {
+    const earlier = new Set(names);
     for (const other of earlier) {
       if (!byName.has(other)) for (const next of sequence.get(other) ?? []) earlier.add(next);
     }
-    return [...earlier];
+    return [...earlier].filter((name) => byName.has(name));
   };
+  const earlierThan = new Map<string, readonly string[]>();
+  const sequenced = [...sequence].filter(([name]) => byName.has(name));
+  for (const group of indexBy(sequenced, ([, earlier]) => JSON.stringify(earlier)).values()) {
+    const targets = presentAmong(group[0]?.[1] ?? []);
+    for (const [index, [name]] of group.entries())
+      earlierThan.set(name, shareOf(targets, index, group.length));
+  }
 
   return children.flatMap((child) => {
     const from = keyOf(child);
     const edgesTo = (names: readonly string[], source: Edge['source'], via: string) =>
       names.flatMap((name) => byName.get(name) ?? []).map(({ key: to }): Edge => ({ from, to, source, via }));
     return [
-      ...edgesTo(earlierThan(resourceNameOf(child)), 'sequence', 'a sequencer rule'),
+      ...edgesTo(earlierThan.get(resourceNameOf(child) ?? '') ?? [], 'sequence', 'a sequencer rule'),
       ...edgesTo(annotationList(child, ANNOTATION.dependsOn), 'depends-on', ANNOTATION.dependsOn),
     ];
   });
