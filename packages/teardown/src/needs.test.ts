@@ -1,6 +1,6 @@
 import { connectionSecretOf, keyOf, refKey } from '@leafward/model';
 import { expect, test } from 'vitest';
-import { needsOf, waitForNeed } from './needs.ts';
+import { needsOf } from './needs.ts';
 
 const DELETED = { deletionTimestamp: '2026-01-01T00:00:00Z' };
 const kinds = [
@@ -124,31 +124,4 @@ test.each([
       it.metadata.ownerReferences ? object('x.io/v1', 'XApp', it.metadata.ownerReferences[0].uid) : it,
   });
   expect(needs.map(({ target }) => target.name)).toEqual(want);
-});
-
-test.each([
-  { rule: 'waits for whatever needs it', links: [], waits: true },
-  { rule: 'also if something else waits for it', links: [['secret', 'config']], waits: true },
-  { rule: 'gives way if the resource waits for it', links: [['secret', 'release']], waits: false },
-  {
-    rule: 'also by way of another',
-    links: [
-      ['secret', 'config'],
-      ['config', 'release'],
-    ],
-    waits: false,
-  },
-])('a needed child $rule', ({ links, waits }) => {
-  const annotations = {
-    'leafward.dev/needed-because': 'x',
-    'leafward.dev/held-by': '{"needed":["ProviderConfig.cloud.io","Release.helm.cloud.io"]}',
-  };
-  const all = {
-    secret: secret({ labels: { 'leafward.dev/held': 'uid-secret' }, annotations }),
-    config: config(),
-    release: release(),
-  };
-  const siblings = Object.values(all).map((object) => ({ object, children: [] }));
-  const arcs = links.map(([from, to]) => ({ from: keyOf(all[from]), to: keyOf(all[to]) }));
-  expect(!!waitForNeed(all.secret, siblings, arcs)).toBe(waits);
 });

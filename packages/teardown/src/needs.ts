@@ -1,4 +1,5 @@
 import {
+  digRecord,
   digString,
   FINALIZER,
   finalizersOf,
@@ -10,22 +11,17 @@ import {
   type KubeObject,
   keyOf,
   type Manifest,
-  membersOf,
   NAMESPACE,
-  neededBecause,
-  needingKindsOf,
   type ObjectRef,
   ownersOf,
+  parseKey,
+  type RecordedNeed,
   refKey,
   refOf,
-  type Tree,
-  type Wait,
-  waitOn,
 } from '@leafward/model';
 import { configCloseness } from './infer/choose.ts';
 import { mentionsOf } from './infer/mentions.ts';
 import { isManaged } from './kinds.ts';
-import type { Link } from './order/edge.ts';
 
 // What a managed resource cannot be deleted without. The hold controller holds it, and `plan` and `why` explain it.
 
@@ -122,24 +118,18 @@ export function needsOf(resource: KubeObject, lookup: NeedLookup): Need[] {
   ];
 }
 
-/**
- * Why an owner does not yet delete a child that a managed resource needs. A need is only inferred, so it gives way if
- * a sibling that may be that resource is itself waiting for the child to go.
- */
-export function waitForNeed(
-  child: KubeObject,
-  siblings: readonly Tree[],
-  links: readonly Link[],
-): Wait | undefined {
-  const cause = neededBecause(child);
-  if (!cause) return undefined;
-  const later = new Set([keyOf(child)]);
-  for (const key of later) for (const { from, to } of links) if (from === key) later.add(to);
-  later.delete(keyOf(child));
-  const kinds = needingKindsOf(child);
-  const mayNeedIt = (object: KubeObject) => isManaged(object) && kinds.includes(groupKindOf(object));
-  const wouldDeadlock = siblings.some(
-    (tree) => later.has(keyOf(tree.object)) && membersOf(tree).some(mayNeedIt),
+function namesConfig(resource: Manifest, configKey: string): boolean {
+  const { groupKind, namespace, name } = parseKey(configKey);
+  const ref = digRecord(resource, 'spec', 'providerConfigRef');
+  return (
+    ref?.name === name &&
+    groupKind.startsWith(`${digString(ref, 'kind') || 'ProviderConfig'}.`) &&
+    [undefined, resource.metadata.namespace].includes(namespace)
   );
-  return wouldDeadlock ? undefined : waitOn(child, 'InUse', `still needed: ${cause}`);
 }
+
+/** Whether this resource may be a cause of the hold, which names kinds and ProviderConfigs but no resource. */
+export const mayHaveNeed = (resource: Manifest, { kinds, configs }: RecordedNeed): boolean =>
+  isManaged(resource) &&
+  kinds.includes(groupKindOf(resource)) &&
+  (configs?.some((key) => namesConfig(resource, key)) ?? true);

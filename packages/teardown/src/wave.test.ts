@@ -2,6 +2,7 @@ import { describeWait, refOf } from '@leafward/model';
 import { expect, test } from 'vitest';
 import { decideWave, declaredCycle, indexUsages } from './index.ts';
 import { composite, managed, object, tree, usage } from './objects.fixture.ts';
+import { declaredEdges } from './order/declared.ts';
 
 const thing = (name, fields?) => managed('a.example.org/Thing', name, {}, fields);
 const after = (names) => ({ annotations: { 'leafward.dev/depends-on': names } });
@@ -17,6 +18,7 @@ function decide({
   usages = [],
   trees: around = [],
   guards = [],
+  ownerStays = false,
 }) {
   const trees = tree(owner, ...children).children;
   const uids = (keep) =>
@@ -28,6 +30,7 @@ function decide({
     shared: uids((name) => shared.includes(name)),
     usagesOf: indexUsages(usages),
     surroundings: { trees: around, guards },
+    ownerStays,
     foreground: false,
   });
   return [
@@ -237,6 +240,102 @@ test.each([
 ])('$rule', ({ want, ...given }) => {
   expect(decide(given)).toEqual(want);
 });
+
+const needed = (neededThrough, annotations?) =>
+  thing('cluster', {
+    metadata: { labels: { 'leafward.dev/held': 'a.example.org/Thing/cluster' } },
+    annotations: {
+      'leafward.dev/needed-because': 'a kubeconfig',
+      'leafward.dev/held-by': JSON.stringify({ needed: ['Release.helm.io'], neededThrough }),
+      ...annotations,
+    },
+  });
+const REMOTE = ['ProviderConfig.helm.io//remote'];
+const beforeRelease = after('release').annotations;
+const release = (name, kind?) =>
+  managed('helm.io/Release', 'release', {}, { spec: { providerConfigRef: { name, kind } } });
+const nestedIn = (outer, inner) => ({
+  owner: composite('owner', outer),
+  trees: [tree(composite('top'), tree(composite('owner', outer)), tree(composite('apps'), inner))],
+});
+
+test.each([
+  { rule: 'waits for whatever needs it', children: [needed(REMOTE), release('remote')], goes: false },
+  {
+    rule: 'goes if the resource that needs it waits for it',
+    children: [needed(REMOTE, beforeRelease), release('remote')],
+    goes: true,
+  },
+  {
+    rule: 'goes if that resource waits for it by way of another',
+    children: [needed(REMOTE, after('a').annotations), thing('a', after('release')), release('remote')],
+    goes: true,
+  },
+  {
+    rule: 'goes if that resource is in a nested composite that waits for this one',
+    children: [needed(REMOTE)],
+    ...nestedIn(after('apps'), release('remote')),
+    goes: true,
+  },
+  {
+    rule: 'waits for a resource in a nested composite that does not',
+    children: [needed(REMOTE)],
+    ...nestedIn({}, release('remote')),
+    goes: false,
+  },
+  {
+    rule: 'waits if what waits for it uses another ProviderConfig',
+    children: [needed(REMOTE, beforeRelease), release('default')],
+    goes: false,
+  },
+  {
+    rule: 'waits if what waits for it uses a namesake of another kind',
+    children: [needed(REMOTE, beforeRelease), release('remote', 'ClusterProviderConfig')],
+    goes: false,
+  },
+  {
+    rule: 'goes by the kind alone where the configs were too many to record',
+    children: [needed(undefined, beforeRelease), release('default')],
+    goes: true,
+  },
+  {
+    rule: 'is not pruned from under a resource that stays',
+    children: [needed(REMOTE, beforeRelease), release('remote')],
+    staying: ['release'],
+    ownerStays: true,
+    goes: false,
+  },
+  {
+    rule: 'is pruned ahead of one that goes too',
+    children: [needed(REMOTE, beforeRelease), release('remote')],
+    ownerStays: true,
+    goes: true,
+  },
+])('what a provider needs $rule', ({ goes, ...given }) => {
+  expect(decide(given)).toContainEqual(goes ? 'delete cluster' : expect.stringContaining('still needed'));
+});
+
+test.each([
+  [1000, 1000],
+  [3, 1000],
+  [1000, 3],
+])(
+  'a sequencer rule of %i and %i resources keeps its order without an edge for each pair',
+  (first, second) => {
+    const owner = composite('owner', { annotations: { 'leafward.dev/order': 'see-resources' } });
+    const group = (position, length) =>
+      Array.from({ length }, (_, i) =>
+        thing(`r${position}-${i}`, { annotations: { 'leafward.dev/sequence': `rule.${position}` } }),
+      );
+    const [earlier, later] = [group(0, first), group(1, second)];
+    for (const left of [later, later.slice(1), later.slice(-1)]) {
+      const children = [...earlier, ...left];
+      const deletes = decide({ owner, children }).filter((line) => line.startsWith('delete'));
+      expect(deletes).toEqual(left.map(({ metadata }) => `delete ${metadata.name}`));
+      expect(declaredEdges(owner, children).length).toBeLessThanOrEqual(2_500);
+    }
+  },
+);
 
 test('Foreground is passed on only to what may own things', () => {
   const children = [thing('a'), object('Secret', 's'), object('apps/Deployment', 'd'), composite('x')];

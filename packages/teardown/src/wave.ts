@@ -10,6 +10,8 @@ import {
   keyOf,
   listSome,
   type Manifest,
+  membersOf,
+  neededBecause,
   type Propagation,
   type Tree,
   type Wait,
@@ -19,7 +21,6 @@ import { isUsage } from '@leafward/model/api';
 import { indexBy } from './collections.ts';
 import { outlivesOwner } from './fate.ts';
 import { isGuard, isManaged, isProviderConfig } from './kinds.ts';
-import { waitForNeed } from './needs.ts';
 import type { Edge, Link } from './order/edge.ts';
 import { type Order, orderOf, type Surroundings } from './order/order.ts';
 import type { UsageIndex } from './order/usages.ts';
@@ -84,6 +85,23 @@ function isLeftToUsage(
   return isUsage(dependent) ? !hold : isUsage(object) && hasFinalizer(object, FINALIZER.usage);
 }
 
+/**
+ * The keys of what goes although a managed resource needs it. A need is only inferred, so it gives way if that
+ * resource is to go too, and is itself waiting for what it needs.
+ */
+function overruledNeeds({ children, doomed, ownerStays }: Teardown, order: Order): Set<string> {
+  if (order.contradictedNeeds.length === 0) return new Set();
+  const leaving = new Set(
+    children
+      .filter(({ object }) => doomed.has(object.metadata.uid))
+      .flatMap(membersOf)
+      .map(keyOf),
+  );
+  return new Set(
+    order.contradictedNeeds.flatMap(({ from, to }) => (!ownerStays || leaving.has(from) ? to : [])),
+  );
+}
+
 /** A container that says for itself what is to become of it is left to that. */
 const containersToKeep = (object: KubeObject, order: Order): KubeObject[] =>
   (outlivesOwner(object) ? order.containersOf(object) : []).filter(
@@ -106,6 +124,13 @@ export function decideWave(
     return object ? shortNameOf(object) : describeKey(key);
   };
   const names = (keys: readonly string[]) => listSome([...new Set(keys)].map(nameOf));
+
+  const overruled = overruledNeeds(teardown, order);
+
+  function waitForNeed(object: KubeObject): Wait | undefined {
+    const cause = overruled.has(keyOf(object)) ? undefined : neededBecause(object);
+    return cause ? waitOn(object, 'InUse', `still needed: ${cause}`) : undefined;
+  }
 
   function waitFor(object: KubeObject, links: readonly Link[], demands: readonly Edge[]): Wait | undefined {
     const cycle = order.cycles.get(keyOf(object));
@@ -133,9 +158,7 @@ export function decideWave(
       continue;
     }
     const yields = isReleased || servesNobody(object);
-    const hold = isReleased
-      ? undefined
-      : (holdOn(object, usagesOf) ?? waitForNeed(object, children, order.links));
+    const hold = isReleased ? undefined : (holdOn(object, usagesOf) ?? waitForNeed(object));
     const links = (linksTo.get(keyOf(object)) ?? []).filter(
       (link) => !(yields && stays(link)) && !isLeftToUsage(link, objects.get(link.from), object, hold),
     );

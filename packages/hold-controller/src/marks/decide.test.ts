@@ -1,4 +1,4 @@
-import { holdsOn, isProtected, neededBecause } from '@leafward/model';
+import { holdsOn, isProtected, neededBecause, neededThrough } from '@leafward/model';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decideMarks } from './decide.ts';
@@ -101,6 +101,16 @@ test('a second cause does not make a hold forget a first that cannot be read', (
   expect(decide(marked(plain, ['inUse']), second, { isUnknown }).patch.annotations).toEqual({
     'leafward.dev/held-by': '{"inUse":["Cause.example.org","Usage.example.org"]}',
   });
+});
+
+test.each([
+  [2, ['config-0', 'config-1']],
+  [9, undefined],
+])('a need through %i ProviderConfigs records %j, also while its causes cannot be read', (length, want) => {
+  const configs = new Set(Array.from({ length }, (_, i) => `config-${i}`));
+  const held = marked(plain, new Map([['needed', { ...sum(new Set(['a Release'])), configs }]]));
+  expect(neededThrough(held)).toEqual(want);
+  expect(decide(held, new Map(), { isUnknown: () => true })).toEqual({ kept: ['needed'], lifted: [] });
 });
 
 test('beside Crossplane, its in-use label is left as it is', () => {

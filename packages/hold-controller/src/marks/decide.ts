@@ -14,6 +14,8 @@ import {
   LABEL,
   type Labels,
   labelOf,
+  NEEDED_THROUGH,
+  neededThrough,
   PROTECTED_BENEATH,
   sha256,
 } from '@leafward/model';
@@ -58,6 +60,9 @@ const CAUSE_KEYS: Partial<Record<Mark, string>> = {
 /** The marks that stop a delete, and so must not be lifted by mistake. */
 const HOLDS: readonly Mark[] = ['inUse', 'needed', 'protected', 'beneath', 'guarded'];
 
+/** A Secret that every tenant's ProviderConfig reads must not be written for each of them. */
+const MAX_RECORDED_CONFIGS = 8;
+
 export const recordedCause = (object: KubeObject, mark: Mark, { shard }: Marker): string | undefined =>
   CAUSE_KEYS[mark] && annotationOf(object, CAUSE_KEYS[mark] + shardSuffix(shard));
 
@@ -94,8 +99,13 @@ function patchFor(object: KubeObject, wanted: Wanted, marker: Marker): JsonObjec
   const kinds = HOLDS.map(
     (mark) => [mark, [...(wanted.get(mark)?.kinds.keys() ?? [])].sort()] as const,
   ).filter(([, names]) => names.length > 0);
+  const configs = wanted.get('needed')?.configs;
+  const through =
+    configs?.size && configs.size <= MAX_RECORDED_CONFIGS ? [...configs.keys()].sort() : undefined;
   causes[ANNOTATION.heldBy + suffix] =
-    kinds.length > 0 ? JSON.stringify(Object.fromEntries(kinds)) : undefined;
+    kinds.length > 0
+      ? JSON.stringify({ ...Object.fromEntries(kinds), [NEEDED_THROUGH]: through })
+      : undefined;
   const has = (mark: Mark) =>
     Object.entries(causes).some(([key, text]) => text && key.startsWith(CAUSE_KEYS[mark] ?? mark));
 
@@ -144,7 +154,8 @@ export function decideMarks({ object, wanted, marker, isOurs, isUnknown }: Obser
   for (const mark of kept) {
     const cause = recordedCause(object, mark, marker) ?? 'Leafward cannot read what caused that';
     const kinds = new Set([...(recordedKinds[mark] ?? []), ...(wanted.get(mark)?.kinds.keys() ?? [])]);
-    next.set(mark, { causes: new Set([cause]), kinds });
+    const configs = new Set(neededThrough(object, shardSuffix(marker.shard)));
+    next.set(mark, { causes: new Set([cause]), kinds, configs });
   }
   return { patch: patchFor(object, next, marker), lifted: recorded.filter((mark) => !next.has(mark)), kept };
 }

@@ -13,25 +13,27 @@ export type Want = Readonly<{
   mark: Mark;
   /** The kinds that have to be read in order to know whether the mark is still wanted. */
   kinds: readonly Kind[];
+  /** For `needed`: the key of the ProviderConfig through which the target is needed. */
+  config?: string;
   /** Ends the refusal's sentence: why, and the way out. It is only ever shown. */
   cause?: string;
 }>;
 
 type Texts = Pick<ReadonlySet<string>, 'has' | 'keys' | 'size'>;
 
-/** The sum of the wants for one object: for each mark, its causes, and its kinds as `Kind.group`. */
-export type Wanted = ReadonlyMap<Mark, Readonly<{ causes: Texts; kinds: Texts }>>;
+/** The sum of the wants for one object: for each mark, its causes, its kinds as `Kind.group`, and its configs. */
+export type Wanted = ReadonlyMap<Mark, Readonly<{ causes: Texts; kinds: Texts; configs?: Texts }>>;
 
 type Counts = Map<string, number>;
-type Target = Readonly<{ ref: ObjectRef; wanted: Map<Mark, { causes: Counts; kinds: Counts }> }>;
+type Target = Readonly<{ ref: ObjectRef; wanted: Map<Mark, Record<'causes' | 'kinds' | 'configs', Counts>> }>;
 
 const MAX_CAUSE_LENGTH = 1_000;
 
 // Admission drops a message that has a line break.
 const causeOf = ({ cause = '' }: Want) => cause.replace(/\s+/g, ' ').slice(0, MAX_CAUSE_LENGTH);
 
-const idOf = ({ target, mark, cause, kinds }: Want) =>
-  [refKey(target), mark, cause, kinds.map(groupKindOf)].join('\n');
+const idOf = ({ target, mark, cause, kinds, config }: Want) =>
+  [refKey(target), mark, cause, kinds.map(groupKindOf), config].join('\n');
 
 function addTo(counts: Counts, text: string, step: number): void {
   const count = (counts.get(text) ?? 0) + step;
@@ -62,9 +64,10 @@ export class Wants {
   #count(want: Want, step: number): void {
     const key = refKey(want.target);
     const target: Target = this.#targets.get(key) ?? { ref: want.target, wanted: new Map() };
-    const sum = target.wanted.get(want.mark) ?? { causes: new Map(), kinds: new Map() };
+    const sum = target.wanted.get(want.mark) ?? { causes: new Map(), kinds: new Map(), configs: new Map() };
     addTo(sum.causes, causeOf(want), step);
     for (const kind of want.kinds) addTo(sum.kinds, groupKindOf(kind), step);
+    if (want.config) addTo(sum.configs, want.config, step);
     if (sum.causes.size > 0) target.wanted.set(want.mark, sum);
     else target.wanted.delete(want.mark);
     if (target.wanted.size > 0) this.#targets.set(key, target);

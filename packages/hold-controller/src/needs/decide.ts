@@ -1,5 +1,5 @@
-import { describe, isLeafwardKind, type KubeObject, refOf } from '@leafward/model';
-import type { Need } from '@leafward/teardown';
+import { describe, isLeafwardKind, type KubeObject, keyOf, refKey, refOf } from '@leafward/model';
+import { isProviderConfig, type Need } from '@leafward/teardown';
 import type { Want } from '../marks/wants.ts';
 
 /**
@@ -15,5 +15,6 @@ export const needWants = (resource: KubeObject, needs: readonly Need[]): Want[] 
     }
     const way = config ? `, by way of ${describe(config)}` : '';
     const cause = `${describe(resource)} cannot be deleted without it${way}. Delete that first`;
-    return { target, mark: 'needed', kinds, cause };
+    const through = isProviderConfig(target) ? refKey(target) : config && keyOf(config);
+    return { target, mark: 'needed', kinds, config: through, cause };
   });

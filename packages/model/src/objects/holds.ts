@@ -80,8 +80,10 @@ export const neededBecause = (object: Manifest): string | undefined => recordedC
 
 type HoldingKinds = Readonly<Record<string, readonly string[] | undefined>>;
 
-/** For each of the object's marks, the `Kind.group` of whatever caused it. A shard has a `suffix` of its own. */
-export function holdingKindsOf(object: Manifest, suffix = ''): HoldingKinds {
+/** Beside the marks in `held-by`: the keys of the ProviderConfigs through which the object is needed. */
+export const NEEDED_THROUGH = 'neededThrough';
+
+function heldByOf(object: Manifest, suffix: string): HoldingKinds {
   try {
     const recorded: unknown = JSON.parse(annotationOf(object, ANNOTATION.heldBy + suffix) ?? '{}');
     const marks = Object.keys(digRecord(recorded) ?? {});
@@ -92,11 +94,26 @@ export function holdingKindsOf(object: Manifest, suffix = ''): HoldingKinds {
   }
 }
 
-/** The kinds of the resources that need this object, and of their ProviderConfigs, as any shard recorded them. */
-export const needingKindsOf = (object: Manifest): string[] =>
+/** For each of the object's marks, the `Kind.group` of whatever caused it. A shard has a `suffix` of its own. */
+export const holdingKindsOf = (object: Manifest, suffix = ''): HoldingKinds =>
+  filterEntries(heldByOf(object, suffix), (mark) => mark !== NEEDED_THROUGH);
+
+/** Undefined if there are too many to record. */
+export const neededThrough = (object: Manifest, suffix = ''): readonly string[] | undefined =>
+  heldByOf(object, suffix)[NEEDED_THROUGH];
+
+/** `kinds` are those of the resources that need an object, and of their ProviderConfigs. */
+export type RecordedNeed = Readonly<{ kinds: readonly string[]; configs: readonly string[] | undefined }>;
+
+/** One for each shard that has marked the object. */
+export const recordedNeedsOf = (object: Manifest): RecordedNeed[] =>
   annotationKeysOf(object)
     .filter((key) => key.startsWith(ANNOTATION.heldBy))
-    .flatMap((key) => holdingKindsOf(object, key.slice(ANNOTATION.heldBy.length)).needed ?? []);
+    .map((key) => heldByOf(object, key.slice(ANNOTATION.heldBy.length)))
+    .map((record) => ({ kinds: record.needed ?? [], configs: record[NEEDED_THROUGH] }));
+
+export const needingKindsOf = (object: Manifest): string[] =>
+  recordedNeedsOf(object).flatMap(({ kinds }) => kinds);
 
 /** Kinds whose annotations come from a workload or its pod template. A rollout has to be able to delete them. */
 export const TEMPLATED_KINDS = ['Pod.', 'ReplicaSet.apps', 'ControllerRevision.apps'];

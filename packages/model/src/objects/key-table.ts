@@ -187,7 +187,8 @@ export const RECORDS = {
   heldBy: {
     name: 'held-by',
     on: 'Whatever is held',
-    meaning: 'The kinds of the objects that cause each hold',
+    meaning:
+      'The kinds of the objects that cause each hold, and the ProviderConfigs through which it is needed',
   },
   inUseBecause: { name: 'in-use-because', on: 'Whatever is held', meaning: 'Why it is in use' },
   neededBecause: {

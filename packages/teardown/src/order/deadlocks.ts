@@ -20,6 +20,8 @@ export type Resolution = Readonly<{
   dropped: readonly Constraint[];
   /** Those of the kept that order only their two ends, and not the nested composites that these are in. */
   nested: ReadonlySet<Constraint>;
+  /** The suspected waits that would never end. */
+  contradicted: readonly Arc[];
   /** The declared cycles, under the key of each member. */
   cycles: ReadonlyMap<string, readonly string[]>;
 }>;
@@ -73,7 +75,7 @@ function withoutCycles(
 
 /**
  * Gives up as much of the order as it takes for the teardown to end. Declared edges always stay. `suspected` waits
- * may or may not exist, so they cost no edge, and only make nested composites go together.
+ * may or may not exist, so they cost no edge: they make nested composites go together, or else give way.
  */
 export function breakDeadlocks(
   forest: Forest,
@@ -114,6 +116,8 @@ export function breakDeadlocks(
         ).dropped
       : [];
 
+  const withSuspected = cyclesOf(suspected.length > 0 ? [...fixed, ...suspected, ...kept.map(exact)] : []);
+
   const declared = kept.filter(({ edge }) => !isInferred(edge));
   const circles = cyclesOf(hasCycles ? [...ownership, ...declared.map(exact)] : []);
   const members = new Map<readonly string[] | undefined, Set<string>>();
@@ -126,6 +130,7 @@ export function breakDeadlocks(
     kept,
     dropped,
     nested: new Set(nested),
+    contradicted: suspected.filter((arc) => liesOnCycle(arc, withSuspected)),
     cycles: new Map(
       [...members.values()].map((keys) => [...keys]).flatMap((keys) => keys.map((key) => [key, keys])),
     ),

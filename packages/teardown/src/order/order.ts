@@ -9,13 +9,14 @@ import {
   type Manifest,
   membersOf,
   neededBecause,
-  needingKindsOf,
+  recordedNeedsOf,
   type Tree,
 } from '@leafward/model';
 import { indexBy } from '../collections.ts';
 import { inferEdges } from '../infer/infer.ts';
 import { CONNECTION_SECRET_NAMESPACE } from '../infer/mentions.ts';
 import { isGuard } from '../kinds.ts';
+import { mayHaveNeed } from '../needs.ts';
 import type { Arc } from './cycles.ts';
 import { breakDeadlocks, type Constraint } from './deadlocks.ts';
 import { declaredEdges } from './declared.ts';
@@ -39,6 +40,8 @@ export type Order = Readonly<{
   awaited: ReadonlySet<string>;
   /** The composed Namespaces and CRDs whose deletion would take this child, or something beneath it, along. */
   containersOf(child: Manifest): KubeObject[];
+  /** From a resource to something that its provider needs, where the resource itself waits for that to go. */
+  contradictedNeeds: readonly Arc[];
   /** The cycles that are left, all of them declared, under the key of each member. */
   cycles: ReadonlyMap<string, readonly string[]>;
 }>;
@@ -62,7 +65,7 @@ function constraintsOf(forest: Forest, { object: owner, children }: Root): Const
   });
 }
 
-/** A hold on what a provider needs names only the kinds of the resources that need it. */
+/** From each resource to whatever in its tree may be held because its provider needs it. */
 function suspectedNeeds(forest: Forest): Arc[] {
   const members = [...forest.composed];
   const needed = members.filter(([, object]) => neededBecause(object));
@@ -71,9 +74,11 @@ function suspectedNeeds(forest: Forest): Arc[] {
     inTree(key, groupKindOf(object)),
   );
   return needed.flatMap(([to, object]) =>
-    needingKindsOf(object)
-      .flatMap((groupKind) => byKind.get(inTree(to, groupKind)) ?? [])
-      .flatMap(([from]) => (from === to ? [] : [{ from, to }])),
+    recordedNeedsOf(object).flatMap((need) =>
+      need.kinds
+        .flatMap((groupKind) => byKind.get(inTree(to, groupKind)) ?? [])
+        .flatMap(([from, resource]) => (from !== to && mayHaveNeed(resource, need) ? [{ from, to }] : [])),
+    ),
   );
 }
 
@@ -93,7 +98,7 @@ export function ordersOf(
     // An owner is deleted before its resources and outlasts them, whatever is declared between the two.
     .filter(({ from, to }) => !forest.pathTo(from).includes(to) && !forest.pathTo(to).includes(from))
     .map((edge): Constraint => ({ edge, place: forest.placeOf(edge) }));
-  const { kept, dropped, nested, cycles } = breakDeadlocks(
+  const { kept, dropped, nested, contradicted, cycles } = breakDeadlocks(
     forest,
     [...held, ...forest.owners.flatMap((owner) => constraintsOf(forest, owner))],
     suspectedNeeds(forest),
@@ -138,6 +143,7 @@ export function ordersOf(
       demandsOnOwner: forest.pathTo(key).flatMap((above) => edgesOf(byTarget.get(above))),
       awaited,
       containersOf,
+      contradictedNeeds: contradicted,
       cycles,
     };
   };
