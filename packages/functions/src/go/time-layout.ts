@@ -84,6 +84,15 @@ export function formatTime(moment: Moment, layout: string): string {
 
 type Read = Partial<Civil & Record<Numeric | 'offset', number> & { isPm: boolean; zoneName: string }>;
 
+/** A day is checked once its month is known. */
+const RANGES: Partial<Record<Numeric, readonly [number, number]>> = {
+  month: [1, 12],
+  hour: [0, 23],
+  hour12: [0, 12],
+  minute: [0, 59],
+  second: [0, 59],
+};
+
 const nanosecondsOf = (fraction: string) => Number(fraction.slice(1, 10).padEnd(9, '0'));
 
 /** Reads a time off a text, one part of a layout after another. */
@@ -111,8 +120,10 @@ class TimeReader {
     const { read } = this;
     const [field, pattern] = NUMBERS.get(element) ?? [];
     if (field && pattern) {
-      read[field] = Number(this.#take(pattern));
-      if (field === 'month' && !MONTHS[(read.month ?? 0) - 1]) this.isValid = false;
+      const value = Number(this.#take(pattern));
+      read[field] = value;
+      const [least, most] = RANGES[field] ?? [0, Infinity];
+      if (value < least || value > most) this.isValid = false;
       // A fraction may follow the seconds even where the layout has none.
       if (field === 'second' && !isFraction(next)) read.nanosecond = nanosecondsOf(this.#take(/[.,]\d+|/y));
     } else if (isFraction(element)) {
@@ -182,7 +193,6 @@ function momentFrom(read: Read): Moment | undefined {
     zoneName,
   } = read;
   let hour = read.hour ?? hour12 ?? 0;
-  if (hour > 23 || (hour12 ?? 0) > 12 || minute > 59 || second > 59) return undefined;
   if (isPm && hour < 12) hour += 12;
   if (isPm === false && hour === 12) hour = 0;
   const date =

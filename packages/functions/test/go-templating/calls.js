@@ -229,7 +229,8 @@ const ARGUMENTS = [
     joined(fc.oneof(key, key, pick('0', '1', '4', '$s.count'), anything), 2, ' '),
   ],
   ['get haskey unset', dict, key],
-  ['set', dict, key, anything],
+  // A map that is put into itself would end the real function's process when it is printed.
+  ['set', dict, key, fc.oneof(text, number, odd, pick('$s.zones', '(dict "a" 1)'))],
   ['pick omit', dict, some(key)],
   ['pluck', key, some(dict)],
   ['dig', some(key), anything, mostly(dict, anything, 4)],

@@ -11,7 +11,8 @@ const scalar = fc.oneof(
   joined(pick(...'ab  :#-?,[]{}&*!|>\'"%@`\\\n\n\t', 'é', '😀', '\u00a0', '\r', '\x1b', '\ufeff'), 5),
 );
 const key = fc.oneof(
-  scalar,
+  // Go's order of keys contradicts itself where a number in one overflows.
+  scalar.filter((it) => !/\d{19}/.test(it)),
   joined(pick(...'aB0012_-.é'), 4),
   joined(pick(...'aB0012_-.'), 4),
   mostly(pick('name'), pick('k'.repeat(129), 'k'.repeat(128))),
@@ -135,7 +136,7 @@ const annotations = mostly(
     mostly(
       row(
         annotation('composition-resource-name'),
-        mostly(pick('a', 'b', 'earlier', '""', '__proto__'), pick('1', '', 'yes')),
+        mostly(pick('a', 'b', 'earlier', '""', 'constructor'), pick('1', '', 'yes')),
         '\n',
       ),
       pick(''),

@@ -72,6 +72,7 @@ class Operand extends Formattable {
     const { value } = this;
     const { verb, goSyntax, width = 0, precision = 0 } = directive;
     spend(5);
+    if (verb === 'w' && typeof value === 'object') throw this.#unsupported(directive);
     if (verb === 'w') return undefined;
     if (typeof value === 'number') spend(STEPS_PER_FLOAT * 5 + precision);
     if (typeof value === 'boolean' || typeof value === 'number') return tryFormat(value, directive);

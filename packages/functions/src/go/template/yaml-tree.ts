@@ -172,6 +172,7 @@ class Tree<Node> {
       )
         throw new Fault('a quoted string has an escaped slash or surrogate');
     } else if (style === SCALAR_STYLE.LITERAL_BLOCK || style === SCALAR_STYLE.FOLDED_BLOCK) {
+      if (event.indent === 0) throw new Unsupported('a block of text in YAML that is not indented');
       // Go gives a last line no line break that it does not have.
       const isCutOff =
         valueEnd === source.length && !source.endsWith('\n') && event.chomping !== CHOMPING_MODE.STRIP;
