@@ -99,7 +99,9 @@ async function attempt(lab, position, onStrike = () => {}) {
     await run.clear();
     run.check();
   } catch (error) {
-    outcome.failure = `${messageOf(error)}\n${run.describe()}\nRepeat it with: pnpm faults --position ${id}`;
+    // The audit log may have been behind at the last check, and a broken promise is the likely cause of a wait.
+    const causes = new Set([...run.findings(), ...messageOf(error).split('\n')]);
+    outcome.failure = `${[...causes].join('\n')}\n${run.describe()}\nRepeat it with: pnpm faults --position ${id}`;
   }
   run.close();
   return outcome;

@@ -169,16 +169,20 @@ export class Run {
     for (let seen = -1; seen !== this.changes.length; await sleep(ms)) seen = this.changes.length;
   }
 
-  /** Rejects with each promise that was broken so far. */
-  check() {
+  /** One line for each promise that was broken so far. */
+  findings() {
     this.lab.journal.read();
     const history = attribute(
       this.changes,
       this.audit.map((line) => JSON.parse(line)),
     );
     const shared = this.lab.compositions.map((object) => ({ actor: 'other', object }));
-    const findings = judge([...shared, ...history], [], WISHES);
-    if (findings.length > 0) throw new Error(findings.map((it) => `${it.promise}: ${it.message}`).join('\n'));
+    return judge([...shared, ...history], [], WISHES).map((it) => `${it.promise}: ${it.message}`);
+  }
+
+  check() {
+    const findings = this.findings();
+    if (findings.length > 0) throw new Error(findings.join('\n'));
   }
 
   /** Deletes what the user made. Nothing may be left, in the cluster or in the cloud. */
