@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createComposer, overlay } from '@leafward/functions';
-import { ANNOTATION, annotationOf, isConditionTrue, LABEL } from '@leafward/model';
+import { ANNOTATION, annotationOf, conditionOf, isConditionTrue, LABEL } from '@leafward/model';
 import { beforeAll, describe, test } from 'vitest';
 import {
   base,
@@ -127,9 +127,9 @@ describe('the corpus', () => {
         includeFullXr: true,
         ...goTemplates(given),
       });
-      // Their metadata is from releases of `crossplane render` that named things differently.
+      // Their metadata is from releases of `crossplane render` that named things differently, and had one condition.
       const contentOf = ({ metadata, ...rest }, index) =>
-        index === 0 ? rest.status : [metadata.annotations, rest];
+        index === 0 ? [ownStatus(rest), conditionOf(rest, 'Ready')] : [metadata.annotations, rest];
       expect(documents.map(contentOf)).toEqual(objectsIn(given.file('expected')).map(contentOf));
     },
   );

@@ -80,6 +80,7 @@ export const VALUES = [
   [ruled(formatted('byte'), "self == b'hi'"), ['aGk='], ['aG8=']],
   [ruled(text, "quantity(self).isLessThan(quantity('1Gi'))"), ['1G'], ['1024Mi', 'much']],
   [ruled(text, "cidr('10.0.0.0/8').containsCIDR(self)"), ['10.1.0.0/16'], ['10.0.0.0/7', '::/0', 'x']],
+  [ruled(text, "format.dns1123Label().validate(self) != null"), ['a', 'a b'], []],
   [ruled(text, 'int(self) > 0'), ['1'], ['0', 'x']],
 ];
 
@@ -130,6 +131,7 @@ export const BAD_RULES = [
   ['self.a == "1"', /int == string/],
   ['self.name > 1', /string > int/],
   ['self.name.matches("(")', /missing closing/],
+  ['self.name != null', /string != null/],
   ['has(self)', /has\(\)/],
 ];
 

@@ -6,7 +6,7 @@ import { descendantsOf, type Resource } from './settle.ts';
 
 export type TreeCheck = Readonly<{
   /** Each text begins with the line in the Composition that made the resource. */
-  violations: readonly Readonly<{ type: Violation['type']; text: string }>[];
+  violations: readonly Readonly<{ type: Violation['type'] | 'dropped'; text: string }>[];
   /** The resources whose kinds have no schema. */
   unchecked: readonly Manifest[];
 }>;
@@ -20,8 +20,14 @@ export async function checkTree(root: Resource, catalog: SchemaCatalog): Promise
     for (const { name, rendered } of children.values()) {
       const found = await catalog.check(rendered);
       if (!found) unchecked.push(rendered);
-      for (const { type, path, cause } of found ?? [])
-        violations.push({ type, text: locateResource(pass.composition, name, cause, path) });
+      for (const { type, path, cause } of found ?? []) {
+        // The API server drops an unknown field from a merge patch, and refuses it in an apply.
+        const isDropped = type === 'unknownField' && pass.composed.write === 'merge';
+        violations.push({
+          type: isDropped ? 'dropped' : type,
+          text: locateResource(pass.composition, name, cause, path),
+        });
+      }
     }
   }
   return { violations, unchecked };

@@ -3,7 +3,6 @@ import { type Composed, type Composer, overlay, type Surroundings } from '@leafw
 import {
   type ConnectionDetails,
   describe,
-  digRecord,
   filterEntries,
   type JsonObject,
   type Kind,
@@ -20,6 +19,9 @@ const MAX_PASSES = 100;
 const MAX_DEPTH = 20;
 const MAX_RESOURCES = 10_000;
 
+/** The last pass over a composite, and the composite as that left it. */
+type Pass = Readonly<{ composite: Manifest; composition: Composition; composed: Composed }>;
+
 export type Resource = Readonly<{
   /** The resource names that lead to it from the top, joined by slashes. The top's is empty. */
   path: string;
@@ -31,7 +33,7 @@ export type Resource = Readonly<{
   connectionDetails: ConnectionDetails;
   children: ReadonlyMap<string, Resource>;
   /** For a composite or a claim that was composed. */
-  pass?: Readonly<{ composite: Manifest; composition: Composition; composed: Composed }>;
+  pass?: Pass;
   failure?: UserError;
 }>;
 
@@ -58,19 +60,19 @@ function nestedTypeOf(object: Manifest, platform: Platform): Kind | undefined {
 
 type Round = World & Readonly<{ surroundings: Surroundings; budget: { resources: number } }>;
 
-async function reconcile(
-  path: string,
-  name: string,
-  rendered: Manifest,
-  before: Resource | undefined,
-  round: Round,
-  depth: number,
-): Promise<Resource> {
+/** A resource as its parent wants it now, and what became of it in the last round. */
+type Wanted = Pick<Resource, 'path' | 'name' | 'rendered'> & Readonly<{ depth: number; before?: Resource }>;
+
+async function reconcile(wanted: Wanted, round: Round): Promise<Resource> {
+  const { path, name, rendered, depth, before } = wanted;
   const { platform } = round;
   if (round.budget.resources-- < 0) throw new UserError(`more than ${MAX_RESOURCES} resources are composed`);
   const type = depth === 0 ? platform.compositeTypeOf(rendered) : nestedTypeOf(rendered, platform);
+  const isUnchanged = before && sameJson(before.rendered, rendered);
+  if (isUnchanged && !type) return before;
+
   const { fields, connectionDetails } = round.provide(path, !!type);
-  const live = overlay(withUid(platform.stored(rendered)), fields) as Manifest;
+  const live = isUnchanged ? before.live : (overlay(withUid(platform.stored(rendered)), fields) as Manifest);
   const leaf = { path, name, rendered, live, connectionDetails, children: new Map() };
   if (!type) return leaf;
   if (depth > MAX_DEPTH)
@@ -78,62 +80,85 @@ async function reconcile(
       `${rendered.kind} is nested more than ${MAX_DEPTH} deep: does a Composition compose its own kind?`,
     );
 
-  const created = withUid(platform.compositeOf(rendered, type));
-  const composition = platform.select(created);
-  if (typeof composition === 'string')
-    return { ...leaf, failure: new UserError(`${describe(rendered)}: ${composition}, among these files`) };
-  const isLegacy = platform.isLegacy(created);
-  const earlier = before?.pass && writtenOn(before.pass.composite, before.pass.composed, isLegacy);
-  const status = before?.pass?.composite.status ?? created.status;
-  const composite = {
-    ...(overlay(asControlled(created, composition, isLegacy), earlier ?? {}) as Manifest),
-    status,
-  };
-  const resources = [...(before?.children.values() ?? [])].map((it) => ({
-    object: it.live,
-    connectionDetails: it.connectionDetails,
-  }));
-  const request = {
-    composite: { object: composite, connectionDetails: before?.connectionDetails ?? {} },
-    resources,
-    context: round.context,
-  };
-  let composed: Composed;
-  try {
-    composed = await composeOnce(round.composer, composition, request, round.surroundings);
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    // What its parent gives it later may still mend it.
-    return { ...(before ?? leaf), rendered, failure: error };
-  }
-
-  const children = new Map<string, Resource>();
-  const held = [...composed.skipped.keys()].flatMap((it) => before?.children.get(it) ?? []);
-  const wanted = [
-    ...[...composed.resources].map(([it, { object }]) => [it, object] as const),
-    ...held.map((it) => [it.name, it.rendered] as const),
-  ];
-  for (const [child, object] of wanted) {
-    const childPath = path ? `${path}/${child}` : child;
-    children.set(
-      child,
-      await reconcile(childPath, child, object, before?.children.get(child), round, depth + 1),
-    );
-  }
-  // A pipeline states the whole status each time. Resources mode patches the one that is there.
-  const kept = composed.write === 'merge' ? composite : { ...composite, status: undefined };
-  const stored = platform.stored(overlay(kept, writtenOn(composite, composed, isLegacy)) as Manifest);
+  const pass = await composeAgain(
+    (isUnchanged && before.pass) || prepare(rendered, type, platform),
+    before,
+    round,
+  );
+  // What its parent gives it later may still mend it.
+  if (pass instanceof UserError)
+    return {
+      ...(isUnchanged ? before : { ...leaf, children: before?.children ?? leaf.children }),
+      failure: pass,
+    };
   const keys = platform.apiOf(type)?.xrd.spec.connectionSecretKeys ?? [];
   return {
     ...leaf,
-    live: overlay({ ...live, status: digRecord(stored, 'status') }, fields) as Manifest,
+    live: overlay({ ...live, status: pass.composite.status }, fields) as Manifest,
     connectionDetails: filterEntries(
-      composed.connectionDetails,
+      pass.composed.connectionDetails,
       (key) => keys.length === 0 || keys.includes(key),
     ),
-    children,
-    pass: { composite: stored, composition, composed },
+    children: await reconcileChildren(wanted, pass.composed, round),
+    pass,
   };
+}
+
+type Prepared = Omit<Pass, 'composed'>;
+
+function prepare(rendered: Manifest, type: Kind, platform: Platform): Prepared | UserError {
+  const created = platform.compositeOf(rendered, type);
+  const composition = platform.select(created);
+  if (typeof composition === 'string')
+    return new UserError(`${describe(rendered)}: ${composition}, among these files`);
+  return { composite: asControlled(created, composition, platform.isLegacy(created)), composition };
+}
+
+/** One pass over a composite, which sees what the last round left. */
+async function composeAgain(
+  prepared: Prepared | UserError,
+  before: Resource | undefined,
+  round: Round,
+): Promise<Pass | UserError> {
+  if (prepared instanceof UserError) return prepared;
+  const { platform, composer, context, surroundings } = round;
+  const { composition } = prepared;
+  const object = {
+    ...prepared.composite,
+    status: before?.pass?.composite.status ?? prepared.composite.status,
+  };
+  const resources = [...(before?.children.values() ?? [])].map(({ live, connectionDetails }) => ({
+    object: live,
+    connectionDetails,
+  }));
+  const request = {
+    composite: { object, connectionDetails: before?.connectionDetails ?? {} },
+    resources,
+    context,
+  };
+  try {
+    const composed = await composeOnce(composer, composition, request, surroundings);
+    // A pipeline states the whole status each time. Resources mode patches the one that is there.
+    const kept = composed.write === 'merge' ? object : { ...object, status: undefined };
+    const written = overlay(kept, writtenOn(object, composed, platform.isLegacy(object)));
+    return { composite: platform.stored(written as Manifest), composition, composed };
+  } catch (error) {
+    if (error instanceof UserError) return error;
+    throw error;
+  }
+}
+
+async function reconcileChildren(parent: Wanted, { resources, skipped }: Composed, round: Round) {
+  const children = new Map<string, Resource>();
+  for (const name of [...resources.keys(), ...skipped.keys()]) {
+    const before = parent.before?.children.get(name);
+    // What is held back stays as it is, if it exists.
+    const rendered = resources.get(name)?.object ?? before?.rendered;
+    const path = parent.path ? `${parent.path}/${name}` : name;
+    if (rendered)
+      children.set(name, await reconcile({ path, name, rendered, before, depth: parent.depth + 1 }, round));
+  }
+  return children;
 }
 
 const stateOf = (root: Resource) =>
@@ -147,14 +172,8 @@ export async function settle(given: Manifest, world: World): Promise<Resource> {
   for (let passes = 1; ; passes++) {
     const before = root ? stateOf(root) : [];
     const surroundings = world.surroundingsWith(root ? descendantsOf(root).map(({ live }) => live) : []);
-    root = await reconcile(
-      '',
-      '',
-      given,
-      root,
-      { ...world, surroundings, budget: { resources: MAX_RESOURCES } },
-      0,
-    );
+    const round = { ...world, surroundings, budget: { resources: MAX_RESOURCES } };
+    root = await reconcile({ path: '', name: '', rendered: given, depth: 0, before: root }, round);
     const after = stateOf(root);
     const changed = after.findLast((it, index) => !sameJson(it, before[index]));
     if (!changed && after.length === before.length) return root;

@@ -57,3 +57,9 @@ test('a rule that loops for long is stopped', async () => {
   const rule = 'lists.range(1000).all(a, lists.range(1000).all(b, lists.range(1000).all(c, true)))';
   expect(await check(withRule(rule), {})).toMatchObject([{ cause: expect.stringContaining('costs more') }]);
 });
+
+test('a valid rule that cannot be evaluated is not refused, and is named', async () => {
+  const schema = withRule('[?self.?a].size() == 0');
+  expect(ruleFaults(schema, false)).toEqual([]);
+  expect(await check(schema, {})).toMatchObject([{ type: 'unchecked' }]);
+});

@@ -7,12 +7,13 @@ import {
   keyOf,
   type Manifest,
   membersOf,
+  once,
   orderRecordOf,
   sameKind,
   type Tree,
 } from '@leafward/model';
 import { isUsage, usageOf } from '@leafward/model/api';
-import { indexUsages, orderOf } from '@leafward/teardown';
+import { indexUsages, type Order, orderOf } from '@leafward/teardown';
 import { descendantsOf, type Resource } from '../render/settle.ts';
 
 /** With its selectors resolved among the tree's objects, as the controller would. */
@@ -47,21 +48,25 @@ function lineageOf(root: Resource, resource: Resource): Resource[] {
   return next ? [root, ...lineageOf(next, resource)] : [root];
 }
 
+const orders = new WeakMap<Resource, Order>();
+
+function orderBeneath(owner: Resource, root: Resource): Order {
+  const objects = membersOf(treeOf(root));
+  const usages = indexUsages(objects.filter(isUsage).map((usage) => resolved(usage, objects)));
+  const annotations = { [ANNOTATION.order]: orderRecordOf(owner.pass?.composed.order ?? {}) };
+  const recorded = overlay(owner.pass?.composite ?? owner.live, { metadata: { annotations } });
+  return orderOf(recorded as Manifest, treeOf(owner).children, usages);
+}
+
 /** Whether teardown makes sure that the first has gone before it deletes the second. Luck does not count. */
 export function goesBefore(root: Resource, first: Resource, second: Resource): boolean {
   const [toFirst, toSecond] = [lineageOf(root, first), lineageOf(root, second)];
   const fork = toFirst.findIndex((it, depth) => it !== toSecond[depth]);
   const [owner, from, to] = [toFirst[fork - 1], toFirst[fork], toSecond[fork]];
   // A composite outlasts what it composed.
-  if (!owner?.pass || !from || !to) return !!from;
+  if (!owner || !from || !to) return !!from;
 
-  const objects = membersOf(treeOf(root));
-  const usages = indexUsages(objects.filter(isUsage).map((usage) => resolved(usage, objects)));
-  const { composite, composed } = owner.pass;
-  const recorded = overlay(composite, {
-    metadata: { annotations: { [ANNOTATION.order]: orderRecordOf(composed.order) } },
-  });
-  const { links } = orderOf(recorded as Manifest, treeOf(owner).children, usages);
+  const { links } = once(orders, owner, () => orderBeneath(owner, root));
   const later = new Set([keyOf(from.live)]);
   for (const key of later) for (const link of links) if (link.from === key) later.add(link.to);
   return later.has(keyOf(to.live));

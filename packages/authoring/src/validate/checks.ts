@@ -71,7 +71,7 @@ export async function checkComposition(
       errorFrom({ ...at, where: (path) => at.where(path, line) }, withForkHint(at, message)),
   );
   if (inTemplates.length > 0)
-    return { findings: [...checkTypeRef(at, type, known), ...inTemplates], unchecked: [] };
+    return { findings: [...checkName(at), ...checkTypeRef(at, type, known), ...inTemplates], unchecked: [] };
 
   const spec = withoutForeignInputs(at.spec, known);
   const faults = compositionFaults(spec).map(({ message }) => errorFrom(at, withForkHint(at, message)));
@@ -99,6 +99,11 @@ export async function checkComposition(
   };
 }
 
+function checkName(at: Located): Finding[] {
+  const problem = at.object.metadata.name && nameProblem(at.object.metadata.name);
+  return problem ? [error(at, ['metadata', 'name'], problem)] : [];
+}
+
 function checkTypeRef(at: Located, type: Kind, { platform, isDoubtful }: Known): Finding[] {
   const path = ['spec', 'compositeTypeRef'];
   const api = platform.apiOf(type);
@@ -119,9 +124,8 @@ function checkTypeRef(at: Located, type: Kind, { platform, isDoubtful }: Known):
 export async function checkInstance(at: Located, api: Api, { platform }: Known): Promise<Finding[]> {
   const schema = platform.schemaOf(at.object);
   if (!schema) return [error(at, ['apiVersion'], 'the XRD does not serve this version')];
-  const badName = at.object.metadata.name && nameProblem(at.object.metadata.name);
   return [
-    ...(badName ? [error(at, ['metadata', 'name'], badName)] : []),
+    ...checkName(at),
     ...(await checkObject(at.object, schema)).map((violation) => findingOf(at, violation)),
     ...checkSelection(at, api, platform),
   ];

@@ -11,8 +11,8 @@ import type { SchemaCatalog } from '../schemas/catalog.ts';
 import { type FunctionSettings, providedBy } from '../testing/workbench.ts';
 import type { Finding } from './finding.ts';
 
-/** These may be over once a provider has reported the status that a field is taken from. */
-const MAY_PASS = ['missing', 'rule', 'unchecked'];
+/** A cluster may get past these. A missing field, for one, may come with a provider's status. */
+const MAY_PASS = ['missing', 'rule', 'dropped', 'unchecked'];
 
 export async function checkComposed(
   instances: readonly Located[],

@@ -106,6 +106,12 @@ test.for([
     'Secret',
     'error 6: spec.writeConnectionSecretToNamespace: unknown field (did you mean writeConnectionSecretsToNamespace?)',
   ],
+  [
+    'composition',
+    'name: site',
+    'name: Site',
+    expect.stringMatching(/^error 3: metadata.name: is not a valid name/),
+  ],
   ['composition', '{ name: site }', '{}', 'error 3: metadata.name: is required'],
   ['composition', 'Composition', 'COMPOSITION', 'error 2: kind: unknown kind (did you mean Composition?)'],
   [
@@ -270,5 +276,12 @@ test.for([
 ])('in a directory, a document that is no object is an error where one was meant: %s', async (edit) => {
   expect(await filesWith('claim', edit).validateDirectory()).toEqual([
     expect.stringContaining('expected an object'),
+  ]);
+});
+
+test('an unknown field that Resources mode would only lose is a warning', async () => {
+  const files = filesWith('composition', ['kind: Secret', 'kind: Secret, dta: {}'], RESOURCES_MODE);
+  expect(await files.validate()).toEqual([
+    expect.stringMatching(/^warning \d+: resource "data": dta: unknown field/),
   ]);
 });

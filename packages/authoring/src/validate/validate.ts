@@ -122,7 +122,7 @@ async function checkOther(at: Located, known: Known): Promise<Finding[] | undefi
 /** Sorted by place. Where a template has a fault, what is rendered from it has the same, and says it better. */
 function inOrder(findings: readonly Finding[], rendered: readonly Finding[]): Finding[] {
   const placeOf = ({ text }: Finding) => text.slice(0, text.indexOf(': '));
-  const places = new Set(rendered.filter(isError).map(placeOf));
+  const places = new Set(rendered.map(placeOf));
   const kept = findings.filter((finding) => !(finding.isOfTemplate && places.has(placeOf(finding))));
   // A patch set is checked once for each template that uses it.
   const distinct = [...new Map([...kept, ...rendered].map((finding) => [finding.text, finding])).values()];

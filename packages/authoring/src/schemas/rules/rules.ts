@@ -32,6 +32,9 @@ const withoutOldSelf = new Environment({ enableOptionalTypes: true, homogeneousA
 for (const add of [addListFunctions, addStringFunctions, addKubernetesTypes]) add(withoutOldSelf);
 const env = withoutOldSelf.clone().registerVariable('oldSelf', 'dyn');
 
+/** Valid CEL that cannot be evaluated here: optional items in a literal, and the names of Kubernetes' types. */
+const BEYOND_THE_LIBRARY = /[{,]\s*\?|(?<![\w\])])\[\s*\?|\b(net|kubernetes)\.[A-Z]/;
+
 type Compiled = Readonly<{ run(self: unknown): unknown; usesOldSelf: boolean }>;
 
 /** The library's own message goes on to quote the translated rule. */
@@ -92,7 +95,8 @@ const rulesOf = (schema: JsonObject, isRoot: boolean): readonly Rule[] =>
         try {
           return expression ? compile(expression, type, seen, rule) : undefined;
         } catch (error) {
-          faults.push([field, `does not compile: ${causeOf(error)}`]);
+          if (!BEYOND_THE_LIBRARY.test(expression ?? ''))
+            faults.push([field, `does not compile: ${causeOf(error)}`]);
           return undefined;
         }
       };
@@ -121,7 +125,8 @@ export function checkRules(value: unknown, schema: JsonObject, path: Path): Viol
   const isRoot = path.length === 0;
   return rulesOf(schema, isRoot).flatMap((it): Violation[] => {
     const { rule, test } = it;
-    if (!test) return [{ path, type: 'unchecked', cause: `a rule ${it.faults[0]?.[1]}` }];
+    if (!test)
+      return [{ path, type: 'unchecked', cause: `Leafward cannot evaluate the rule ${oneLine(rule.rule)}` }];
     // A rule that compares with the old value applies only to updates.
     if (test.usesOldSelf && !rule.optionalOldSelf) return [];
     try {

@@ -80,6 +80,9 @@ function translateNode(node: ASTNode, scope: Scope): Translated {
       return translateMethod(...node.args, scope);
     default: {
       const [left, right] = [translateNode(node.args[0], scope), translateNode(node.args[1], scope)];
+      // Kubernetes lets anything but a plain value be compared with null.
+      if (right.code === 'null' && !/^(int|double|bool|string|bytes)\(/.test(left.code))
+        return { code: `(dyn(${left.code}) ${node.op} null)` };
       if (!isUnordered(left) || !['==', '!='].includes(node.op))
         return { code: `(${left.code} ${node.op} ${right.code})` };
       return { code: `(sets_equivalent(${left.code}, ${right.code}) ${node.op} true)` };
