@@ -129,7 +129,9 @@ describe('the corpus', () => {
       });
       // Their metadata is from releases of `crossplane render` that named things differently, and had one condition.
       const contentOf = ({ metadata, ...rest }, index) =>
-        index === 0 ? [ownStatus(rest), conditionOf(rest, 'Ready')] : [metadata.annotations, rest];
+        index === 0
+          ? [{ ...ownStatus(given.example), ...ownStatus(rest) }, conditionOf(rest, 'Ready')]
+          : [metadata.annotations, rest];
       expect(documents.map(contentOf)).toEqual(objectsIn(given.file('expected')).map(contentOf));
     },
   );

@@ -11,4 +11,4 @@ export * from './openapi.ts';
 export * from './outline.ts';
 export { compositionFaults, compositionProblems, templateFaults } from './problems.ts';
 export * from './structural.ts';
-export { overlay, put } from './values.ts';
+export { overlay, put, sizeOf } from './values.ts';

@@ -9,6 +9,8 @@ export const LIMITS = {
   formatWidth: 1024,
   /** The length of a transform's result. etcd stores no object that is larger. */
   textLength: 1.5 * 2 ** 20,
+  /** What the patches of one step may write in all, as JSON. Each copies its value. */
+  patchedBytes: 16 * 2 ** 20,
   /** Calls to one step while its requirements keep changing, as in Crossplane. */
   callsPerStep: 6,
   functionReplyBytes: 16 * 2 ** 20,

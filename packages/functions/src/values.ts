@@ -35,3 +35,14 @@ export function describeType(value: unknown): string {
 }
 
 export const compareText = (a: string, b: string): number => (a < b ? -1 : Number(a > b));
+
+/** About the length of its JSON. It stops counting behind the limit, since values may be shared many times over. */
+export function sizeOf(value: unknown, limit: number): number {
+  if (typeof value !== 'object' || value === null) return String(value).length + 1;
+  let size = 2;
+  for (const [key, item] of Object.entries(value)) {
+    if (size > limit) break;
+    size += (Array.isArray(value) ? 0 : key.length + 3) + sizeOf(item, limit - size);
+  }
+  return size;
+}

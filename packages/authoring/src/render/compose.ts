@@ -5,6 +5,7 @@ import {
   type Composer,
   objectsByName,
   type Surroundings,
+  sizeOf,
 } from '@leafward/functions';
 import { UserError } from '@leafward/model';
 import { MAX_BYTES } from '@leafward/model/yaml';
@@ -17,17 +18,6 @@ const MAX_OBJECT_BYTES = 1.5 * 2 ** 20;
 
 export const OBJECT_TOO_LARGE = `is larger than ${MAX_OBJECT_BYTES / 2 ** 20} MiB, which no cluster stores`;
 export const OUTPUT_TOO_LARGE = `the output is larger than ${MAX_BYTES / 2 ** 20} MiB`;
-
-/** About the length of its JSON. It stops counting behind the limit, since values may be shared many times over. */
-function sizeOf(value: unknown, limit: number): number {
-  if (typeof value !== 'object' || value === null) return String(value).length + 1;
-  let size = 2;
-  for (const [key, item] of Object.entries(value)) {
-    if (size > limit) break;
-    size += (Array.isArray(value) ? 0 : key.length + 3) + sizeOf(item, limit - size);
-  }
-  return size;
-}
 
 export const isTooLarge = (object: unknown): boolean => sizeOf(object, MAX_OBJECT_BYTES) > MAX_OBJECT_BYTES;
 

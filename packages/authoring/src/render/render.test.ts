@@ -194,7 +194,11 @@ test.each([
     { resource: large(1), composition: copies(1, 2) },
     /resource "r0": is larger than 1.5 MiB/,
   ],
-  ['an output without end', { resource: large(1), composition: copies(1000) }, /larger than 16 MiB/],
+  [
+    'an output without end',
+    { resource: large(1), composition: copies(1000) },
+    /what the patches write is larger than 16 MiB/,
+  ],
 ])('it refuses %s', async (_, files, message) => {
   await expect(run(files)).rejects.toThrow(message);
 });

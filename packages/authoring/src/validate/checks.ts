@@ -75,7 +75,7 @@ export async function checkComposition(
 
   const spec = withoutForeignInputs(at.spec, known);
   const faults = compositionFaults(spec).map(({ message }) => errorFrom(at, withForkHint(at, message)));
-  const findings = [...checkTypeRef(at, type, known), ...faults];
+  const findings = [...checkName(at), ...checkTypeRef(at, type, known), ...faults];
   if (faults.length > 0) return { findings, unchecked: [] };
 
   const outline = outlineOf(spec);

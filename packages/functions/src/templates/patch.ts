@@ -1,8 +1,10 @@
-import type { JsonObject } from '@leafward/model';
+import { type JsonObject, UserError } from '@leafward/model';
 import { at, each, Fault, need } from '../fault.ts';
 import { expandWildcards, NullAtWildcard, readPath, type Segment, writePath } from '../field-path.ts';
 import { sprintf } from '../go/sprintf.ts';
 import { withIntegers, withoutIntegers } from '../go/types.ts';
+import { LIMITS } from '../limits.ts';
+import { sizeOf } from '../values.ts';
 import { type Compiler, compilePath, type Path } from './compiler.ts';
 import type { Dialect } from './dialect.ts';
 import { type MergeRule, merge, mergeRuleOf } from './merge.ts';
@@ -12,6 +14,9 @@ import { compileTransform, type Transform } from './transforms.ts';
 export type Place = 'composite' | 'resource' | 'environment';
 export type PatchType = Exclude<NonNullable<PatchSpec['type']>, 'PatchSet'>;
 export type Route = readonly [from: Place, to: Place];
+
+/** What patches may still write. */
+export type Budget = { bytes: number };
 
 export type Patch = Readonly<{
   /** Where it is written in the Composition. */
@@ -100,14 +105,22 @@ function refuseIgnoredFields({ policy, combine }: PatchSpec, dialect: Dialect): 
 export class MissingSource extends Fault {}
 
 /** Changes `to` in place, and says whether it did: an optional patch without its source does nothing. */
-export function applyPatch(patch: Patch, from: unknown, to: JsonObject, readsIntegers: boolean): boolean {
+export function applyPatch(
+  patch: Patch,
+  from: unknown,
+  to: JsonObject,
+  readsIntegers: boolean,
+  budget: Budget = { bytes: LIMITS.patchedBytes },
+): boolean {
   const values = at(patch.field, () => patch.sources.map(({ path }) => readPath(from, path())));
   const missing = patch.sources[values.indexOf(undefined)];
   if (missing && patch.required) {
     throw new MissingSource(`the ${patch.from} has no ${missing.text}, which is required`, patch.field);
   }
   if (missing) return false;
-  at(patch.field, () => write(patch, to, resultOf(patch, readsIntegers ? values.map(withIntegers) : values)));
+  at(patch.field, () =>
+    write(patch, to, resultOf(patch, readsIntegers ? values.map(withIntegers) : values), budget),
+  );
   return true;
 }
 
@@ -118,8 +131,14 @@ function resultOf({ combineFormat, transforms }: Patch, values: readonly unknown
   );
 }
 
-function write(patch: Patch, to: JsonObject, result: unknown): void {
+function write(patch: Patch, to: JsonObject, result: unknown, budget: Budget): void {
   for (const path of patch.hasWildcard ? matchesOf(patch, to) : [patch.target()]) {
+    budget.bytes -= sizeOf(result, budget.bytes);
+    // No Fault, since that of one patch may be passed over.
+    if (budget.bytes < 0)
+      throw new UserError(
+        `${patch.field}: what the patches write is larger than ${LIMITS.patchedBytes / 2 ** 20} MiB`,
+      );
     const value = withoutIntegers(result);
     writePath(to, path, patch.merge ? merge(readPath(to, path), value, patch.merge) : value);
   }

@@ -2,9 +2,10 @@ import type { JsonObject } from '@leafward/model';
 import type { FunctionRequest } from '../built-ins/api.ts';
 import { environmentOf } from '../built-ins/environment.ts';
 import { objectPrefix, readPath, type Segment, writePath } from '../field-path.ts';
+import { LIMITS } from '../limits.ts';
 import { copyOf, overlay } from '../values.ts';
 import type { Dialect } from './dialect.ts';
-import { applyPatch, type Patch } from './patch.ts';
+import { applyPatch, type Budget, type Patch } from './patch.ts';
 
 /** The composite and the environment, as the patches of one step read and write them. */
 export class Scope {
@@ -14,6 +15,7 @@ export class Scope {
   #source: JsonObject;
   #target?: JsonObject;
   readonly #written: (readonly Segment[])[] = [];
+  readonly #budget: Budget = { bytes: LIMITS.patchedBytes };
   #environmentHasIntegers: boolean;
 
   constructor(request: FunctionRequest, dialect: Dialect) {
@@ -38,7 +40,7 @@ export class Scope {
       patch.to === 'composite' ? this.#composite() : patch.to === 'resource' ? rendered : this.environment;
     const integers =
       patch.from === 'environment' ? this.#environmentHasIntegers : this.#dialect.readsIntegers;
-    if (!applyPatch(patch, from, to, integers)) return;
+    if (!applyPatch(patch, from, to, integers, this.#budget)) return;
     if (patch.to === 'composite') this.#written.push(objectPrefix(patch.target()));
     // Each write takes the whole environment through Kubernetes' JSON decoder.
     if (patch.to === 'environment') this.#environmentHasIntegers = true;
