@@ -37,7 +37,11 @@ export function sortObserved(all: readonly Located[], composite: Manifest): Obse
         describeAt(located, ['metadata', 'name'], `is another composite than ${composite.metadata.name}`),
       );
     throw new UserError(
-      describeAt(located, ['metadata', 'annotations', ANNOTATION.resourceName], 'is required'),
+      describeAt(
+        located,
+        ['metadata', 'annotations', ANNOTATION.resourceName],
+        `is required, since this ${object.kind} is not the composite`,
+      ),
     );
   });
   return { resources, status: own?.status };
