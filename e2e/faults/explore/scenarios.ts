@@ -68,8 +68,11 @@ export const SCENARIOS = {
       await run.until('the first resource', () => run.all('network').length > 0);
       await run.delete(claim);
       await run.gone(claim, ...run.all('XApp'));
-      run.check();
-      await emptied(run);
+      // A leaked resource never goes, and the audit line that shows who let go may come a moment late.
+      await run.until('everything to go', () => {
+        run.check();
+        return run.objects.length === 0;
+      });
     },
   },
   recreate: {
