@@ -12,6 +12,8 @@ export type Sources = Readonly<{
   makesRevisions: boolean;
 }>;
 
+const RECHECK_USERS_MS = 10_000;
+
 const revisionUsedBy = (instance: KubeObject) => selectionOf(instance).compositionRevisionRef?.name;
 const byRevision = (instance: KubeObject) => [revisionUsedBy(instance) ?? []].flat();
 const typeOf = (revision: KubeObject) => COMPOSITION_REVISION.parse(revision).spec.compositeTypeRef;
@@ -51,6 +53,8 @@ export class RevisionObserver {
     const users = await turn.releaseWorkerWhile(Promise.all(kinds.map((kind) => watches.synced(kind))));
     const names = leftBehind.map(({ metadata }) => metadata.name);
     const inUse = new Set(names.filter((it) => users.some((cache) => cache.find(byRevision, it).length > 0)));
+    // A watch that ends with its CRD may never report that the last user went. Looking again costs no request.
+    if (inUse.size > 0) turn.requeueAfter(RECHECK_USERS_MS);
     const steps = decide({ ...observed, inUse });
     if (steps.length === 0) return { ...observed, inUse };
 
