@@ -129,3 +129,30 @@ test("render and validate give a template's fault its line in the file", async (
     `${place}error: spec.pipeline[0].input.inline.template: line 35: function "length" is not defined`,
   );
 });
+
+test('a failure quotes no value of a Secret that the template has fetched or composed', async ({ rig }) => {
+  const metadata = { name: 'fetched', namespace: rig.namespace };
+  await rig.apply({ apiVersion: 'v1', kind: 'Secret', metadata, stringData: { key: 'hunter"2\n' } });
+  const template = `{{- $fetched := getExtraResources . "token" }}
+{{- $composed := getComposedResource . "login" }}
+{{- if and $fetched $composed }}
+{{- fail (printf "refused %q, %s" (b64dec (first $fetched).resource.data.key | trim) (b64dec $composed.data.key)) }}
+{{- end }}
+apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1
+kind: ExtraResources
+requirements:
+  token: { apiVersion: v1, kind: Secret, matchName: fetched, namespace: ${rig.namespace} }
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: composed
+  namespace: ${rig.namespace}
+  annotations:
+    {{ setResourceNameAnnotation "login" }}
+stringData: { key: swordfish }
+`;
+  const claim = await rig.apply((await rig.api(templated(template))).claim('shop'));
+  const failed = await rig.condition(await rig.compositeOf(claim), 'Synced', 'False');
+  expect(conditionOf(failed, 'Synced').message).toContain('refused "[redacted]", [redacted]');
+});

@@ -15,6 +15,7 @@ import {
   type Manifest,
   once,
   redact,
+  secretValuesOf,
 } from '@leafward/model';
 import type { CompositionSpec } from '@leafward/model/api';
 import type { Context } from '../context.ts';
@@ -60,7 +61,10 @@ export async function render(
     composition,
   };
   // A function may copy a secret into a field or a message, and the API server quotes what it refuses.
-  const secrets = [request.composite, ...request.resources].map(({ connectionDetails }) => connectionDetails);
+  const secrets = [request.composite, ...request.resources].flatMap(({ object, connectionDetails }) => [
+    connectionDetails,
+    secretValuesOf(object),
+  ]);
   const conceal = (message: string) => redact(message, secrets.flatMap(spellingsOf));
   const surroundings = frozen(surroundingsOf(context, (values) => secrets.push(values)));
   const compose = (object: Manifest) =>

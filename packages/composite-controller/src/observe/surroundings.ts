@@ -9,6 +9,7 @@ import {
   type KubeObject,
   keyOf,
   SECRET,
+  secretValuesOf,
   UserError,
 } from '@leafward/model';
 import { FUNCTION, FUNCTION_REVISION } from '@leafward/model/api';
@@ -31,6 +32,11 @@ export function surroundingsOf(
   { runtime, lookup, functions, functionRevisions }: Context,
   onSecret: (values: ConnectionDetails) => void,
 ): Surroundings {
+  function handOut(objects: readonly KubeObject[]) {
+    for (const object of objects) onSecret(secretValuesOf(object));
+    return objects;
+  }
+
   return {
     async requiredResources({ apiVersion, kind, matchName, matchLabels, namespace: asked }) {
       const type = { apiVersion, kind };
@@ -42,15 +48,17 @@ export function surroundingsOf(
       if (matchName) {
         const cache = await cacheOf(named(matchName, namespace));
         const object = lookup.cached(cache, { ...type, name: matchName, namespace });
-        return object ? [object] : [];
+        return handOut(object ? [object] : []);
       }
       const filter = matching(matchLabels, namespace);
       const cache = await cacheOf(filter);
       lookup.note(groupKindOf(type));
-      return cache
-        .list()
-        .filter(filter.matches)
-        .sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+      return handOut(
+        cache
+          .list()
+          .filter(filter.matches)
+          .sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1)),
+      );
     },
 
     requiredSchema: (kind) => schemaOf(runtime.client, kind),

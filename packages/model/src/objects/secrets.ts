@@ -1,5 +1,5 @@
 import { digRecord, digString } from './json.ts';
-import { type Manifest, type ObjectRef, SECRET } from './object.ts';
+import { type Manifest, type ObjectRef, SECRET, sameKind } from './object.ts';
 
 export type ConnectionDetails = Readonly<Record<string, Uint8Array>>;
 
@@ -21,6 +21,10 @@ export const decodeSecret = (secret: Manifest | undefined): Record<string, Buffe
     ]),
   );
 
+/** None for any other kind, whatever it has under `data`. */
+export const secretValuesOf = (object: Manifest): ConnectionDetails =>
+  sameKind(object, SECRET) ? decodeSecret(object) : {};
+
 export const encodeSecret = (details: ConnectionDetails): Record<string, string> =>
   Object.fromEntries(
     Object.entries(details).map(([key, bytes]) => [key, Buffer.from(bytes).toString('base64')]),
@@ -29,9 +33,16 @@ export const encodeSecret = (details: ConnectionDetails): Record<string, string>
 /** Shorter values, such as ports, would blank out ordinary words and numbers. */
 const MIN_CONCEALED_LENGTH = 4;
 
+/** As a message may quote the value: without its last line break, or escaped by Go's `%q` or its JSON. */
+function spellingsOf(value: string): string[] {
+  const escaped = JSON.stringify(value.trim()).slice(1, -1);
+  const htmlSafe = escaped.replace(/[<>&]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);
+  return [value, value.trim(), escaped, htmlSafe];
+}
+
 /** The message without these values. Longer ones go first, since one may contain another. */
 export const redact = (message: string, values: Iterable<string>): string =>
-  [...values]
+  [...new Set([...values].flatMap(spellingsOf))]
     .filter((value) => value.length >= MIN_CONCEALED_LENGTH)
     .sort((a, b) => b.length - a.length)
     .reduce((text, value) => text.replaceAll(value, '[redacted]'), message);
