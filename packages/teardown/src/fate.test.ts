@@ -24,6 +24,12 @@ test.each([
   ['a Secret', object('Secret', 'key'), 'destroyed', true],
   ['a StatefulSet', object('apps/StatefulSet', 'db'), 'destroyed', true],
   ["another operator's object", object('postgresql.cnpg.io/Cluster', 'db'), 'destroyed', true],
+  [
+    "another operator's, with a policy of its own",
+    object('example.org/Cluster', 'db', { spec: { deletionPolicy: 'Retain' } }),
+    'retained',
+    true,
+  ],
   ['a bucket in a k8s.io group', object('objectstorage.k8s.io/BucketClaim', 'b'), 'destroyed', true],
   ['a group snapshot', object('groupsnapshot.storage.k8s.io/VolumeGroupSnapshot', 's'), 'destroyed', true],
   ['a namesake of a known kind', object('example.org/Deployment', 'db'), 'destroyed', true],

@@ -2,10 +2,12 @@ import {
   ANNOTATION,
   annotationOf,
   CONNECTION_SECRET_TYPE,
+  dig,
   groupKindOf,
   groupOf,
   isClaim,
   isComposite,
+  isOnLeafwardRuntime,
   type ManagedFate,
   type Manifest,
   managedFateOf,
@@ -75,6 +77,13 @@ export function fateOf(object: Manifest): Fate {
 export const outlivesOwner = (object: Manifest): boolean =>
   (annotationOf(object, ANNOTATION.onOwnerDelete) ?? 'Delete') !== 'Delete';
 
+/** Crossplane has no such policy. Another operator may mean by it that a database stops, and only its volumes stay. */
+const retainsOnOwnTerms = (object: Manifest): boolean =>
+  dig(object, 'spec', 'deletionPolicy') === 'Retain' &&
+  dig(object, 'spec', 'forProvider') === undefined &&
+  !isOnLeafwardRuntime(object);
+
 /** Whether its owner, in giving this object up, could lose data or take it offline. */
 export const wouldDestroyOrArchive = (object: Manifest): boolean =>
-  !outlivesOwner(object) && (isParent(object) || ['destroyed', 'archived'].includes(fateOf(object)));
+  !outlivesOwner(object) &&
+  (isParent(object) || retainsOnOwnTerms(object) || ['destroyed', 'archived'].includes(fateOf(object)));
