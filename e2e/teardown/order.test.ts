@@ -1,4 +1,4 @@
-import { isDeleting, NAMESPACE } from '@leafward/model';
+import { isDeleting, NAMESPACE, neededBecause } from '@leafward/model';
 import { COLLECTOR_USER, expect, test } from '../rig/index.ts';
 import { platformOf, usageOf } from './platform.ts';
 
@@ -232,4 +232,42 @@ test('a composed namespace stays with the resources that are released in it', as
     const { metadata } = await rig.get(composed[name]);
     expect([metadata.deletionTimestamp, metadata.ownerReferences], name).toEqual([undefined, undefined]);
   }
+});
+
+test('a released resource keeps its composed ProviderConfig and credentials', async ({ rig }) => {
+  const cloud = await rig.provider();
+  const secret = { namespace: rig.namespace, name: 'credentials' };
+  const annotations = { 'leafward.dev/on-owner-delete': 'Release' };
+  const resources = {
+    credentials: { apiVersion: 'v1', kind: 'Secret', metadata: secret },
+    config: cloud.config(rig.id, secret),
+    kept: cloud.thing({ providerConfigRef: { name: rig.id } }, { annotations }),
+  };
+  const composite = await rig.apply((await rig.api({ resources })).composite(rig.id));
+  const composed = await rig.composedOf(composite);
+  await rig.delete(composite);
+  await rig.gone(composite);
+  for (const name of Object.keys(resources)) {
+    const { metadata } = await rig.get(composed[name]);
+    expect([metadata.deletionTimestamp, metadata.ownerReferences], name).toEqual([undefined, undefined]);
+  }
+});
+
+test("a cluster waits for another claim's resource, although a sibling of that kind goes after it", async ({
+  rig,
+}) => {
+  const { cloud, resources } = await platformOf(rig);
+  const { cluster, config, release } = resources;
+  cluster.metadata.annotations = { 'leafward.dev/depends-on': 'network' };
+  await rig.apply(config);
+  const infra = await rig.api({ kind: 'Infra', resources: { cluster, network: cloud.thing() } });
+  const { claim, composite, composed } = await rig.provision(infra.claim('infra'));
+  const apps = await rig.provision((await rig.api({ resources: { app: release } })).claim('shop'));
+  await rig.until(composed.cluster, (live) => !!neededBecause(live));
+
+  await rig.delete(claim);
+  await rig.blocked(composite, 'InUse');
+  await rig.delete(apps.claim);
+  await rig.gone(composite);
+  expect(cloud.destroyed).toEqual(['app', 'cluster', 'network']);
 });

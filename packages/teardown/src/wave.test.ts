@@ -337,6 +337,55 @@ test.each([
   },
 );
 
+const outliving = { 'leafward.dev/on-owner-delete': 'Release' };
+const usingConfig = managed(
+  'helm.io/Release',
+  'r',
+  {},
+  { annotations: outliving, spec: { providerConfigRef: { name: 'config' } } },
+);
+const reading = { spec: { credentials: { secretRef: { name: 'key' } } } };
+const config = (annotations?) => object('helm.io/ProviderConfig', 'config', { ...reading, annotations });
+const key = object('Secret', 'key');
+
+test.each([
+  { rule: 'its ProviderConfig', children: [usingConfig, config(), key], want: ['config'] },
+  { rule: 'the Secret of that config in turn', children: [config(outliving), key], want: ['key'] },
+  {
+    rule: 'its Namespace',
+    children: [
+      thing('a', { annotations: outliving, metadata: { namespace: 'shop' } }),
+      object('Namespace', 'shop'),
+    ],
+    want: ['shop'],
+  },
+  {
+    rule: 'no config that asks to be deleted',
+    children: [usingConfig, config({ 'leafward.dev/on-owner-delete': 'Delete' })],
+    want: [],
+  },
+  {
+    rule: 'no cluster that writes the Secret',
+    children: [
+      config(outliving),
+      thing('cluster', { spec: { writeConnectionSecretToRef: { name: 'key' } } }),
+    ],
+    want: [],
+  },
+  { rule: 'no other Secret', children: [thing('a', { ...reading, annotations: outliving }), key], want: [] },
+])('what outlives its owner keeps $rule', ({ children, want }) => {
+  const { steps } = decideWave({
+    owner: composite('owner'),
+    children: children.map((child) => tree(child)),
+    doomed: new Set(children.map(({ metadata }) => metadata.uid)),
+    shared: new Set(),
+    usagesOf: () => [],
+    foreground: false,
+  });
+  const release = steps.find(({ action }) => action === 'release');
+  expect(release.essentials.map(({ metadata }) => metadata.name)).toEqual(want);
+});
+
 test('Foreground is passed on only to what may own things', () => {
   const children = [thing('a'), object('Secret', 's'), object('apps/Deployment', 'd'), composite('x')];
   const { steps } = decideWave({

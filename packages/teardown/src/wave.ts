@@ -45,8 +45,8 @@ export type Teardown = Readonly<{
 
 export type Step =
   | Readonly<{ action: 'delete'; object: KubeObject; propagation: Propagation }>
-  /** `containers` are first marked to outlive their owners too, or their deletion would take the object along. */
-  | Readonly<{ action: 'release'; object: KubeObject; containers?: readonly KubeObject[] }>;
+  /** `essentials`, such as its Namespace and its ProviderConfig, are first marked to outlive their owners too. */
+  | Readonly<{ action: 'release'; object: KubeObject; essentials?: readonly KubeObject[] }>;
 
 export type Wave = Readonly<{
   /** What may go now. */
@@ -102,10 +102,10 @@ function overruledNeeds({ children, doomed, ownerStays }: Teardown, order: Order
   );
 }
 
-/** A container that says for itself what is to become of it is left to that. */
-const containersToKeep = (object: KubeObject, order: Order): KubeObject[] =>
-  (outlivesOwner(object) ? order.containersOf(object) : []).filter(
-    (container) => !isDeleting(container) && annotationOf(container, ANNOTATION.onOwnerDelete) === undefined,
+/** One that says for itself what is to become of it is left to that. */
+const essentialsToKeep = (object: KubeObject, order: Order): KubeObject[] =>
+  (outlivesOwner(object) ? order.essentialsOf(object) : []).filter(
+    (essential) => !isDeleting(essential) && annotationOf(essential, ANNOTATION.onOwnerDelete) === undefined,
   );
 
 /** Decides what an owner does next about the children that must go. */
@@ -170,7 +170,7 @@ export function decideWave(
     const propagation = (foreground || isAwaited) && mayOwnThings(object) ? 'Foreground' : 'Background';
     if (wait) waits.set(uid, [wait]);
     else if (isReleased)
-      steps.push({ action: 'release', object, containers: containersToKeep(object, order) });
+      steps.push({ action: 'release', object, essentials: essentialsToKeep(object, order) });
     else steps.push({ action: 'delete', object, propagation });
   }
   return { steps, waits, dependents, order };

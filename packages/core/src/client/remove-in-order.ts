@@ -71,12 +71,12 @@ export async function removeInOrder(client: Client, teardown: Omit<Teardown, 'sh
   const failures: unknown[] = [];
   let dropped: readonly Link[] | undefined;
 
-  /** By UID: the containers that have been marked to outlive their owners. */
+  /** By UID: the essentials that have been marked to outlive their owners. */
   const kept = new Map<string, Promise<KubeObject>>();
-  function keep(container: KubeObject): Promise<KubeObject> {
+  function keep(essential: KubeObject): Promise<KubeObject> {
     const patch = { metadata: { annotations: { [ANNOTATION.onOwnerDelete]: 'Release' } } };
-    const marked = kept.get(container.metadata.uid) ?? client.mergePatch(container, patch);
-    kept.set(container.metadata.uid, marked);
+    const marked = kept.get(essential.metadata.uid) ?? client.mergePatch(essential, patch);
+    kept.set(essential.metadata.uid, marked);
     return marked;
   }
 
@@ -85,7 +85,7 @@ export async function removeInOrder(client: Client, teardown: Omit<Teardown, 'sh
     const { object } = step;
     try {
       if (step.action === 'delete') return await client.delete(object, step.propagation);
-      for (const container of step.containers ?? []) await keep(container);
+      for (const essential of step.essentials ?? []) await keep(essential);
       await disown(client, object, owner);
       return undefined;
     } catch (error) {

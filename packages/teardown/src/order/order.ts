@@ -10,12 +10,14 @@ import {
   membersOf,
   neededBecause,
   recordedNeedsOf,
+  SECRET,
+  sameKind,
   type Tree,
 } from '@leafward/model';
 import { indexBy } from '../collections.ts';
 import { inferEdges } from '../infer/infer.ts';
 import { CONNECTION_SECRET_NAMESPACE } from '../infer/mentions.ts';
-import { isGuard } from '../kinds.ts';
+import { isGuard, isManaged, isProviderConfig } from '../kinds.ts';
 import { mayHaveNeed } from '../needs.ts';
 import type { Arc } from './cycles.ts';
 import { breakDeadlocks, type Constraint } from './deadlocks.ts';
@@ -38,8 +40,8 @@ export type Order = Readonly<{
   demandsOnOwner: readonly Edge[];
   /** The keys of the objects that something waits for, with all that lies beneath them. */
   awaited: ReadonlySet<string>;
-  /** The composed Namespaces and CRDs whose deletion would take this child, or something beneath it, along. */
-  containersOf(child: Manifest): KubeObject[];
+  /** What is composed, and has to stay if this child does, or something beneath it. */
+  essentialsOf(child: Manifest): KubeObject[];
   /** From a resource to something that its provider needs, where the resource itself waits for that to go. */
   contradictedNeeds: readonly Arc[];
   /** The cycles that are left, all of them declared, under the key of each member. */
@@ -50,6 +52,18 @@ export type Order = Readonly<{
 const isEnforced = ({ source }: Edge, dependent: Manifest | undefined) =>
   ['provider-config', 'container', 'binding'].includes(source) ||
   (dependent !== undefined && isLeafwardKind(dependent) && ['reference', 'secret'].includes(source));
+
+/**
+ * Deleting its Namespace or CRD would take the dependent along. Its ProviderConfig cannot go while it is there, and
+ * it could never be deleted without the Secrets that this reads.
+ */
+function isEssential({ from, to, source, via }: Edge, { objects }: Forest): boolean {
+  if (source === 'container') return via !== CONNECTION_SECRET_NAMESPACE;
+  const [config, secret] = [objects.get(from), objects.get(to)];
+  const isCredential =
+    !!config && isProviderConfig(config) && !isManaged(config) && !!secret && sameKind(secret, SECRET);
+  return source === 'provider-config' || (source === 'secret' && isCredential);
+}
 
 /** What an owner's Composition declares and its objects show, as far as it concerns two of its children. */
 function constraintsOf(forest: Forest, { object: owner, children }: Root): Constraint[] {
@@ -124,12 +138,12 @@ export function ordersOf(
     demanded.filter(({ to, edge }) => nestedEdges.has(edge) || to !== edge.to),
     ({ edge }) => forest.pathTo(edge.to).at(-2),
   );
-  const contained = indexBy(
-    placed.filter(({ edge }) => edge.source === 'container' && edge.via !== CONNECTION_SECRET_NAMESPACE),
+  const essentials = indexBy(
+    placed.filter(({ edge }) => isEssential(edge, forest)),
     ({ edge }) => forest.pathTo(edge.from).filter((key) => !forest.pathTo(edge.to).includes(key)),
   );
-  const containersOf = (child: Manifest) => [
-    ...new Set(contained.get(keyOf(child))?.flatMap(({ edge }) => forest.composed.get(edge.to) ?? [])),
+  const essentialsOf = (child: Manifest) => [
+    ...new Set(essentials.get(keyOf(child))?.flatMap(({ edge }) => forest.composed.get(edge.to) ?? [])),
   ];
   const edgesOf = (links: readonly Link[] = []) => links.map(({ edge }) => edge);
 
@@ -142,7 +156,7 @@ export function ordersOf(
       demands: edgesOf(byParent.get(key)),
       demandsOnOwner: forest.pathTo(key).flatMap((above) => edgesOf(byTarget.get(above))),
       awaited,
-      containersOf,
+      essentialsOf,
       contradictedNeeds: contradicted,
       cycles,
     };

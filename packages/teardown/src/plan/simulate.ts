@@ -21,7 +21,7 @@ import type { Snapshot } from '../snapshot.ts';
 export type Departure = Readonly<{
   object: KubeObject;
   released: boolean;
-  containers?: readonly KubeObject[];
+  essentials?: readonly KubeObject[];
 }>;
 
 export type Simulated = Readonly<{
@@ -77,7 +77,7 @@ function afterWave(world: Snapshot, wave: readonly Departure[]): Snapshot {
   const isGone = (object: KubeObject | undefined) => object && departures.get(object)?.released === false;
   const isCollected = (object: KubeObject) =>
     isUsage(object) && !controllerOf(object) && isGone(world.get(endsOf(object).by));
-  const kept = new Set(wave.flatMap(({ containers = [] }) => containers));
+  const kept = new Set(wave.flatMap(({ essentials = [] }) => essentials));
   const remaining = world.objects
     .filter((object) => !isGone(object) && !isCollected(object))
     .map((object) =>
@@ -110,7 +110,7 @@ export function simulate(start: Snapshot, target: KubeObject, foreground: boolea
         dependents.set(uid, dependents.get(uid) ?? links);
       for (const step of progress.steps) {
         if (step.action === 'delete') request(step.object, step.propagation === 'Foreground');
-        else wave.set(step.object, { object: step.object, released: true, containers: step.containers });
+        else wave.set(step.object, { object: step.object, released: true, essentials: step.essentials });
       }
       for (const awaited of progress.awaits.filter(isDeleting)) request(awaited, false);
       if (!progress.stalled && progress.awaits.length === 0) wave.set(object, { object, released: false });
