@@ -1,7 +1,7 @@
 import { execa } from 'execa';
 import protobuf from 'protobufjs';
-import { REQUEST } from '../../packages/functions/test/messages.js';
-import { fromStruct, toStruct } from '../../packages/functions/test/struct.js';
+import { REQUEST } from '../../packages/functions/src/remote/messages.ts';
+import { fromStruct, toStruct } from '../../packages/functions/src/remote/struct.ts';
 import { peer } from './peers.ts';
 
 const root = protobuf.Root.fromJSON(REQUEST.root.toJSON());

@@ -1,7 +1,7 @@
 import { Server, ServerCredentials } from '@grpc/grpc-js';
-import { REQUEST, RESPONSE } from './messages.js';
+import { REQUEST, RESPONSE } from '../src/remote/messages.ts';
 
-export { fromStruct, toStruct } from './struct.js';
+export { fromStruct, toStruct } from '../src/remote/struct.ts';
 
 /** A function over gRPC on loopback. `answer` gets and gives the protocol's messages. */
 export async function serveFunction(answer, { version = 'v1', port = 0, tls } = {}) {

@@ -32,6 +32,17 @@ test.each(['v1', 'v1beta1'])(
   },
 );
 
+const nested = (levels) => (levels === 0 ? 'leaf' : { properties: nested(levels - 1) });
+
+test.each([
+  ['a field named __proto__', JSON.parse('{"__proto__":{"a":1}}')],
+  ['100 levels of nesting', nested(100)],
+])('%s reaches a function and comes back', async (_, spec) => {
+  const { composer } = await withFunction(({ observed }) => ({ context: observed.composite.resource }));
+  const { context } = await compose(mine, { composer, xr: composite({ spec }) });
+  expect(JSON.stringify(context.spec.spec)).toBe(JSON.stringify(spec));
+});
+
 test('a slow function gets at most 16 calls at once', async () => {
   let inFlight = 0;
   let most = 0;

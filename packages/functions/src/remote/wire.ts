@@ -1,48 +1,23 @@
 import { createHash } from 'node:crypto';
-import {
-  Capability,
-  type Resource,
-  RunFunctionRequest,
-  RunFunctionResponse,
-  type ResourceSelector as Selector,
-  Target,
-} from '@crossplane-org/function-sdk-typescript';
-import type { ConnectionDetails } from '@leafward/model';
-import type {
-  FunctionRequest,
-  FunctionResponse,
-  FunctionResult,
-  State,
-  WantedResource,
-} from '../built-ins/api.ts';
+import type { FunctionRequest, FunctionResponse, State, WantedResource } from '../built-ins/api.ts';
 import type { ResourceSelector } from '../contract.ts';
 import { OLD_REQUIREMENT } from '../pipeline/step.ts';
+import { REQUEST, RESPONSE, type Resource, type Response, type Selector } from './messages.ts';
+import { fromStruct, toStruct } from './struct.ts';
 
-const CAPABILITIES = [
-  Capability.CAPABILITY_CAPABILITIES,
-  Capability.CAPABILITY_REQUIRED_RESOURCES,
-  Capability.CAPABILITY_CREDENTIALS,
-  Capability.CAPABILITY_CONDITIONS,
-  Capability.CAPABILITY_REQUIRED_SCHEMAS,
-];
-// Each by the protocol's number for it.
+/** Capabilities, required resources, credentials, conditions and required schemas. */
+const CAPABILITIES = [1, 2, 3, 4, 5];
 const READY = [undefined, true, false];
-const SEVERITY: Partial<Record<number, FunctionResult['severity']>> = {
-  1: 'Fatal',
-  2: 'Warning',
-  3: 'Normal',
-};
-const STATUS: Partial<Record<number, 'True' | 'False'>> = { 2: 'True', 3: 'False' };
+const SEVERITY = [undefined, 'Fatal', 'Warning', 'Normal'] as const;
+const STATUS = [undefined, 'Unknown', 'True', 'False'] as const;
+const COMPOSITE_AND_CLAIM = 2;
 
 const mapValues = <From, To>(entries: Iterable<readonly [string, From]>, change: (value: From) => To) =>
   Object.fromEntries(Array.from(entries, ([key, value]) => [key, change(value)]));
 
-const buffers = (details: ConnectionDetails = {}) =>
-  mapValues(Object.entries(details), (bytes) => Buffer.from(bytes));
-
 const toResource = ({ resource, connectionDetails, ready }: WantedResource): Resource => ({
-  resource,
-  connectionDetails: buffers(connectionDetails),
+  resource: toStruct(resource),
+  connectionDetails,
   ready: READY.indexOf(ready),
 });
 
@@ -56,27 +31,27 @@ export function encodeRequest(request: FunctionRequest): Buffer {
     ([key, found]) => [key, { items: found.map((resource) => toResource({ resource })) }] as const,
   );
   const extra = answers.filter(([key]) => key.startsWith(OLD_REQUIREMENT));
-  const body = RunFunctionRequest.encode({
-    meta: undefined,
+  const body = REQUEST.encode({
     observed: toState(request.observed),
     desired: toState(request.desired),
-    input: request.input,
-    context: request.context,
-    credentials: mapValues(request.credentials, (data) => ({ credentialData: { data: buffers(data) } })),
+    input: request.input && toStruct(request.input),
+    context: toStruct(request.context),
+    credentials: mapValues(request.credentials, (data) => ({ credentialData: { data } })),
     extraResources: Object.fromEntries(
       extra.map(([key, items]) => [key.slice(OLD_REQUIREMENT.length), items]),
     ),
     requiredResources: Object.fromEntries(answers.filter(([key]) => !key.startsWith(OLD_REQUIREMENT))),
-    requiredSchemas: mapValues(request.requiredSchemas, (openapiV3) => ({ openapiV3 })),
+    requiredSchemas: mapValues(request.requiredSchemas, (schema) => ({
+      openapiV3: schema && toStruct(schema),
+    })),
   }).finish();
   // Two messages in a row read as one.
   const tag = createHash('sha256').update(body).digest('hex');
-  const head = RunFunctionRequest.create({ meta: { tag, capabilities: CAPABILITIES } });
-  return Buffer.concat([RunFunctionRequest.encode(head).finish(), body]);
+  return Buffer.concat([REQUEST.encode({ meta: { tag, capabilities: CAPABILITIES } }).finish(), body]);
 }
 
-const fromResource = (message: Resource | undefined): WantedResource => ({
-  resource: message?.resource ?? {},
+const fromResource = (message: Resource | null | undefined): WantedResource => ({
+  resource: fromStruct(message?.resource),
   connectionDetails: message?.connectionDetails,
   ready: READY[message?.ready ?? 0],
 });
@@ -85,18 +60,21 @@ const fromSelector = ({
   apiVersion,
   kind,
   namespace,
+  match,
   matchName,
   matchLabels,
 }: Selector): ResourceSelector => ({
   apiVersion,
   kind,
   namespace: namespace || undefined,
-  matchName,
+  matchName: match === 'matchName' ? matchName : undefined,
   matchLabels: matchLabels?.labels,
 });
 
 export function decodeResponse(bytes: Uint8Array): FunctionResponse {
-  const { meta, desired, context, results, conditions, requirements } = RunFunctionResponse.decode(bytes);
+  const { meta, desired, context, results, conditions, requirements } = RESPONSE.decode(
+    bytes,
+  ) as unknown as Response;
   const extra = Object.entries(requirements?.extraResources ?? {}).map(
     ([key, selector]) => [OLD_REQUIREMENT + key, selector] as const,
   );
@@ -107,20 +85,20 @@ export function decodeResponse(bytes: Uint8Array): FunctionResponse {
         Object.entries(desired?.resources ?? {}).map(([name, message]) => [name, fromResource(message)]),
       ),
     },
-    context: context ?? {},
+    context: fromStruct(context),
     results: results.map(({ severity, message, reason, target }) => ({
       severity: SEVERITY[severity] ?? 'Warning',
       message,
       reason: reason || undefined,
       // A result of unknown severity is kept from the claim's author.
-      forClaim: target === Target.TARGET_COMPOSITE_AND_CLAIM && SEVERITY[severity] !== undefined,
+      forClaim: target === COMPOSITE_AND_CLAIM && SEVERITY[severity] !== undefined,
     })),
     conditions: conditions.map(({ type, status, reason, message, target }) => ({
       type,
       status: STATUS[status] ?? 'Unknown',
       reason,
       message: message || undefined,
-      forClaim: target === Target.TARGET_COMPOSITE_AND_CLAIM,
+      forClaim: target === COMPOSITE_AND_CLAIM,
     })),
     requirements: {
       resources: mapValues([...extra, ...Object.entries(requirements?.resources ?? {})], fromSelector),
@@ -129,6 +107,6 @@ export function decodeResponse(bytes: Uint8Array): FunctionResponse {
         kind,
       })),
     },
-    ttlMs: meta?.ttl ? meta.ttl.seconds * 1e3 + meta.ttl.nanos / 1e6 : undefined,
+    ttlMs: meta?.ttl ? Number(meta.ttl.seconds) * 1e3 + meta.ttl.nanos / 1e6 : undefined,
   };
 }

@@ -1,7 +1,10 @@
 import protobuf from 'protobufjs';
 
-// The tests' own reading of the protocol, so that they do not share a mistake with the SDK that Leafward uses.
+// Each level of JSON takes two, so the default of 100 would refuse a composed CRD with a deep schema.
+protobuf.util.recursionLimit = protobuf.Reader.recursionLimit = 256;
+
 // The parts of apiextensions.fn.proto.v1 that a Composition uses. v1beta1 is the same on the wire.
+// The generated code in Crossplane's SDK stops at 32 levels of JSON, and drops a field named __proto__.
 // Enumerations are declared as the integers that they are sent as.
 const { root } = protobuf.parse(`
   syntax = "proto3";
@@ -58,3 +61,34 @@ const { root } = protobuf.parse(`
 
 export const REQUEST = root.lookupType('Request');
 export const RESPONSE = root.lookupType('Response');
+
+type Map<Item> = Record<string, Item>;
+
+export type Struct = { fields: Map<Value> };
+export type Value = {
+  kind?: 'nothing' | 'number' | 'text' | 'flag' | 'struct' | 'list';
+  nothing?: 0;
+  number?: number;
+  text?: string;
+  flag?: boolean;
+  struct?: Struct;
+  list?: { values: Value[] };
+};
+export type Resource = { resource?: Struct | null; connectionDetails?: Map<Uint8Array>; ready?: number };
+export type Selector = {
+  apiVersion: string;
+  kind: string;
+  match?: 'matchName' | 'matchLabels';
+  matchName: string;
+  matchLabels: { labels: Map<string> } | null;
+  namespace: string;
+};
+
+export type Response = {
+  meta: { ttl: { seconds: unknown; nanos: number } | null } | null;
+  desired: { composite: Resource | null; resources: Map<Resource> } | null;
+  context: Struct | null;
+  results: { severity: number; message: string; reason: string; target: number }[];
+  conditions: { type: string; status: number; reason: string; message: string; target: number }[];
+  requirements: Record<'extraResources' | 'resources' | 'schemas', Map<Selector>> | null;
+};
