@@ -3,6 +3,8 @@ import { type FieldSet, isItem, itemIdOf, membersOf } from './field-owners.ts';
 
 /** Lists that several writers share, in any order. */
 const SHARED_LISTS = new Set(['finalizers', 'ownerReferences']);
+/** The server stores neither when it is empty. */
+const METADATA_MAPS = new Set(['labels', 'annotations']);
 
 /**
  * Whether `live` has everything that `wanted` says. It cannot see what was added to a value that is meant whole,
@@ -45,6 +47,9 @@ export function isInPlace(
   const isOwnedInParts = membersOf(owned).length > 0;
 
   if (isRecord(wanted) && (isOwnedInParts || comparison.merge === 'outsideLists')) {
+    // In a custom resource an empty object can be a choice, as `selfSigned: {}` is.
+    if (comparison.merge && !isRecord(live) && !comparison.isBuiltIn && !METADATA_MAPS.has(field))
+      return false;
     return Object.entries(wanted).every(([name, value]) =>
       isInPlace(dig(live, name), value, owned?.[`f:${name}`], comparison, name),
     );

@@ -87,9 +87,11 @@ function planMerge(manifest: Manifest, digests: Digests, live: KubeObject): Json
   const recorded = recordedDigests(live);
   const comparison: Comparison = { ...compare(live, digests), merge: 'outsideLists' };
   const hasNewNames = recorded.names !== undefined && !comparison.sameNames;
+  // Values cannot show that a field was dropped from an item of a list, or has become null.
   const isMerged = (part: JsonObject, known: Comparison) =>
+    !hasNewNames &&
     sameJson(wanted, manifest) &&
-    (owned ? isInPlace(live, part, owned, known) : !hasNewNames && satisfies(live, part));
+    (owned ? isInPlace(live, part, owned, known) : satisfies(live, part));
   if (isMerged(manifest, comparison)) return undefined;
 
   // An object from before the digests gets only those. Writing its lists again would take out what admission has
@@ -98,7 +100,6 @@ function planMerge(manifest: Manifest, digests: Digests, live: KubeObject): Json
   const content = { ...manifest, metadata: undefined };
   const lacksOnlyMetadata =
     !recorded.values &&
-    !hasNewNames &&
     satisfies(live, content) &&
     isMerged(content, { ...comparison, sameNames: true, sameValues: true });
   return lacksOnlyMetadata ? { metadata: patch.metadata } : patch;
