@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { messageOf, UserError } from '@leafward/model';
+import { messageOf, parseJson, UserError } from '@leafward/model';
 import { Subject } from 'rxjs';
 import type { Dispatcher } from 'undici';
 import type { Credentials } from '../kubeconfig/credentials.ts';
@@ -47,7 +47,11 @@ export class Transport {
   }
 
   async json(request: Request): Promise<unknown> {
-    return (await this.send(request)).json();
+    const reply = parseJson(await this.#read(await this.send(request)));
+    if (reply !== undefined) return reply;
+    throw new UnreachableError(
+      `${describeEndpoint(this.endpoint)} did not answer with JSON; check that this is the API server's address, and that no proxy's login page is in the way`,
+    );
   }
 
   async send(request: Request): Promise<Dispatcher.ResponseData['body']> {
@@ -57,7 +61,7 @@ export class Transport {
       const { statusCode: code, headers, body } = await this.#dispatch(request, await connection);
       this.exchanges$.next({ method: request.method, watch: request.silenceMs !== undefined, code });
       if (code < 300) return body;
-      const text = await body.text();
+      const text = await this.#read(body);
       if (code === 401 && attempt === 0) {
         // Of many requests that are refused together, only the first asks for a new login.
         if (connection !== this.#connection) continue;
@@ -67,12 +71,11 @@ export class Transport {
         const seconds = Number(headers['retry-after']) || 1;
         await sleep(seconds * 1000, undefined, { signal: request.signal, ref: !this.#closed });
       } else {
-        const isJson = headers['content-type']?.includes('json');
         if (code === 401)
           throw new ApiError(code, {
             message: `Unauthorized: the cluster refused the credentials of ${describeEndpoint(this.endpoint)}; log in again`,
           });
-        throw new ApiError(code, isJson ? JSON.parse(text) : { message: text.trim().slice(0, 300) });
+        throw new ApiError(code, parseJson(text) ?? { message: text.trim().slice(0, 300) });
       }
     }
   }
@@ -109,11 +112,19 @@ export class Transport {
         bodyTimeout: silenceMs ?? REQUEST_TIMEOUT_MS,
       });
     } catch (cause) {
-      throw new UnreachableError(
-        `cannot reach the cluster at ${this.endpoint.server} (${messageOf(cause) || 'connection failed'}); check that it is running and that the kubeconfig is the right one`,
-        { cause },
-      );
+      throw this.#unreachable(cause);
     }
+  }
+
+  #read(body: Dispatcher.ResponseData['body']): Promise<string> {
+    return body.text().catch((cause) => Promise.reject(this.#unreachable(cause)));
+  }
+
+  #unreachable(cause: unknown): UnreachableError {
+    return new UnreachableError(
+      `cannot reach the cluster at ${this.endpoint.server} (${messageOf(cause) || 'connection failed'}); check that it is running and that the kubeconfig is the right one`,
+      { cause },
+    );
   }
 
   #connect(): Promise<Connection> {

@@ -54,6 +54,15 @@ test.each([
     {},
     'https://dev.test',
   ],
+  [
+    'a half-written user of another context does no harm',
+    [
+      config('dev'),
+      config('prod', { exec: { interactiveMode: '', env: [{ name: 'A' }] }, 'auth-provider': {} }),
+    ],
+    {},
+    'https://dev.test',
+  ],
   ['the flag wins', [config('dev'), config('prod')], { context: 'prod' }, 'https://prod.test'],
   ['a bare host is plain', [config('dev', {}, { server: 'dev.test:8001' })], {}, 'http://dev.test:8001'],
 ])('%s', (_, files, options, server) => {
@@ -115,6 +124,8 @@ test.each([
   ['echo hush', {}, /plugin printed something that is not JSON$/],
   [`echo '{"apiVersion":"${apiVersion}","status":{}}'`, {}, /gave neither a token nor/],
   [`echo '{"apiVersion":"v0","status":{}}'`, {}, /answered with v0/],
+  [countingPlugin(',"expirationTimestamp":"soon"'), {}, /expirationTimestamp: is not a time/],
+  ['', { apiVersion: undefined }, /exec needs both command and apiVersion/],
   [
     '',
     { command: 'no-such-plugin', installHint: 'Install it.' },

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { basename, dirname, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { dig, messageOf, UserError } from '@leafward/model';
+import { dig, messageOf, parseJson, UserError } from '@leafward/model';
 import { describeIssues } from '@leafward/model/api';
 import * as z from 'zod';
 import { readReferenced } from './files.ts';
@@ -16,7 +16,10 @@ const REPLY = z.object({
     token: z.string().nullish(),
     clientCertificateData: z.string().nullish(),
     clientKeyData: z.string().nullish(),
-    expirationTimestamp: z.string().nullish(),
+    expirationTimestamp: z
+      .string()
+      .refine((time) => !Number.isNaN(Date.parse(time)), 'is not a time')
+      .nullish(),
   }),
 });
 
@@ -47,12 +50,8 @@ function execInfo(
 
 /** No error quotes the output, which may hold a token. */
 function loginFrom(output: string, { apiVersion }: ExecEntry): Login {
-  let json: unknown;
-  try {
-    json = JSON.parse(output);
-  } catch {
-    throw new Error('printed something that is not JSON');
-  }
+  const json = parseJson(output);
+  if (json === undefined) throw new Error('printed something that is not JSON');
   const { data, error } = REPLY.safeParse(json);
   if (!data) throw new Error(`printed no ExecCredential: ${describeIssues(error)}`);
   if (data.apiVersion !== apiVersion) throw new Error(`answered with ${data.apiVersion}, not ${apiVersion}`);
@@ -72,12 +71,14 @@ export async function runExecPlugin(
   kubeconfig: string,
   cluster: ClusterEntry,
 ): Promise<Login> {
+  if (!exec.command || !exec.apiVersion)
+    throw new UserError(`cannot log in: in ${kubeconfig}, the user's exec needs both command and apiVersion`);
   const isPath = basename(exec.command) !== exec.command;
   const command = isPath ? resolve(dirname(kubeconfig), exec.command) : exec.command;
   const interactive = exec.interactiveMode !== 'Never' && process.stdin.isTTY === true;
   const env = {
     ...process.env,
-    ...Object.fromEntries(exec.env.map(({ name, value }) => [name, value])),
+    ...Object.fromEntries(exec.env.map(({ name, value }) => [name, value ?? ''])),
     KUBERNETES_EXEC_INFO: JSON.stringify(execInfo(exec, cluster, interactive)),
   };
   try {

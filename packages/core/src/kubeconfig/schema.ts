@@ -22,14 +22,15 @@ const cluster = z.object({
   extensions: list(z.object({ name: text, extension: z.unknown() })),
 });
 
+// As in kubectl, what a plugin lacks is an error only when its user is the one who logs in.
 const exec = z.object({
-  apiVersion: z.string(),
-  command: z.string(),
+  apiVersion: text,
+  command: text,
   args: list(z.string()),
-  env: list(z.object({ name: z.string(), value: z.string() })),
+  env: list(z.object({ name: z.string(), value: text })),
   installHint: text,
   provideClusterInfo: flag,
-  interactiveMode: z.enum(['Never', 'IfAvailable', 'Always']).nullish(),
+  interactiveMode: text,
 });
 
 const user = z.object({
@@ -46,7 +47,7 @@ const user = z.object({
   'as-groups': list(z.string()),
   'as-user-extra': z.record(z.string(), z.array(z.string())).nullish(),
   exec: exec.nullish(),
-  'auth-provider': z.object({ name: z.string(), config: z.record(z.string(), text).nullish() }).nullish(),
+  'auth-provider': z.object({ name: text, config: z.record(z.string(), text).nullish() }).nullish(),
 });
 
 const context = z.object({ cluster: text, user: text, namespace: text });

@@ -26,14 +26,19 @@ function certificatesIn(path: string): string[] {
   }
 }
 
+function filesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).map((name) => join(folder, name));
+  } catch {
+    // So is a folder that is missing or closed to this user.
+    return [];
+  }
+}
+
 function readAuthorities(): string[] {
   const { SSL_CERT_FILE, SSL_CERT_DIR, NODE_EXTRA_CA_CERTS } = process.env;
-  const folders = (SSL_CERT_DIR ? SSL_CERT_DIR.split(delimiter) : FOLDERS).filter(existsSync);
-  const files = [
-    SSL_CERT_FILE || BUNDLES.find(existsSync),
-    NODE_EXTRA_CA_CERTS,
-    ...folders.flatMap((folder) => readdirSync(folder).map((name) => join(folder, name))),
-  ];
+  const folders = SSL_CERT_DIR ? SSL_CERT_DIR.split(delimiter) : FOLDERS;
+  const files = [SSL_CERT_FILE || BUNDLES.find(existsSync), NODE_EXTRA_CA_CERTS, ...folders.flatMap(filesIn)];
   const fromFiles = files.flatMap((path) => (path ? certificatesIn(path) : []));
   const all = [...tls.rootCertificates, ...(getCACertificates?.('system') ?? []), ...fromFiles];
   return [...new Map(all.map((pem) => [pem.replace(/\s/g, ''), pem])).values()];

@@ -1,5 +1,5 @@
 import { dispatcherFor, pathSegment } from '@leafward/core';
-import { dig, messageOf, UserError } from '@leafward/model';
+import { dig, messageOf, parseJson, UserError } from '@leafward/model';
 import { describeIssues } from '@leafward/model/api';
 import { type Dispatcher, interceptors } from 'undici';
 import * as z from 'zod';
@@ -54,14 +54,6 @@ export function checkPath(path: string): void {
 export function encodePath(path: string): string {
   checkPath(path);
   return path.split('/').map(pathSegment).join('/');
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** JSON over kept-alive connections. It waits out 429, and it follows no redirect. */

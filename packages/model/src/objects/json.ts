@@ -52,3 +52,12 @@ export function filterEntries<T>(
 export const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Undefined if the text is not JSON. The parser's own error would quote the text, which may hold a secret. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
