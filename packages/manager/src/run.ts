@@ -1,6 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
 import { Client, createLogger, loadEndpoint, Runtime } from '@leafward/core';
-import { config as streams } from 'rxjs';
 import { startControllers } from './controllers.ts';
 import { interruption } from './interruption.ts';
 import { serveEndpoints } from './operate/endpoints.ts';
@@ -36,8 +35,8 @@ export async function run(
   });
   const transport = new FencedTransport(endpoint, () => election?.isLeading ?? true);
   const runtime = new Runtime(new Client(transport), log);
-  // A bug that one object brings out must not stop the others. Stream subscribers report here too.
-  streams.onUnhandledError = (error) => runtime.logInternalError(error);
+  // A bug that one object brings out must not stop the others.
+  runtime.logSubscriberErrors();
   process.on('unhandledRejection', (error) => runtime.logInternalError(error));
   // Node.js would print these as plain text, into a log of JSON lines.
   process.removeAllListeners('warning').on('warning', ({ name, message }) => log.warn(`${name}: ${message}`));

@@ -41,6 +41,7 @@ export async function startProvider(
 ): Promise<{ stop(): Promise<void> }> {
   const log = createLogger({ level: 'info', format: process.stderr.isTTY ? 'text' : 'json' });
   const runtime = new Runtime(Client.connect(options), log);
+  runtime.logSubscriberErrors();
   const { protect = 'destructive', pollIntervalMs: pollInterval = 60_000 } = options;
   const configKinds = new Set(kinds.map(({ provider }) => provider.configKind));
   try {

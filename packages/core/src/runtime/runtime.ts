@@ -1,5 +1,5 @@
 import { messageOf, UserError } from '@leafward/model';
-import { Subject } from 'rxjs';
+import { Subject, config as streams } from 'rxjs';
 import { Caches, type Watches } from '../cache/caches.ts';
 import type { Client } from '../client/client.ts';
 import { isStale } from '../client/errors.ts';
@@ -70,6 +70,11 @@ export class Runtime {
   logInternalError(error: unknown, controller?: string): void {
     const stack = error instanceof Error ? error.stack : undefined;
     this.log.error(`internal error: ${messageOf(error)}`, { controller, stack });
+  }
+
+  /** Left alone, RxJS ends the process when a subscriber throws. This holds for all streams of the process. */
+  logSubscriberErrors(): void {
+    streams.onUnhandledError = (error) => this.logInternalError(error);
   }
 
   onStop(cleanup: () => unknown): void {
