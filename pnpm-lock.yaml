@@ -202,6 +202,9 @@ importers:
       '@commander-js/extra-typings':
         specifier: ^14.0.0
         version: 14.0.0(commander@14.0.3)
+      '@inquirer/confirm':
+        specifier: ^5.1.21
+        version: 5.1.21(@types/node@20.19.43)
       '@leafward/authoring':
         specifier: workspace:*
         version: link:../authoring
@@ -241,6 +244,13 @@ importers:
       shlex:
         specifier: ^3.0.1
         version: 3.0.1
+      which:
+        specifier: ^5.0.0
+        version: 5.0.0
+    devDependencies:
+      '@types/which':
+        specifier: ^3.0.4
+        version: 3.0.4
 
   packages/composite-controller:
     dependencies:
@@ -462,9 +472,6 @@ importers:
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2
-      shlex:
-        specifier: ^3.0.1
-        version: 3.0.1
       undici:
         specifier: ^7.30.5
         version: 7.30.5
@@ -612,9 +619,6 @@ importers:
 
   packages/workflows:
     dependencies:
-      '@inquirer/confirm':
-        specifier: ^5.1.21
-        version: 5.1.21(@types/node@20.19.43)
       '@leafward/core':
         specifier: workspace:*
         version: link:../core

@@ -1,7 +1,7 @@
 import type { ClusterOptions } from '@leafward/core';
 import { type Cluster, withCluster } from '@leafward/inspect/resolve';
-import { confirm } from '@leafward/workflows/confirm';
 import type { Reporter } from '@leafward/workflows/reporter';
+import { confirm } from './confirm.ts';
 
 type Options = ClusterOptions & Readonly<{ yes?: boolean }>;
 

@@ -13,5 +13,5 @@ export function addUp(program: Command): void {
     .option('--quickstart', 'load the example platform, and a claim');
   const shared = program.commands.find((command) => command.name() === 'run')?.options ?? [];
   for (const option of shared) if (!NOT_LOCAL.test(option.name())) up.addOption(option);
-  up.action(async (settings) => (await import('@leafward/local/up')).up(settings as UpSettings));
+  up.action(async (settings) => (await import('../up.ts')).runUp(settings as UpSettings));
 }

@@ -4,7 +4,7 @@ import type { ObjectName } from '@leafward/inspect/resolve';
 import { type Cluster, withCluster } from '@leafward/inspect/resolve';
 import { controllerOf, isDeleting, type KubeObject, LABEL, labelOf, refOf, UserError } from '@leafward/model';
 import { explainAll, type Plan, type Planned, rootCausesOf, type Snapshot } from '@leafward/teardown';
-import { confirm } from '@leafward/workflows/confirm';
+import { confirm } from '../confirm.ts';
 import { type PlanOptions, printPlan } from './plan.ts';
 import { spellFor } from './show/commands.ts';
 import { needsPerson } from './show/findings.ts';

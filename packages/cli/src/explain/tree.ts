@@ -24,7 +24,8 @@ export const tree = (name: ObjectName, options: Options): Promise<void> =>
   withCluster(options, async (cluster) => {
     const { output, watch, namespace } = options;
     const show = FORMATS[output];
-    const { object, snapshot } = await readSubjectOrRemains(cluster, name, namespace, opens);
+    const { object, snapshot, note } = await readSubjectOrRemains(cluster, name, namespace, opens);
+    if (note) console.error(note);
     if (!watch) return print(show(outlineOf(snapshot, object)));
 
     // The composite outlives a claim that is deleted in the background.

@@ -14,12 +14,13 @@ export const isKeptByContents = (object: KubeObject): boolean =>
 
 export const why = (name: ObjectName, options: ReportOptions): Promise<void> =>
   withCluster(options, async (cluster) => {
-    const { object, snapshot } = await readSubjectOrRemains(
+    const { object, snapshot, note } = await readSubjectOrRemains(
       cluster,
       name,
       options.namespace,
       isKeptByContents,
     );
+    if (note) console.error(note);
     const finding = explain(snapshot, object);
     const spell = spellFor(cluster.catalog, options);
     print(

@@ -36,7 +36,7 @@ export async function readSubjectOrRemains(
   name: ObjectName,
   namespace: string | undefined,
   opens: Scope['opens'],
-): Promise<Subject> {
+): Promise<Subject & Readonly<{ note?: string }>> {
   const ref = resolveRef(cluster, name, namespace);
   const snapshot = await survey(cluster, { roots: [ref], opens });
   const xrd = snapshot.get(ref) || !ref.namespace ? undefined : snapshot.definitionOf(ref)?.xrd;
@@ -50,6 +50,6 @@ export async function readSubjectOrRemains(
     return claim && refKey(claim) === refKey(ref);
   });
   if (!composite) return subjectIn(snapshot, ref);
-  console.error(`${describeRef(ref)} is gone, but its composite ${describe(composite)} is not.`);
-  return readSubject(cluster, refOf(composite), opens);
+  const note = `${describeRef(ref)} is gone, but its composite ${describe(composite)} is not.`;
+  return { ...(await readSubject(cluster, refOf(composite), opens)), note };
 }
