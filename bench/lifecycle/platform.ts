@@ -11,7 +11,6 @@ export const THING = { apiVersion: `cloud.${apiVersion}`, kind: 'Thing' };
 export const APP = { apiVersion, kind: 'App' };
 export const XAPP = { apiVersion, kind: 'XApp' };
 export const CHAIN = { apiVersion, kind: 'Chain' };
-export const XCHAIN = { apiVersion, kind: 'XChain' };
 
 const spec = { type: 'object', properties: { size: { type: 'integer' }, region: { type: 'string' } } };
 const schema = { type: 'object', properties: { spec } };

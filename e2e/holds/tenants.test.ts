@@ -13,7 +13,7 @@ async function neighbours(rig, resources, metadata = {}) {
 
 const database = (cloud) => ({ db: cloud.thing() });
 
-test("P10: a claim aimed at another's composite cannot bind, unprotect or delete it", async ({ rig }) => {
+test("a claim aimed at another's composite cannot bind, unprotect or delete it", async ({ rig }) => {
   const { cloud, api, victim, author } = await neighbours(rig, database, protection('true'));
   await held(rig, victim.composed.db, 'Protected');
   const annotations = { [ANNOTATION.protected]: 'false', [ANNOTATION.binding]: victim.claim.metadata.uid };
@@ -31,7 +31,7 @@ test("P10: a claim aimed at another's composite cannot bind, unprotect or delete
   expect(cloud.destroyed).toEqual([]);
 });
 
-test("P10: a claim cannot adopt another's resource by its name or by listing it", async ({ rig }) => {
+test("a claim cannot adopt another's resource by its name or by listing it", async ({ rig }) => {
   const patches = [{ fromFieldPath: 'spec.name', toFieldPath: 'metadata.name' }];
   const { api, victim, author } = await neighbours(rig, (cloud) => ({
     db: { base: cloud.thing(), patches },
@@ -52,7 +52,7 @@ test("P10: a claim cannot adopt another's resource by its name or by listing it"
   expect((await rig.get(db)).metadata.ownerReferences).toEqual(db.metadata.ownerReferences);
 });
 
-test('P10: "false" on a claim does not lift what an operator put on its composite', async ({ rig }) => {
+test('"false" on a claim does not lift what an operator put on its composite', async ({ rig }) => {
   const cloud = await rig.provider();
   const api = await rig.api({ resources: database(cloud) });
   const author = await rig.user();
@@ -67,7 +67,7 @@ test('P10: "false" on a claim does not lift what an operator put on its composit
   await refused(rig, composed.db, 'protected');
 });
 
-test("P10: marks of holds that an author writes on a claim hold nothing of another's", async ({ rig }) => {
+test("marks of holds that an author writes on a claim hold nothing of another's", async ({ rig }) => {
   const { api, victim, author } = await neighbours(rig, database);
   const labels = { [LABEL.owned]: victim.composite.metadata.uid };
   const ownerReferences = [
@@ -82,7 +82,7 @@ test("P10: marks of holds that an author writes on a claim hold nothing of anoth
   await rig.gone(victim.composite, victim.composed.db);
 });
 
-test("P10: deleting one namespace deletes nothing of another's", async ({ rig }) => {
+test("deleting one namespace deletes nothing of another's", async ({ rig }) => {
   const { cloud, api, victim, author } = await neighbours(rig, database);
   const own = await rig.provision(api.claim('shop'));
   const aimed = await author.apply(api.claim('aimed', { resourceRef: refOf(victim.composite) }));

@@ -33,7 +33,7 @@ test('spec flows down, status up, and drift is repaired', async ({ rig }) => {
   );
 });
 
-test('K12: a field that is unset on the claim stays unset all the way down', async ({ rig }) => {
+test('a field that is unset on the claim stays unset all the way down', async ({ rig }) => {
   const { claim, composite, db } = await app(rig, { size: 10 });
   await rig.patch(claim, { spec: { size: null } });
   await rig.until(db, ({ spec }) => spec.forProvider?.size === undefined);
@@ -64,13 +64,13 @@ test("labels and annotations pass down, but for Kubernetes' and GitOps tools' ow
   expect(composite.metadata.annotations.note).toBe('b');
 });
 
-test('P8: a restart writes nothing', async ({ rig }) => {
+test('a restart writes nothing', async ({ rig }) => {
   const controller = await rig.controller();
   await app(rig, { size: 10 });
   await rig.referee.idle(() => controller.restart());
 });
 
-test('K8: a claim that is replaced without its reference keeps its one composite', async ({ rig }) => {
+test('a claim that is replaced without its reference keeps its one composite', async ({ rig }) => {
   const { api, claim, composite } = await app(rig);
   await rig.kubectl('replace -f -', api.claim('shop', { size: 3 }));
   await rig.until(composite, ({ spec }) => spec.size === 3);
@@ -78,14 +78,14 @@ test('K8: a claim that is replaced without its reference keeps its one composite
   expect(await rig.list(api.compositeKind)).toHaveLength(1);
 });
 
-test('K8: a composite that is replaced without its inventory keeps its resources', async ({ rig }) => {
+test('a composite that is replaced without its inventory keeps its resources', async ({ rig }) => {
   const { composite, db } = await app(rig);
   await rig.patch(composite, { spec: { resourceRefs: null } });
   expect((await rig.composedOf(composite)).db.metadata.uid).toBe(db.metadata.uid);
   expect(await rig.list(db)).toHaveLength(1);
 });
 
-test("K8: a claim that is aimed at another's composite neither binds nor deletes it", async ({ rig }) => {
+test("a claim that is aimed at another's composite neither binds nor deletes it", async ({ rig }) => {
   const { api, composite, db } = await app(rig, { size: 10 });
   const resourceRef = { ...api.compositeKind, name: composite.metadata.name };
   const thief = await rig.apply(
@@ -98,7 +98,7 @@ test("K8: a claim that is aimed at another's composite neither binds nor deletes
   expect((await rig.get(composite)).spec.size).toBe(10);
 });
 
-test('K8: a claim recovers from the deletion of its composite, and of its anchor', async ({ rig }) => {
+test('a claim recovers from the deletion of its composite, and of its anchor', async ({ rig }) => {
   const { cloud, claim, composite } = await app(rig);
   const [anchor] = await rig.list(ANCHOR);
   await rig.delete(anchor);
@@ -123,7 +123,7 @@ test("a new claim waits while its predecessor's composite is torn down", async (
   expect((await rig.compositeOf(await rig.ready(successor))).metadata.uid).not.toBe(composite.metadata.uid);
 });
 
-test('K8: a name that renders empty yields one resource', async ({ rig }) => {
+test('a name that renders empty yields one resource', async ({ rig }) => {
   const cloud = await rig.provider();
   const api = await rig.api({
     resources: { db: { base: cloud.thing(), patches: [patch('spec.name', 'metadata.name')] } },
@@ -133,7 +133,7 @@ test('K8: a name that renders empty yields one resource', async ({ rig }) => {
   expect(await rig.list(composed.db)).toHaveLength(1);
 });
 
-test('K8: 20 composites of 8 make exactly 160 resources behind slow watches', async ({ rig }) => {
+test('20 composites of 8 make exactly 160 resources behind slow watches', async ({ rig }) => {
   const proxy = new ApiProxy();
   rig.defer(() => proxy.close());
   await rig.controller({ server: await proxy.start(rig.state, CONTROLLER) });
@@ -150,7 +150,7 @@ test('K8: 20 composites of 8 make exactly 160 resources behind slow watches', as
 });
 
 for (const kind of ['Thing', 'Secret']) {
-  test(`P10: a ${kind} that exists already is not taken over by naming it`, async ({ rig }) => {
+  test(`a ${kind} that exists already is not taken over by naming it`, async ({ rig }) => {
     const cloud = await rig.provider();
     const secret = { apiVersion: 'v1', kind: 'Secret', metadata: { namespace: rig.namespace } };
     const base = kind === 'Thing' ? cloud.thing() : secret;

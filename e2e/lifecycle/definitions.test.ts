@@ -88,9 +88,7 @@ test('a mistyped annotation is reported on its object', async ({ rig }) => {
   expect(await failureOf(rig, claim)).toMatch(/annotations\[leafward.dev\/protectd\]: unknown key/);
 });
 
-test('K3: a selector that matches nothing is reported on the claim, until something does', async ({
-  rig,
-}) => {
+test('a selector that matches nothing is reported on the claim, until something does', async ({ rig }) => {
   const resources = { config: configMap(rig.namespace) };
   const api = await rig.api({ resources });
   const claim = await rig.apply(

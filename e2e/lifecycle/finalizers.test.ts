@@ -21,7 +21,7 @@ const collectorWasRefused = (rig, plural) =>
       .some((it) => it.objectRef?.resource === plural && it.responseStatus?.code === 403),
   );
 
-describe.each(['Background', 'Foreground'])('K4, under %s', (policy) => {
+describe.each(['Background', 'Foreground'])('finalizers of others, under %s', (policy) => {
   test("another's finalizer on the claim keeps the whole tree until it is lifted", async ({ rig }) => {
     const { cloud, claim, composite, db, secret } = await app(rig);
     await rig.addFinalizer(claim, BACKUP);
@@ -52,7 +52,7 @@ describe.each(['Background', 'Foreground'])('K4, under %s', (policy) => {
     expect(cloud.external.size).toBe(0);
   });
 
-  test("K1: another's finalizer on a resource keeps what is above it", async ({ rig }) => {
+  test("another's finalizer on a resource keeps what is above it", async ({ rig }) => {
     const { claim, composite, db, cache } = await app(rig, { compositeDeletePolicy: policy });
     await rig.addFinalizer(db, BACKUP);
     await rig.delete(claim);
@@ -70,7 +70,7 @@ describe.each(['Background', 'Foreground'])('K4, under %s', (policy) => {
     expect(await kindsInRemovalOrder(rig, [shown, db])).toEqual(['Thing', shown.kind]);
   });
 
-  test('K1: a composite without a claim outlives its resources', async ({ rig }) => {
+  test('a composite without a claim outlives its resources', async ({ rig }) => {
     const cloud = await rig.provider();
     const api = await rig.api({ claim: false, resources: { db: cloud.thing() } });
     const { composite, composed } = await rig.provision(api.composite('solo'));
@@ -84,7 +84,7 @@ describe.each(['Background', 'Foreground'])('K4, under %s', (policy) => {
   });
 });
 
-test('K4: finalizers that are removed at the same time all stay removed', async ({ rig }) => {
+test('finalizers that are removed at the same time all stay removed', async ({ rig }) => {
   const { claim, composite } = await app(rig);
   const others = ['a', 'b', 'c'].map((name) => `example.org/${name}`);
   for (const finalizer of others) await rig.addFinalizer(claim, finalizer);
@@ -102,7 +102,7 @@ test('K4: finalizers that are removed at the same time all stay removed', async 
   expect(counts).toEqual(counts.toSorted((a, b) => b - a));
 });
 
-test('K3: a refused delete is named on the claim, and ends once the refusal does', async ({ rig }) => {
+test('a refused delete is named on the claim, and ends once the refusal does', async ({ rig }) => {
   const { cloud, claim, composite, db } = await app(rig, { compositeDeletePolicy: 'Foreground' });
   const apiVersion = 'admissionregistration.k8s.io/v1';
   const rule = {

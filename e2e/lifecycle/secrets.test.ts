@@ -26,9 +26,7 @@ async function database(rig, connectionSecretKeys) {
 const holds = (rig, name, data) =>
   rig.eventually(async () => expect(textOf(await rig.get(secretNamed(name)))).toEqual(data));
 
-test('K13: details reach the claim, follow rotation and an edit of the XRD, and go with it', async ({
-  rig,
-}) => {
+test('details reach the claim, follow rotation and an edit of the XRD, and go with it', async ({ rig }) => {
   const { cloud, claim: make } = await database(rig, ['password']);
   const { claim, composite } = await rig.provision(make('shop', 'creds'));
   await holds(rig, 'creds', { password: 'first-password' });
@@ -49,7 +47,7 @@ test('K13: details reach the claim, follow rotation and an edit of the XRD, and 
   await rig.gone(claim, composite, secretNamed('creds'), secretNamed(composite.metadata.uid));
 });
 
-test("K13: a name that is another's is reported, and that Secret is left alone", async ({ rig }) => {
+test("a name that is another's is reported, and that Secret is left alone", async ({ rig }) => {
   const { claim: make } = await database(rig);
   await rig.provision(make('first', 'creds'));
   const opaque = await rig.apply({

@@ -2,7 +2,7 @@ import { decodeSecret } from '@leafward/model';
 import { expect, test } from '../rig/index.ts';
 import { patch, secretNamed, untouched } from './support.ts';
 
-test("P10: a namespaced composite cannot adopt another's composite by listing it", async ({ rig }) => {
+test("a namespaced composite cannot adopt another's composite by listing it", async ({ rig }) => {
   const cloud = await rig.provider();
   const api = await rig.api({ resources: { db: cloud.thing() } });
   const { composite: victim, composed } = await rig.provision(api.claim('shop'));
@@ -20,7 +20,7 @@ test("P10: a namespaced composite cannot adopt another's composite by listing it
   expect((await rig.get(victim)).metadata.ownerReferences).toBeUndefined();
 });
 
-test("P10: taking a deleted composite's name does not give what it left behind", async ({ rig }) => {
+test("taking a deleted composite's name does not give what it left behind", async ({ rig }) => {
   const cloud = await rig.provider();
   const base = cloud.thing({}, { annotations: { 'leafward.dev/on-owner-delete': 'Release' } });
   const api = await rig.api({
@@ -36,7 +36,7 @@ test("P10: taking a deleted composite's name does not give what it left behind",
   expect((await rig.get(composed.db)).metadata.ownerReferences).toBeUndefined();
 });
 
-test("P10: naming another's connection Secret does not read it", async ({ rig }) => {
+test("naming another's connection Secret does not read it", async ({ rig }) => {
   const cloud = await rig.provider();
   const owner = await rig.apply({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'owner' } });
   const ownerReferences = [
@@ -69,7 +69,7 @@ test("P10: naming another's connection Secret does not read it", async ({ rig })
   ).toEqual(['port']);
 });
 
-test("P4: a write in Resources mode keeps others' finalizers and owners", async ({ rig }) => {
+test("a write in Resources mode keeps others' finalizers and owners", async ({ rig }) => {
   const cloud = await rig.provider();
   const resources = [
     {
@@ -97,7 +97,7 @@ test("P4: a write in Resources mode keeps others' finalizers and owners", async 
   ]);
 });
 
-test('P5: a composite that is deleted before it has adopted its restored resources keeps track of them', async ({
+test('a composite that is deleted before it has adopted its restored resources keeps track of them', async ({
   rig,
 }) => {
   const cloud = await rig.provider();

@@ -1,6 +1,6 @@
 import { type ObjectName, type ObjectOptions, resolveRef, withObject } from '@leafward/inspect/resolve';
 import { UserError } from '@leafward/model';
-import type { Outcome } from '@leafward/workflows/undo/outcomes';
+import type { UndoOutcome } from '@leafward/workflows/undo/outcomes';
 import { release } from '@leafward/workflows/undo/release';
 import { type RestoreOptions, restore } from '@leafward/workflows/undo/restore';
 import { retry } from '@leafward/workflows/undo/retry';
@@ -9,7 +9,7 @@ import { runWorkflow, terminalReporter } from './reporter.ts';
 type Options = ObjectOptions & Readonly<{ yes?: boolean }>;
 
 /** Prints the successes, and then fails with the rest. */
-function print(outcomes: readonly Outcome[]): void {
+function print(outcomes: readonly UndoOutcome[]): void {
   for (const { succeeded, message } of outcomes) if (succeeded) console.log(message);
   const failures = outcomes.filter(({ succeeded }) => !succeeded);
   if (failures.length > 0) throw new UserError(failures.map(({ message }) => message).join('\n'));

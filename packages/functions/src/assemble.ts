@@ -13,13 +13,13 @@ import type { Composed, DesiredResource, Result } from './contract.ts';
 import { Fault } from './fault.ts';
 import { LIMITS } from './limits.ts';
 import type { Pairs } from './pairing.ts';
-import type { Outcome } from './pipeline/run-steps.ts';
+import type { PipelineOutput } from './pipeline/run-steps.ts';
 import { stamp } from './stamp.ts';
 import { compareText } from './values.ts';
 
 /** Turns what the steps want into objects that can be written. */
 export function assemble(
-  outcome: Outcome,
+  outcome: PipelineOutput,
   pairs: Pairs,
   composite: Manifest,
   write: Composed['write'],

@@ -3,12 +3,12 @@ import type { WantedResource } from './built-ins/api.ts';
 import type { Composed, ComposeRequest, Failed, Observed, Surroundings } from './contract.ts';
 import { faultsOf } from './fault.ts';
 import { firstOfEach, type Pairs, pair } from './pairing.ts';
-import { type Outcome, runSteps } from './pipeline/run-steps.ts';
+import { type PipelineOutput, runSteps } from './pipeline/run-steps.ts';
 import { isPipeline, type Program } from './resources-mode.ts';
 
 const forFunctions = ({ object, connectionDetails }: Observed) => ({ resource: object, connectionDetails });
 
-const wantedBy = ({ desired, withheld }: Outcome) =>
+const wantedBy = ({ desired, withheld }: PipelineOutput) =>
   new Map<string, WantedResource>([...withheld, ...desired.resources]);
 
 export async function compose(

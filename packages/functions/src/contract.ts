@@ -71,12 +71,12 @@ export type Result = Readonly<{
   forClaim: boolean;
 }>;
 
-export type Report = Readonly<{
+export type PipelineReport = Readonly<{
   results: readonly Result[];
   conditions: readonly (ConditionUpdate & Readonly<{ forClaim: boolean }>)[];
 }>;
 
-export type Composed = Report &
+export type Composed = PipelineReport &
   Readonly<{
     ok: true;
     /** Pipelines are applied server-side. Resources mode creates and merge-patches. */
@@ -100,7 +100,7 @@ export type Composed = Report &
   }>;
 
 /** Nothing may be written or pruned after this. `message` names the step, the field and the cause. */
-export type Failed = Report & Readonly<{ ok: false; message: string; source?: SourceLine }>;
+export type Failed = PipelineReport & Readonly<{ ok: false; message: string; source?: SourceLine }>;
 
 /** A line of a template: the path of its string in the Composition, and the line in that string, from 1. */
 export type SourceLine = Readonly<{ path: readonly (string | number)[]; line: number }>;

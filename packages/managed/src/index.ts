@@ -26,7 +26,7 @@ export { encodePath, HttpService, httpConfig } from './support/http.ts';
 export { markIn, withMark } from './support/mark.ts';
 export { managedKinds };
 
-export const providerConfigKinds: readonly CustomKind[] = [
+const providerConfigKinds: readonly CustomKind[] = [
   ...new Set(managedKinds.map(({ provider }) => provider.configKind)),
 ];
 

@@ -15,7 +15,7 @@ export class FileError extends UserError {
   }
 }
 
-export function parseObject<Schema extends z.ZodType>(schema: Schema, located: Located): z.output<Schema> {
+function parseObject<Schema extends z.ZodType>(schema: Schema, located: Located): z.output<Schema> {
   const { data, error } = schema.safeParse(withoutNulls(located.object), {
     error: (issue) => (issue.input === undefined ? 'is required' : undefined),
     jitless: true,

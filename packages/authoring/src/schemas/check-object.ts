@@ -71,7 +71,7 @@ export function schemaAt(root: JsonObject, path: readonly Segment[]): JsonObject
 }
 
 /** `did you mean …`, for a field that the schema lacks. */
-export const fieldHint = (schema: JsonObject, path: readonly Segment[]): string =>
+const fieldHint = (schema: JsonObject, path: readonly Segment[]): string =>
   didYouMean(
     String(path.at(-1)),
     Object.keys(digRecord(schemaAt(schema, path.slice(0, -1)), 'properties') ?? {}),

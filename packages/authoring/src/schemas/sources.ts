@@ -97,7 +97,7 @@ const packageOf = (object: Manifest) =>
     ? digString(object, 'spec', 'package')
     : undefined;
 
-export const isRegistryReference = (name: string): boolean => !existsSync(name) && !!parseReference(name);
+const isRegistryReference = (name: string): boolean => !existsSync(name) && !!parseReference(name);
 
 export async function openSchemas(name: string): Promise<SchemaSource[]> {
   if (isRegistryReference(name) || /\.(xpkg|tar)$/.test(name) || existsSync(join(name, 'oci-layout')))

@@ -6,7 +6,7 @@ import * as z from 'zod';
 import { describeAt, type Located } from '../files/manifests.ts';
 import { FileError } from '../files/typed.ts';
 
-export const TEST_API_VERSION = 'leafward.dev/v1alpha1';
+const TEST_API_VERSION = 'leafward.dev/v1alpha1';
 
 const fields = z.record(z.string(), z.unknown());
 const byName = <Value extends z.ZodType>(value: Value) => z.record(z.string(), value);

@@ -21,7 +21,7 @@ import { checkComposed } from './composed.ts';
 import { checkCrd, checkDefinitionFields, checkXrd } from './definitions.ts';
 import { type Finding, findingOf, isError, warning } from './finding.ts';
 
-export type Report = Readonly<{
+export type ValidationReport = Readonly<{
   findings: readonly Finding[];
   /** What could not be checked. */
   notes: readonly string[];
@@ -133,7 +133,7 @@ function inOrder(findings: readonly Finding[], rendered: readonly Finding[]): Fi
 export async function validate(
   paths: readonly string[],
   options: SchemaOptions & FunctionSettings = {},
-): Promise<Report> {
+): Promise<ValidationReport> {
   const findings = new Findings();
   const objects = readObjects(paths, findings);
   const known = await checkDefinitions(objects, findings, options);

@@ -1,10 +1,13 @@
 import { isError } from '@leafward/authoring/validate/finding';
-import type { Report } from '@leafward/authoring/validate/validate';
+import type { ValidationReport } from '@leafward/authoring/validate/validate';
 
 export const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
 /** Says whether the files pass. */
-export function printReport({ findings, notes, checked, passedOver }: Report, strict: boolean): boolean {
+export function printReport(
+  { findings, notes, checked, passedOver }: ValidationReport,
+  strict: boolean,
+): boolean {
   // In the form `file:line: severity: …`, which editors and CI systems link to the line.
   for (const { severity, text } of findings) console.log(text.replace(': ', `: ${severity}: `));
   for (const note of notes) console.log(`note: ${note}`);

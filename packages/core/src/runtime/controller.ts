@@ -52,7 +52,7 @@ export type ControllerSpec<Observed, Plan, Result> = Reconciler<Observed, Plan, 
 const DEADLINE_MS = 5 * 60_000;
 const RESUBSCRIBE_AFTER_MS = 5_000;
 
-export async function writeStatus(runtime: Runtime, turn: Turn, update: StatusUpdate): Promise<void> {
+async function writeStatus(runtime: Runtime, turn: Turn, update: StatusUpdate): Promise<void> {
   const { object, status, isProgress, warning } = update;
   if (warning) runtime.events.record(object, 'Warning', warning.reason, warning.message);
   if (!status || sameJson(status, digRecord(object, 'status'))) return;

@@ -6,7 +6,6 @@ export * from '../cache/list-watch.ts';
 export type { Indexer } from '../cache/store.ts';
 export * from '../client/client.ts';
 export * from '../client/discovery.ts';
-export { satisfies } from '../client/drift.ts';
 export * from '../client/errors.ts';
 export { fieldsOfOthers } from '../client/field-owners.ts';
 export * from '../client/finalizers.ts';

@@ -1,12 +1,12 @@
 import { type JsonObject, messageOf, type SequencePlace, SYSTEM_CONDITIONS } from '@leafward/model';
 import type { ObservedResource, State, WantedResource } from '../built-ins/api.ts';
-import type { Failed, Report, Result, SourceLine, Surroundings } from '../contract.ts';
+import type { Failed, PipelineReport, Result, SourceLine, Surroundings } from '../contract.ts';
 import { Fault } from '../fault.ts';
 import { parseFieldPath } from '../field-path.ts';
 import { callStep } from './call-step.ts';
 import type { Step, StepResponse, Withheld } from './step.ts';
 
-export type Outcome = Report &
+export type PipelineOutput = PipelineReport &
   Readonly<{
     ok: true;
     desired: State<WantedResource>;
@@ -17,7 +17,7 @@ export type Outcome = Report &
     ttlMs?: number;
   }>;
 
-export const inStep = (step: string | undefined, message: string): string =>
+const inStep = (step: string | undefined, message: string): string =>
   step === undefined ? message : `pipeline step "${step}": ${message}`;
 
 const sourceOf = (error: unknown, step: number): SourceLine | undefined =>
@@ -30,15 +30,15 @@ export async function runSteps(
   observed: State<ObservedResource>,
   initialContext: JsonObject,
   surroundings: Surroundings,
-): Promise<Outcome | Failed> {
+): Promise<PipelineOutput | Failed> {
   let desired: State<WantedResource> = { composite: { resource: {} }, resources: new Map() };
   let context = initialContext;
   let ttlMs: number | undefined;
-  let awaitedDetails: Outcome['awaitedDetails'] = [];
+  let awaitedDetails: PipelineOutput['awaitedDetails'] = [];
   const places = new Map<string, readonly SequencePlace[]>();
   const withheld = new Map<string, Withheld>();
   const results: Result[] = [];
-  const conditions: Report['conditions'][number][] = [];
+  const conditions: PipelineReport['conditions'][number][] = [];
 
   for (const [index, step] of steps.entries()) {
     let response: StepResponse;

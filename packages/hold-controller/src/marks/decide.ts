@@ -70,7 +70,10 @@ export const isMarked = (object: KubeObject): boolean =>
   [LABEL.held, LABEL.inUse, LABEL.protected].some((label) => labelOf(object, label) !== undefined) ||
   hasFinalizer(object, FINALIZER.guard);
 
-/** Keeps the recorded cause while it is true. Of the others, the middle one lasts longest, in either order. */
+/**
+ * Keeps the recorded cause while it is true, since each change of cause is a write. Causes tend to end oldest first or
+ * newest first, so a new one is taken from the middle of the list, which outlasts half of them either way.
+ */
 function chooseCause(wanted: Wanted, mark: Mark, recorded: string | undefined): string | undefined {
   const causes = wanted.get(mark)?.causes;
   if (!causes || (recorded !== undefined && causes.has(recorded))) return causes && recorded;

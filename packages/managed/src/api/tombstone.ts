@@ -13,7 +13,7 @@ import * as z from 'zod';
 import { type External, external, readableExternalOf } from './external.ts';
 
 const outcome = z.enum(['Archived', 'Retained', 'Released']);
-export type Outcome = z.output<typeof outcome>;
+export type TombstoneOutcome = z.output<typeof outcome>;
 
 export const TOMBSTONE = defineKind({
   group: 'leafward.dev',
@@ -58,7 +58,7 @@ export function tombstoneNameOf({ kind, metadata }: KubeObject): string {
 }
 
 /** A spec only refers to Secrets, and the status is left out, so no secret value gets in. */
-function tombstoneOf(object: KubeObject, outcome: Outcome, thing: External | undefined): Manifest {
+function tombstoneOf(object: KubeObject, outcome: TombstoneOutcome, thing: External | undefined): Manifest {
   const { apiVersion, kind, metadata, spec } = object;
   return {
     apiVersion: TOMBSTONE.apiVersion,
@@ -91,7 +91,7 @@ function tombstoneOf(object: KubeObject, outcome: Outcome, thing: External | und
 export async function writeTombstone(
   client: Client,
   object: KubeObject,
-  outcome: Outcome,
+  outcome: TombstoneOutcome,
   live: KubeObject | undefined,
   thing = readableExternalOf(object),
 ): Promise<KubeObject> {

@@ -2,7 +2,7 @@ import type { Indexer } from '@leafward/core';
 import { digString, type KubeObject } from '@leafward/model';
 import type { External, Place } from '../api/external.ts';
 import { withWantedMark } from '../api/ownership.ts';
-import { type Outcome, TOMBSTONE, tombstoneNameOf, writeTombstone } from '../api/tombstone.ts';
+import { TOMBSTONE, type TombstoneOutcome, tombstoneNameOf, writeTombstone } from '../api/tombstone.ts';
 import { thingKey } from './observe.ts';
 import type { Run } from './run.ts';
 
@@ -14,7 +14,7 @@ const byThing: Indexer = (tombstone) => {
 /** `mark` says who may take the thing up again, whatever mark it is left with. */
 export async function leaveTombstone(
   run: Run,
-  outcome: Outcome,
+  outcome: TombstoneOutcome,
   thing: External,
   mark: string,
 ): Promise<void> {

@@ -21,7 +21,7 @@ const TRUSTED_SHARE = 2 / 3;
 const RENEWALS_PER_LEASE = 7;
 
 /** A shard's name is a label value, which allows more than an object's name does. */
-export const leaseNameOf = (shard?: string): string =>
+const leaseNameOf = (shard?: string): string =>
   shard === undefined
     ? 'leafward'
     : `leafward-${/^[a-z0-9-]+$/.test(shard) ? shard : sha256(shard).slice(0, 16)}`;

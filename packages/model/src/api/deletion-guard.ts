@@ -24,7 +24,6 @@ const spec = z.object({
     .describe('Blocking waits until users have deleted the dependents. Cascading deletes them.'),
 });
 
-export type GuardSpec = z.output<typeof spec>;
 export type GuardDependents = z.output<typeof dependents>;
 
 export const DELETION_GUARD = defineKind({

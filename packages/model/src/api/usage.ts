@@ -62,7 +62,7 @@ const common = {
   ],
 };
 
-export const LEGACY_USAGE = defineKind({
+const LEGACY_USAGE = defineKind({
   ...common,
   group: 'apiextensions.crossplane.io',
   version: 'v1alpha1',

@@ -113,7 +113,7 @@ export function summarize(blockers: readonly Wait[]): string | undefined {
 }
 
 /** Says what the object waits for, and is absent when it waits for nothing but its own work. */
-export function blockedCondition(blockers: readonly Wait[]): ConditionUpdate | undefined {
+function blockedCondition(blockers: readonly Wait[]): ConditionUpdate | undefined {
   const causes = blockers.filter((blocker) => !isRoutine(blocker));
   return (
     causes[0] && { type: 'Blocked', status: 'True', reason: causes[0].reason, message: summarize(causes) }

@@ -6,7 +6,7 @@ import { Positions, startOf } from './positions.ts';
 
 export const MAX_NESTING = 100;
 /** With every alias written out. */
-export const MAX_VALUES = 2_000_000;
+const MAX_VALUES = 2_000_000;
 export const MAX_BYTES = 16 * 2 ** 20;
 
 export type Path = readonly (string | number)[];

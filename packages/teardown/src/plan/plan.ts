@@ -25,14 +25,14 @@ import { explainAll } from '../why/why.ts';
 import { warningsForUsersOf } from './affected.ts';
 import { type Departure, type Simulated, simulate } from './simulate.ts';
 
-export type Outcome = Fate | 'released' | 'blocked';
+export type PlannedOutcome = Fate | 'released' | 'blocked';
 
 export type Planned = Readonly<{
   object: ObjectRef;
   uid: string;
   /** The composition resource name; `outer/inner` through a nested composite. */
   resource?: string;
-  outcome: Outcome;
+  outcome: PlannedOutcome;
   /** What its owner waits for before it deletes it. */
   after: readonly string[];
   note?: string;
@@ -123,7 +123,7 @@ export function planDelete(snapshot: Snapshot, target: KubeObject, foreground: b
     const object = snapshot.at(key);
     return object ? shortNameOf(object) : describeKey(key);
   };
-  const planned = (moved: KubeObject, outcome: Outcome, note?: string): Planned => {
+  const planned = (moved: KubeObject, outcome: PlannedOutcome, note?: string): Planned => {
     const object = snapshot.at(keyOf(moved)) ?? moved;
     const { uid } = object.metadata;
     const after = [...new Set(dependents.get(uid)?.map(({ from }) => nameOf(from)))].sort();

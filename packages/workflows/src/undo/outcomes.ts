@@ -4,17 +4,17 @@ import { indexBy } from '@leafward/teardown';
 import { lastValueFrom, map, takeUntil, takeWhile, timer } from 'rxjs';
 
 /** What became of one object. `message` names it. */
-export type Outcome = Readonly<{ succeeded: boolean; message: string }>;
+export type UndoOutcome = Readonly<{ succeeded: boolean; message: string }>;
 
-export const success = (message: string): Outcome => ({ succeeded: true, message });
-export const failure = (message: string): Outcome => ({ succeeded: false, message });
+export const success = (message: string): UndoOutcome => ({ succeeded: true, message });
+export const failure = (message: string): UndoOutcome => ({ succeeded: false, message });
 
 /** An object that a command waits for. Each function is given what has its name, if anything does. */
 export type Awaited = Readonly<{
   ref: ObjectRef;
   isOver(live: KubeObject | undefined): boolean;
   /** Called with the last that was seen, once it is over or the time is up. */
-  outcomeOf(live: KubeObject | undefined): Outcome;
+  outcomeOf(live: KubeObject | undefined): UndoOutcome;
 }>;
 
 export const troubleOf = (live: KubeObject | undefined): string | undefined =>
@@ -24,7 +24,7 @@ export const troubleOf = (live: KubeObject | undefined): string | undefined =>
 const MAX_WATCHES_PER_KIND = 16;
 
 /** Follows objects of one kind and namespace with one watch. */
-async function follow(client: Client, group: readonly Awaited[], timeoutMs: number): Promise<Outcome[]> {
+async function follow(client: Client, group: readonly Awaited[], timeoutMs: number): Promise<UndoOutcome[]> {
   const ref = group[0]?.ref;
   if (!ref) return [];
   const pending = new Map(group.map((awaited) => [refKey(awaited.ref), awaited]));
@@ -61,7 +61,7 @@ export async function awaitOutcomes(
   client: Client,
   all: readonly Awaited[],
   timeoutMs: number,
-): Promise<Outcome[]> {
+): Promise<UndoOutcome[]> {
   const byKind = indexBy(all, ({ ref }) => refKey({ ...ref, name: '' }));
   const groups = [...byKind.values()].flatMap((group) =>
     group.length > MAX_WATCHES_PER_KIND ? [group] : group.map((awaited) => [awaited]),

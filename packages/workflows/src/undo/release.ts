@@ -12,11 +12,15 @@ import {
   UserError,
 } from '@leafward/model';
 import type { Reporter } from '../reporter.ts';
-import { type Outcome, success } from './outcomes.ts';
+import { success, type UndoOutcome } from './outcomes.ts';
 import { recordRelease } from './tombstones.ts';
 
 /** Needs neither the service nor a running controller, since either may be why the object is stuck. */
-export async function release(client: Client, object: KubeObject, reporter: Reporter): Promise<Outcome[]> {
+export async function release(
+  client: Client,
+  object: KubeObject,
+  reporter: Reporter,
+): Promise<UndoOutcome[]> {
   if (!isOnLeafwardRuntime(object)) {
     throw new UserError(
       `${describe(object)} is not one of Leafward's managed resources; to find the one that is stuck, try: leafward why`,

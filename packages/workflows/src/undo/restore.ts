@@ -26,7 +26,7 @@ import {
 } from '@leafward/model';
 import type { Reporter } from '../reporter.ts';
 import { findHandovers, handOver, isSuccessor } from './handover.ts';
-import { type Awaited, awaitOutcomes, failure, type Outcome, success, troubleOf } from './outcomes.ts';
+import { type Awaited, awaitOutcomes, failure, success, troubleOf, type UndoOutcome } from './outcomes.ts';
 import { resumeKeepers } from './pause.ts';
 import { assertOpenNamespace, compositeLeftBy, definitionFor, reclaim } from './reclaim.ts';
 import { assertRevivable, revive } from './revive.ts';
@@ -60,7 +60,7 @@ export async function restore(
   ref: ObjectRef,
   given: RestoreOptions,
   reporter: Reporter,
-): Promise<Outcome[]> {
+): Promise<UndoOutcome[]> {
   const { client } = cluster;
   const options = { ...given, reporter };
   const object = await client.get(ref);

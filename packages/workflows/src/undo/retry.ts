@@ -17,7 +17,7 @@ import {
 } from '@leafward/model';
 import { isManaged } from '@leafward/teardown';
 import { annotate } from './live.ts';
-import { type Awaited, awaitOutcomes, failure, type Outcome, success, troubleOf } from './outcomes.ts';
+import { type Awaited, awaitOutcomes, failure, success, troubleOf, type UndoOutcome } from './outcomes.ts';
 import { compositeLeftBy, definitionFor } from './reclaim.ts';
 
 const isStuck = (object: KubeObject) =>
@@ -45,7 +45,7 @@ async function findRoot(cluster: Cluster, ref: ObjectRef): Promise<KubeObject> {
 }
 
 /** Has a managed resource, or the stuck ones beneath an object, try again now. */
-export async function retry(cluster: Cluster, ref: ObjectRef, timeoutMs: number): Promise<Outcome[]> {
+export async function retry(cluster: Cluster, ref: ObjectRef, timeoutMs: number): Promise<UndoOutcome[]> {
   const { client } = cluster;
   const root = await findRoot(cluster, ref);
   const members = membersOf(await readTree(root, (it) => client.get(it)));

@@ -1,11 +1,11 @@
 import { groupKindOf, listSome } from '@leafward/model';
-import { indexBy, type Outcome, type Plan, type Planned } from '@leafward/teardown';
+import { indexBy, type Plan, type Planned, type PlannedOutcome } from '@leafward/teardown';
 import type { Spell } from './commands.ts';
 import { showCauses } from './findings.ts';
 import { type Cell, counted, nameOf, paint, printable, table } from './text.ts';
 
 /** In the order in which a reader should meet them. */
-const COLOURS: Readonly<Record<Outcome, (text: string) => string>> = {
+const COLOURS: Readonly<Record<PlannedOutcome, (text: string) => string>> = {
   destroyed: paint.red,
   archived: paint.yellow,
   retained: paint.green,
@@ -13,9 +13,9 @@ const COLOURS: Readonly<Record<Outcome, (text: string) => string>> = {
   removed: paint.dim,
   blocked: paint.magenta,
 };
-const OUTCOMES = Object.keys(COLOURS) as Outcome[];
+const OUTCOMES = Object.keys(COLOURS) as PlannedOutcome[];
 
-export const outcomeCell = (outcome: Outcome): Cell => [outcome, COLOURS[outcome]];
+const outcomeCell = (outcome: PlannedOutcome): Cell => [outcome, COLOURS[outcome]];
 
 function rowsOf(label: string, entries: readonly Planned[]): Cell[][] {
   const sorted = entries.toSorted((a, b) => OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome));

@@ -8,7 +8,7 @@ import { bytesIn, Integer, isAbsent, List, type Value } from '../template/values
 
 // Sprig converts whatever it is given, and takes what it cannot convert for zero.
 
-export function toInt64(value: Value): bigint {
+function toInt64(value: Value): bigint {
   if (value instanceof Integer) return value instanceof Duration ? 0n : BigInt.asIntN(64, value.value);
   if (typeof value === 'number') return Math.abs(value) < 2 ** 63 ? BigInt(Math.trunc(value)) : MIN_INT64;
   if (typeof value !== 'string') return value === true ? 1n : 0n;
@@ -16,7 +16,7 @@ export function toInt64(value: Value): bigint {
   return parsed !== undefined && fitsInt64(parsed) ? parsed : 0n;
 }
 
-export function toFloat64(value: Value): number {
+function toFloat64(value: Value): number {
   if (typeof value === 'number') return value;
   if (typeof value === 'string') return parseFloat64(value) ?? 0;
   return Number(value instanceof Integer && value.kind === 'uint64' ? value.value : toInt64(value));

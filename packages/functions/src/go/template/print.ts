@@ -18,7 +18,7 @@ import {
 } from './values.ts';
 
 /** Formatting a float takes as long as this many steps. */
-export const STEPS_PER_FLOAT = 20;
+const STEPS_PER_FLOAT = 20;
 
 /** `%v` */
 export function show(value: Value): Bytes {
