@@ -91,6 +91,12 @@ test.each([
   ['a mark of 0.1.0, where those are adopted', LEGACY, { adoptFromClusters: ['legacy'] }, undefined],
   ['a mark of 0.1.0 with its Tombstone', LEGACY, left(LEGACY), undefined],
   [
+    'a mark of 0.1.0 whose Tombstone is of an earlier thing',
+    LEGACY,
+    { tombstones: [{ external: { owner: LEGACY, id: '0' }, createdAt: LATER }] },
+    'leafward restore',
+  ],
+  [
     'a mark of 0.1.0 whose Tombstone is older than the namespace',
     LEGACY,
     { ...left(LEGACY, undefined, EARLIER), namespace: namespaceOf('now', LATER) },

@@ -97,9 +97,14 @@ export type TakeoverFacts = Readonly<{
 }>;
 
 /** Whether a Tombstone shows that the same owner, in this cluster and this namespace, left the thing. */
-const wasLeftToUs = (mark: string, { wanted, tombstones, namespace }: TakeoverFacts): boolean =>
+const wasLeftToUs = (
+  { owner: mark, id }: Observed,
+  { wanted, tombstones, namespace }: TakeoverFacts,
+): boolean =>
   tombstones.some(({ external, createdAt }) => {
-    if (external?.owner !== mark) return false;
+    // A mark of 0.1.0 names no cluster, so a later thing with that name and mark may be another cluster's.
+    if (!external || external.owner !== mark || (isLegacyMark(mark) && (external.id ?? id) !== id))
+      return false;
     if (external.wantedOwner) return external.wantedOwner === wanted.owner;
     return mark === namesIn(wanted.owner) && (!namespace || existedAt(namespace, createdAt));
   });
@@ -113,7 +118,7 @@ export function takeoverRefusal(seen: Observed, facts: TakeoverFacts): string | 
     if (facts.adoptUnmarked) return undefined;
     return `${exists} Leafward did not make it; choose another name, or set spec.adoptUnmarked on the ProviderConfig`;
   }
-  if (wasLeftToUs(seen.owner, facts)) return undefined;
+  if (wasLeftToUs(seen, facts)) return undefined;
 
   const [theirs, ours] = [parseMark(seen.owner), parseMark(wanted.owner)];
   const belongs = `${exists} belongs to ${namesIn(seen.owner)}`;
