@@ -63,6 +63,7 @@ export class RevisionObserver {
       ? kinds.map((it) => runtime.client.list(it))
       : [];
     const liveUsers = (await Promise.all(listed)).flatMap(({ objects }) => objects);
+    if (liveUsers.flatMap(byRevision).some((it) => names.includes(it))) turn.requeueAfter(RECHECK_USERS_MS);
     return {
       ...observed,
       composition: await runtime.client.get({ ...COMPOSITION, name }),
