@@ -18,8 +18,8 @@ const dns = [
 
 // Each row: the rule, then a field's live value, its wanted value, our share of it, and how they compare.
 const inPlace = [
-  ['a value that the server spelt differently', '1', 1, WHOLE],
-  ['a zero value that the server dropped', undefined, false, WHOLE],
+  ['a value that the server spelt differently', '1', 1, WHOLE, { isBuiltIn: true }],
+  ['a zero value that the server dropped', undefined, false, WHOLE, { isBuiltIn: true }],
   ['defaults inside a list that is still ours', [{ a: 1, b: 2 }], [{ a: 1 }], WHOLE],
   ['fields that others added beside ours', { a: 1, b: 2 }, { a: 1 }, { 'f:a': {} }],
   ['items that others added beside ours', items('x', 'a', 'b'), items('a', 'b'), named('a', 'b')],
@@ -35,12 +35,21 @@ const inPlace = [
   ],
 ];
 const drifted = [
+  ["a value that a custom resource's schema dropped for a while", undefined, 3, WHOLE],
+  ['such a value, when a default took its place', 2, 3, WHOLE],
+  ['such a value inside a list', [{ a: 1 }], [{ a: 1, b: 2 }], WHOLE],
   ['a meaningful false that was removed', undefined, false, undefined, { isBuiltIn: true }],
   ['an empty selector that was narrowed', { matchLabels: { a: 'b' } }, {}, undefined],
   ['an empty list that was filled', [{}], [], undefined],
   ['an empty object that was removed', undefined, {}, undefined],
   ['a field added inside a list that is one value', [{ a: 1, b: 2 }], [{ a: 1 }], undefined],
-  ['a new value for one that the server spelt differently', '1', 2, WHOLE, { sameValues: false }],
+  [
+    'a new value for one that the server spelt differently',
+    '1',
+    2,
+    WHOLE,
+    { sameValues: false, isBuiltIn: true },
+  ],
   ['a list of plain values that is now empty', ['a'], [], WHOLE, { sameValues: false }],
   ['a free-form object that lost its only field', { a: [{ b: 1, c: 2 }] }, { a: [{ b: 1 }] }, WHOLE],
   ['a new order of items', items('b', 'a'), items('a', 'b'), named('a', 'b')],

@@ -25,7 +25,7 @@ export function satisfies(live: unknown, wanted: unknown, field = ''): boolean {
 export type Comparison = Readonly<{
   /** The last write had the field names that are wanted now. */
   sameNames: boolean;
-  /** It had the same values too. A value that is still ours is then right, however the server has spelt it. */
+  /** It had the same values too. A built-in kind's value that is still ours is then right, however it is spelt. */
   sameValues: boolean;
   /** The kind is Kubernetes' own, so it has no free-form objects, and the server drops some zero values. */
   isBuiltIn: boolean;
@@ -58,7 +58,8 @@ export function isInPlace(
   if (sameJson(live ?? (Array.isArray(wanted) ? [] : undefined), wanted)) return true;
   if (!owned) return live === undefined && isNeverStored(field, wanted, comparison);
   if (Array.isArray(wanted) && isOwnedInParts) return areItemsInPlace(live, wanted, owned, comparison);
-  if (!isRecord(wanted)) return comparison.sameValues;
+  // A custom resource's value is never respelt. It is lost, and still ours, if its schema lacks the field for a while.
+  if (!isRecord(wanted)) return comparison.sameValues && (comparison.isBuiltIn || satisfies(live, wanted));
   if (Object.keys(wanted).length === 0) return comparison.sameNames;
   // A free-form object that has lost all its fields to others looks just like one that is owned whole.
   return comparison.sameValues && (comparison.isBuiltIn || hasFields(live, wanted));
