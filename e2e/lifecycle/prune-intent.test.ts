@@ -118,7 +118,7 @@ test.for(['XStore', 'Store'])(
     const { stdout } = await rig.leafward(
       `prune app.${rig.group} shop store/disks/db -n ${rig.namespace} --yes`,
     );
-    expect(stdout).toMatch(/"store\/disks\/db" \(Thing .*\) will be destroyed\n.*: approved/);
+    expect(stdout).toMatch(/"store\/disks\/db" \(Thing .*\) will be destroyed\nContext: .*\n.*: approved/);
     await rig.eventually(() => expect(cloud.destroyed).toEqual(['queue', 'db']));
   },
 );
@@ -142,9 +142,12 @@ test('leafward prune approves one object once, and why names the command', async
   await drop();
   const why = await rig.leafward(`why app.${rig.group}/shop -n ${rig.namespace}`);
   expect(why.stdout).toMatch(/leafward prune xapp\S+ 'db \(orders, eu\/1\) '/);
-  expect((await prune('web', '--yes')).stderr).toMatch(/does not withhold "web", but .*"logs"/);
+  expect((await prune('web', '--yes')).stderr).toMatch(/does not withhold "web"\. It withholds .*"logs"/);
   expect((await prune(name)).stderr).toMatch(/pass --yes/);
-  expect((await prune(name, '--yes')).exitCode).toBe(0);
+  expect(await prune(name, '--yes')).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining('Context: '),
+  });
   await rig.gone(composed[name]);
   await rig.until(composite, ({ metadata }) => !metadata.annotations['leafward.dev/prune-approved']);
 
@@ -176,7 +179,11 @@ test('a copy of a composed object is reported, and outlives a prune and the tear
   const copyOf = ({ metadata: { uid, resourceVersion, ...metadata }, ...rest }, name) =>
     rig.client.create({ ...rest, metadata: { ...metadata, name } });
   const copies = [await copyOf(composed.keys, 'backup'), await copyOf(connection, 'connection-backup')];
-  expect(await rig.blocked(claim, 'NotComposed')).toMatchObject({ kind: 'Secret', name: 'backup' });
+  expect(await rig.blocked(claim, 'NotComposed')).toMatchObject({
+    kind: 'Secret',
+    name: 'backup',
+    message: expect.stringContaining(`in namespace ${rig.namespace}`),
+  });
   expect(await rig.get(copies[0])).toEqual(copies[0]);
 
   await rig.collectorKnows();

@@ -1,7 +1,7 @@
 import { keyOf, refOf } from '@leafward/model';
 import { describe, expect, test } from 'vitest';
 import { snapshotOf, wired } from './cluster.fixture.ts';
-import { explain, planDelete, rootCausesOf } from './index.ts';
+import { explain, outlineOf, planDelete, rootCausesOf } from './index.ts';
 import { composite, managed, object, tree, usage } from './objects.fixture.ts';
 
 const SINCE = '2027-01-01T00:00:00Z';
@@ -412,4 +412,12 @@ describe('an API that does not answer', () => {
       warnings: [expect.stringContaining('kind Thing, which cannot be read: webhook down')],
     });
   });
+});
+
+test('a tree marks what its composite keeps but no longer wants', () => {
+  const [old, used] = [thing('old'), thing('used')];
+  const annotations = { 'leafward.dev/withheld': old.metadata.uid };
+  const objects = claimed([old, used], { root: { annotations } });
+  const { children } = outlineOf(snapshotOf(objects), objects[1]).root;
+  expect(children.filter(({ withheld }) => withheld).map(({ resource }) => resource)).toEqual(['old']);
 });

@@ -1,4 +1,6 @@
 import {
+  ANNOTATION,
+  annotationList,
   conditionOf,
   type HoldReason,
   isComposite,
@@ -41,6 +43,8 @@ export type Branch = Readonly<{
   message?: string;
   since?: string;
   holds: readonly HoldReason[];
+  /** Its composite no longer wants it, and keeps it until someone approves the prune. */
+  withheld?: true;
   children: readonly Branch[];
 }>;
 
@@ -79,13 +83,18 @@ function branchOf(snapshot: Snapshot, { object, children }: Tree): Branch {
         children: [],
       }),
     );
+  const withheld = new Set(isDeleting(object) ? [] : annotationList(object, ANNOTATION.withheld));
+  const childBranch = (child: Tree): Branch => ({
+    ...branchOf(snapshot, child),
+    ...(withheld.has(child.object.metadata.uid) && { withheld: true }),
+  });
   return {
     key: keyOf(object),
     object: refOf(object),
     resource: resourceNameOf(object),
     ...stateOf(object),
     holds: snapshot.holdsOn(object).map(({ reason }) => reason),
-    children: [...children.map((child) => branchOf(snapshot, child)), ...unseen],
+    children: [...children.map(childBranch), ...unseen],
   };
 }
 

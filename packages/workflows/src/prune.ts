@@ -50,7 +50,7 @@ function choose(subject: KubeObject, withheld: readonly Withheld[], resources: r
   if (unknown.length > 0) {
     const quoted = (names: readonly string[]) => names.map((name) => JSON.stringify(name)).join(', ');
     throw new UserError(
-      `nothing was changed: ${describe(subject)} does not withhold ${quoted(unknown)}, but ${quoted(paths)}`,
+      `nothing was changed: ${describe(subject)} does not withhold ${quoted(unknown)}. It withholds ${quoted(paths)}`,
     );
   }
   return withheld.filter(({ path }) => resources.length === 0 || resources.includes(path));
@@ -88,6 +88,8 @@ export async function prune(cluster: Cluster, reporter: Reporter, request: Prune
   for (const { path, object } of chosen) {
     reporter.say(`${JSON.stringify(path)} (${describe(object)}) will be ${outcomeOf(object)}`);
   }
+  const { context, server } = client.transport.endpoint;
+  reporter.say(`Context: ${context} (${server})`);
   await reporter.confirm(
     `Prune ${chosen.length === 1 ? 'this resource' : 'these resources'} of ${describe(subject)}?`,
   );

@@ -119,11 +119,9 @@ export function withheldWait(composite: Manifest, child: KubeObject): Wait {
   );
 }
 
-export const strayWait = (stray: KubeObject): Wait => ({
-  ...waitOn(
-    stray,
-    'NotComposed',
-    'names the composite as its owner, but Leafward did not make it, and leaves it alone. To end this report, remove its metadata.ownerReferences',
-  ),
-  resource: undefined,
-});
+export function strayWait(stray: KubeObject): Wait {
+  // A copy in another namespace often has the name of its original, and a blocker has no namespace.
+  const { namespace } = stray.metadata;
+  const message = `this object${namespace ? ` in namespace ${namespace}` : ''} names the composite as its owner, but Leafward did not make it, and leaves it alone. To end this report, remove its metadata.ownerReferences`;
+  return { ...waitOn(stray, 'NotComposed', message), resource: undefined };
+}

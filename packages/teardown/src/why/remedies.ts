@@ -95,7 +95,7 @@ export const retryDelete = (object: Manifest): Remedy =>
 /** A name that would read as a flag is left out. The command then lists all that is withheld, and asks. */
 export const approvePrune = (composite: Manifest, resource = '-'): Remedy =>
   leafward(
-    'if it is meant to go, approve that',
+    'if this is a slip, undo the change that dropped it; if it is meant to go, approve that',
     'prune',
     composite,
     ...(resource.startsWith('-') ? [] : [resource]),

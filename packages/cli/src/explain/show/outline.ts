@@ -24,10 +24,11 @@ export function showOutline({ root, edges }: Outline): string[] {
   const names = new Map(rows.map(([, { key, resource, object }]) => [key, resource ?? nameOf(object)]));
   const edgesFrom = indexBy(edges, ({ from }) => from);
   return table(
-    rows.map(([lines, { key, object, resource, state, message, since, holds }]): Cell[] => {
+    rows.map(([lines, { key, object, resource, state, message, since, holds, withheld }]): Cell[] => {
       const [word, colour] = STATES[state];
       const needs = new Set(edgesFrom.get(key)?.flatMap(({ to }) => names.get(to) ?? []));
       const remarks = [
+        withheld && 'no longer wanted, but kept',
         ...holds.map((hold) => (hold === 'InUse' ? 'in use' : 'protected')),
         needs.size > 0 && `needs ${listSome([...needs])}`,
         message && message.length > MAX_MESSAGE ? `${message.slice(0, MAX_MESSAGE)}…` : message,
