@@ -5,13 +5,8 @@ import { build } from 'esbuild';
 const root = fileURLToPath(new URL('..', import.meta.url));
 
 await rm(`${root}dist`, { recursive: true, force: true });
-await build({
+const options = {
   absWorkingDir: root,
-  entryPoints: {
-    main: 'packages/cli/src/main.ts',
-    function: 'packages/sdk/src/function.ts',
-    provider: 'packages/sdk/src/provider.ts',
-  },
   outdir: 'dist',
   bundle: true,
   // What a command imports lazily becomes a chunk of its own, so that each loads only what it uses.
@@ -27,4 +22,13 @@ await build({
   banner: {
     js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
   },
-});
+};
+// The library exports all of zod. In one build with it, every command would load all of that too.
+await Promise.all([
+  build({ ...options, entryPoints: { main: 'packages/cli/src/main.ts' } }),
+  build({
+    ...options,
+    entryPoints: { function: 'packages/sdk/src/function.ts', provider: 'packages/sdk/src/provider.ts' },
+    chunkNames: 'library-[hash]',
+  }),
+]);
