@@ -1,11 +1,26 @@
 import { isRecord, messageOf } from '@leafward/model';
 import { type ASTNode, Environment, type ParseResult } from '@marcbachmann/cel-js';
 import { Fault } from './fault.ts';
+import { LIMITS } from './limits.ts';
 import { compileRegexp } from './regexp.ts';
 
 // The library's `matches` is JavaScript's and not RE2, and its `has` takes no index and knows no messages. Neither can
 // be replaced, so an expression is rewritten to call these.
 const matches = (text: string, pattern: string) => compileRegexp(pattern)(text) !== undefined;
+
+// The library has no limit on work. So each macro that loops first counts what it is about to loop over.
+const LOOPS = ['all', 'exists', 'exists_one', 'map', 'filter'];
+let turns = 0;
+
+function checkTurns(): void {
+  if (turns > LIMITS.celTurns) throw new Fault(`it loops over more than ${LIMITS.celTurns} items`);
+}
+
+function counted(items: object): object {
+  checkTurns();
+  turns += Array.isArray(items) ? items.length : Object.keys(items).length;
+  return items;
+}
 
 const ENVIRONMENT = new Environment({ homogeneousAggregateLiterals: false })
   .registerVariable('observed', 'dyn')
@@ -14,6 +29,8 @@ const ENVIRONMENT = new Environment({ homogeneousAggregateLiterals: false })
   .registerVariable('object', 'dyn')
   .registerFunction('string.matchesRe2(string): bool', matches)
   .registerFunction('matchesRe2(string, string): bool', matches)
+  .registerFunction('list.counted(): list', counted)
+  .registerFunction('map.counted(): map', counted)
   .registerFunction('hasKey(dyn, string): bool', (map, key) => isRecord(map) && Object.hasOwn(map, key))
   // A field of a message counts as set unless it is empty or zero.
   .registerFunction('hasField(dyn, string): bool', (message, field) =>
@@ -45,6 +62,7 @@ function editsOf(value: unknown): Edit[] {
   const start = value.input.indexOf(name, value.op === 'rcall' ? value.args[1].range.end : value.range.start);
   const renamed = (text: string) => [...edits, { start, end: start + name.length, text }];
   if (name === 'matches') return renamed('matchesRe2');
+  if (value.op === 'rcall' && LOOPS.includes(name)) return renamed(`counted().${name}`);
   const [field] = value.op === 'call' && name === 'has' ? value.args[1] : [];
   if (field?.op !== '.') return edits;
   const { end } = field.range;
@@ -71,14 +89,23 @@ export function compileCel(expression: string): (variables: Record<string, unkno
   }
   return (variables) => {
     let result: unknown;
+    turns = 0;
     try {
       result = evaluate(variables);
+      // A macro or `||` may have passed over the fault.
+      checkTurns();
     } catch (error) {
-      throw new Fault(`cannot be evaluated: ${firstLine(error)}`);
+      throw new Fault(`cannot be evaluated: ${withoutValues(firstLine(error), expression)}`);
     }
     if (typeof result !== 'boolean') throw new Fault('gives neither true nor false');
     return result;
   };
 }
 
-const firstLine = (error: unknown) => messageOf(error).split('\n')[0];
+const firstLine = (error: unknown) => messageOf(error).split('\n')[0] ?? '';
+
+/** After its colon, a message may quote a value, which could be a secret. Types and the expression's own words stay. */
+function withoutValues(message: string, expression: string): string {
+  const [summary = '', ...rest] = message.split(': ');
+  return summary === 'no such overload' || expression.includes(rest.join(': ')) ? message : summary;
+}

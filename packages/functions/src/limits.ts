@@ -11,6 +11,8 @@ export const LIMITS = {
   textLength: 1.5 * 2 ** 20,
   /** What the patches of one step may write in all, as JSON. Each copies its value. */
   patchedBytes: 16 * 2 ** 20,
+  /** The items that the macros of one CEL expression loop over, in all. */
+  celTurns: 1_000_000,
   /** Calls to one step while its requirements keep changing, as in Crossplane. */
   callsPerStep: 6,
   functionReplyBytes: 16 * 2 ** 20,
