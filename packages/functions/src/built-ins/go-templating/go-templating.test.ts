@@ -234,3 +234,10 @@ describe('hashes and certificates', () => {
     expect(Math.round((Date.parse(leaf.validTo) - Date.parse(leaf.validFrom)) / 86_400_000)).toBe(7);
   });
 });
+
+test.each([
+  ['{{ regexMatch (print "(?i)" (repeat 1200 "[B-\\U0001e942]")) "a" }}', 'takes more than 2000000 steps'],
+  ['{{ genSelfSignedCert "a" nil (concat (splitList "" (repeat 1001 "a"))) 1 }}', 'more than 1000 names'],
+])('work that cannot be stopped is refused before it begins: %s', async (template, cause) => {
+  expect(await failureOf(template)).toContain(cause);
+});

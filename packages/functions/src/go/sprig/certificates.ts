@@ -36,7 +36,12 @@ const generated = (run: Run, inputs: unknown, work: (x509: typeof import('./x509
 const issued = (request: CertificateRequest, run: Run) =>
   generated(run, request, async ({ issue }) => new Certificate(await issue(request)));
 
+/** The library encodes them without a pause, and no budget of steps counts that. */
+const MAX_NAMES = 1000;
+
 function subject(name: Bytes, addresses: List, hosts: List, days: number) {
+  if (addresses.items.length + hosts.items.length > MAX_NAMES)
+    throw new Unsupported(`a certificate with more than ${MAX_NAMES} names`);
   const ips = addresses.items.map((item) => STRING.take(item));
   if (!ips.every((ip) => isIP(ip) && !ip.includes('%'))) throw new Fault('an IP address is not valid');
   return { name: toText(name), ips, hosts: hosts.items.map((item) => STRING.take(item)), days };

@@ -25,6 +25,13 @@ function repeatsIn(pattern: Bytes): number {
   );
 }
 
+/** The engine copies a table for each Unicode class. To ignore case, it visits each character of a range. */
+function stepsForClasses(pattern: Bytes): number {
+  const count = (part: RegExp) => pattern.match(part)?.length ?? 0;
+  const wideRanges = /\(\?[a-zU]*i/.test(pattern) ? count(/-(?:[\x80-\xff]|\\x\{)/g) : 0;
+  return count(/\\p/gi) * 500 + wideRanges * 5000;
+}
+
 /** The engine is large, so it is loaded when a template first gets to a regular expression. */
 function compile(pattern: Bytes): RE2JS | 'invalid' {
   if (!engine) throw new Suspended(import('re2js').then((module) => (engine = module.RE2JS)));
@@ -33,6 +40,7 @@ function compile(pattern: Bytes): RE2JS | 'invalid' {
   spend(20 + pattern.length);
   let compiled = patterns.get(pattern);
   if (compiled) return compiled;
+  spend(stepsForClasses(pattern));
   try {
     compiled = isValidUtf8(pattern) ? engine.compile(decode(pattern)) : 'invalid';
   } catch (error) {
