@@ -100,7 +100,14 @@ export type Composed = PipelineReport &
   }>;
 
 /** Nothing may be written or pruned after this. `message` names the step, the field and the cause. */
-export type Failed = PipelineReport & Readonly<{ ok: false; message: string; source?: SourceLine }>;
+export type Failed = PipelineReport &
+  Readonly<{
+    ok: false;
+    message: string;
+    source?: SourceLine;
+    /** The step might succeed if its function's package were running. */
+    needsPackage?: boolean;
+  }>;
 
 /** A line of a template: the path of its string in the Composition, and the line in that string, from 1. */
 export type SourceLine = Readonly<{ path: readonly (string | number)[]; line: number }>;

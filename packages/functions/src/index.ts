@@ -5,7 +5,7 @@ export * from './composer.ts';
 export * from './contract.ts';
 export { Fault, fieldName } from './fault.ts';
 export { parseFieldPath, type Segment } from './field-path.ts';
-export { complaintIn, describeComplaint } from './go/complaints.ts';
+export { complaintIn, describeComplaint, NO_VALUE } from './go/complaints.ts';
 export { parseQuantity } from './go/quantity.ts';
 export * from './openapi.ts';
 export * from './outline.ts';

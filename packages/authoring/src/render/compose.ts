@@ -29,6 +29,9 @@ function checkSize(composition: Composition, composed: Composed): void {
   if (name) throw new UserError(locateResource(composition, name, OBJECT_TOO_LARGE));
 }
 
+/** A step ran, and failed on what it was given. */
+export class FailedRender extends UserError {}
+
 /** Every step succeeded, but the controller would refuse to act on the result. */
 export class UnsafeRender extends UserError {}
 
@@ -40,12 +43,13 @@ export async function composeOnce(
   surroundings: Surroundings,
 ): Promise<Composed> {
   const composed = await composer.compose({ ...request, composition: composition.spec }, surroundings);
-  if (!composed.ok && composed.source)
-    throw new UserError(
-      `${composition.where(composed.source.path, composed.source.line)}: ${composed.message}`,
-    );
-  if (!composed.ok)
-    throw new UserError(locateMessage(composition, withForkHint(composition, composed.message)));
+  if (!composed.ok) {
+    const { source, message, needsPackage } = composed;
+    const text = source
+      ? `${composition.where(source.path, source.line)}: ${message}`
+      : locateMessage(composition, withForkHint(composition, message));
+    throw needsPackage ? new UserError(text) : new FailedRender(text);
+  }
   const faults = renderFaults(composed).map(({ resource, cause }) =>
     resource === undefined ? locateMessage(composition, cause) : locateResource(composition, resource, cause),
   );

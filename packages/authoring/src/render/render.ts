@@ -15,7 +15,7 @@ import { sortObserved } from './observed.ts';
 import type { RenderOptions } from './options.ts';
 import { documentsOf } from './output.ts';
 import { functionTargets, readContext, surroundingsOf } from './surroundings.ts';
-import { renderWarnings } from './warnings.ts';
+import { droppedFromStatus, renderWarnings } from './warnings.ts';
 
 export type Rendered = Readonly<{ output: string; warnings: readonly string[]; notes: readonly string[] }>;
 
@@ -68,6 +68,7 @@ export async function render(options: RenderOptions): Promise<Rendered> {
       ...mismatches(inputs, options, others),
       ...(await checkComposite(inputs)),
       ...renderWarnings(composition, composed),
+      ...droppedFromStatus(composition, composed, platform),
       ...violations,
     ],
     notes: uncheckedNote(unchecked),

@@ -138,6 +138,8 @@ test.each([
     { expect: { ready: false, resource: {} } },
     /spec.expect.resource: unknown field \(did you mean resources\?\)/,
   ],
+  [{ status: {}, expect: { ready: false } }, /spec.status: unknown field \(did you mean statuses\?\)/],
+  [{ snapshot: 'a.yaml', expect: { ready: false } }, /unknown field \(it belongs under spec.expect\)/],
   [{ expect: {} }, /spec.expect: expects nothing/],
 ])('a test fails: %j', async (spec, problem) => {
   expect(await problemsOf(spec)).toEqual([expect.stringMatching(problem)]);

@@ -49,9 +49,17 @@ export type Test = Located & Readonly<{ file: string; spec: TestSpec }>;
 export const isTest = (object: Manifest): boolean =>
   object.kind === 'Test' && groupOf(object) === 'leafward.dev';
 
-const FIELDS = [schema, schema.shape.spec, schema.shape.spec.shape.expect].flatMap(({ shape }) =>
-  Object.keys(shape),
+const FIELDS = new Map(
+  Object.entries({ '': schema, spec: schema.shape.spec, 'spec.expect': schema.shape.spec.shape.expect }).map(
+    ([parent, { shape }]) => [parent, Object.keys(shape)],
+  ),
 );
+
+/** A field is misspelt, or stands at the wrong level. */
+function hintFor(field: string, parent: string): string {
+  const [home] = [...FIELDS].find(([, names]) => names.includes(field)) ?? [];
+  return didYouMean(field, FIELDS.get(parent) ?? []) || (home ? ` (it belongs under ${home})` : '');
+}
 
 /** A misspelt expectation would pass without checking anything, so every unknown field is refused. */
 export function testSpecOf(at: Located): TestSpec {
@@ -62,7 +70,11 @@ export function testSpecOf(at: Located): TestSpec {
   const lines = error.issues.flatMap((issue) =>
     issue.code === 'unrecognized_keys'
       ? issue.keys.map((key) =>
-          describeAt(at, [...(issue.path as Path), key], `unknown field${didYouMean(key, FIELDS)}`),
+          describeAt(
+            at,
+            [...(issue.path as Path), key],
+            `unknown field${hintFor(key, issue.path.join('.'))}`,
+          ),
         )
       : describeAt(at, issue.path as Path, issue.message.replace('Invalid input: ', '')),
   );

@@ -1,18 +1,34 @@
 // Renders each claim and composite among the files, since only that shows what a pipeline composes.
-import { createComposer } from '@leafward/functions';
+import { createComposer, type Surroundings } from '@leafward/functions';
 import { describe, type Kind, once, UserError } from '@leafward/model';
 import type { Located } from '../files/manifests.ts';
 import { checkTree } from '../render/check-tree.ts';
-import { DEFAULT_TIMEOUT_MS, UnsafeRender } from '../render/compose.ts';
+import { DEFAULT_TIMEOUT_MS, FailedRender, UnsafeRender } from '../render/compose.ts';
 import type { Platform } from '../render/platform.ts';
 import { descendantsOf, settle, type World } from '../render/settle.ts';
 import { surroundingsAmong } from '../render/surroundings.ts';
+import { droppedFromStatus, templateWarnings } from '../render/warnings.ts';
 import type { SchemaCatalog } from '../schemas/catalog.ts';
 import { type FunctionSettings, providedBy } from '../testing/workbench.ts';
 import type { Finding } from './finding.ts';
 
 /** A cluster may get past these. A missing field, for one, may come with a provider's status. */
 const MAY_PASS = ['missing', 'rule', 'dropped', 'unchecked'];
+
+/** Tells when a function asks for something that the files lack, and that a cluster may have. */
+function noticingLack(surroundings: Surroundings, onLack: () => void): Surroundings {
+  async function noticing<T>(lookup: Promise<T>): Promise<T> {
+    const found = await lookup.catch(() => undefined);
+    if (!found || (Array.isArray(found) && found.length === 0)) onLack();
+    return lookup;
+  }
+  return {
+    ...surroundings,
+    requiredResources: (selector) => noticing(surroundings.requiredResources(selector)),
+    requiredSchema: (kind) => noticing(surroundings.requiredSchema(kind)),
+    secret: (ref) => noticing(surroundings.secret(ref)),
+  };
+}
 
 export async function checkComposed(
   instances: readonly Located[],
@@ -25,10 +41,16 @@ export async function checkComposed(
     functions: settings.function,
     timeoutMs: settings.timeout ?? DEFAULT_TIMEOUT_MS,
   });
+  let lacksInput = false;
   const world: World = {
     platform,
     composer,
-    surroundingsWith: (composed) => surroundingsAmong([...objects, ...composed], catalog),
+    surroundingsWith(composed) {
+      lacksInput = false;
+      return noticingLack(surroundingsAmong([...objects, ...composed], catalog), () => {
+        lacksInput = true;
+      });
+    },
     // With everything ready, nothing is held back.
     provide: (path, isComposite) => providedBy({ statuses: { '*': {} } }, path, isComposite),
   };
@@ -43,9 +65,14 @@ export async function checkComposed(
       once(notes, cause, () => `what ${describe(object)} composes is not fully checked: ${cause}`);
     try {
       const root = await settle(object, world);
-      for (const { failure } of [root, ...descendantsOf(root)]) {
+      for (const { failure, pass } of [root, ...descendantsOf(root)]) {
         if (failure instanceof UnsafeRender) add('error', failure.message);
+        else if (failure instanceof FailedRender && !lacksInput) add('warning', failure.message);
         else if (failure) addNote(failure.message);
+        if (!pass) continue;
+        for (const text of droppedFromStatus(pass.composition, pass.composed, platform)) add('warning', text);
+        if (!lacksInput)
+          for (const text of templateWarnings(pass.composition, pass.composed)) add('warning', text);
       }
       const checked = await checkTree(root, catalog);
       unchecked.push(...checked.unchecked);

@@ -285,3 +285,54 @@ test('an unknown field that Resources mode would only lose is a warning', async 
     expect.stringMatching(/^warning \d+: resource "data": dta: unknown field/),
   ]);
 });
+
+const SETTINGS = `apiVersion: v1
+kind: ConfigMap
+metadata: { annotations: { {{ setResourceNameAnnotation "web" }} } }
+`;
+const META = 'apiVersion: meta.gotemplating.fn.crossplane.io/v1alpha1\n';
+const withTemplate = (template) =>
+  filesWith('composition', [
+    /function-patch-and-transform.*/s,
+    () =>
+      `function-go-templating }\n      input: ${JSON.stringify({ kind: 'GoTemplate', source: 'Inline', inline: { template } })}`,
+  ]);
+
+test.for([
+  [
+    `${SETTINGS}data: { size: "{{ .observed.composite.resource.spec.sise }}" }`,
+    'data.size: holds <no value>',
+  ],
+  [`${SETTINGS}---\n${SETTINGS}`, 'two documents have the resource name "web"'],
+  [`${META}kind: CompositeConnectionDetails\ndata: { url: "https://a" }`, 'detail "url" is not base64'],
+  [`${META}kind: CompositeConnectionDetails\ndata: { port: 5432 }`, 'detail "port" is not base64'],
+  ['apiVersion: example.org/v1\nkind: XSite\nstatus: { adress: a }', 'status.adress: dropped, since the XRD'],
+])('validate and render warn of the template %j', async ([template, warning]) => {
+  const files = withTemplate(template);
+  const found = [expect.stringContaining(warning)];
+  expect([await files.validate(), await files.render()]).toEqual([found, found]);
+});
+
+test.for([
+  [`${SETTINGS}data:\n  a: b\n   c: d`, /^warning .*of the output: bad indentation/],
+  ['apiVersion: v1\nkind: Secret', /^warning .*the Secret needs a name/],
+  ['{{ upper .observed.composite.resource.spec.size }}', /^warning .*error calling upper/],
+  ['{{ required "size" .size }}', /^error .*since it is Helm's own: use "if not" and "fail"/],
+])('validate finds that the template %j fails', async ([template, finding]) => {
+  expect(await withTemplate(template).validate()).toEqual([expect.stringMatching(finding)]);
+});
+
+test.for([
+  [
+    'details that are not there yet',
+    `${META}kind: CompositeConnectionDetails\ndata: { a: {{ .a }}, b: null }`,
+  ],
+  ['what only the real function can do', '{{ genPrivateKey "dsa" }}'],
+  [
+    'an object that only a cluster has',
+    `${META}kind: ExtraResources\nrequirements: { a: { apiVersion: v1, kind: Node, matchName: a } }
+{{ if .requiredResources }}{{ index (getExtraResources . "a") 0 }}{{ end }}`,
+  ],
+])('validate does not blame a template for %s', async ([, template]) => {
+  expect(await withTemplate(template).validate()).toEqual([]);
+});

@@ -30,6 +30,10 @@ const DEFAULT_TIMEOUT_MS = 30_000;
 
 const isFile = (target: string) => /\.[cm]?[jt]s$/.test(target);
 
+class NotRunning extends Fault {
+  override readonly isUnsupported = true;
+}
+
 /** Finds the code behind a pipeline step, and runs it. */
 export class FunctionRegistry {
   readonly #modules = new Map<string, External>();
@@ -84,10 +88,10 @@ export class FunctionRegistry {
     }
     if (!installed.endpoint) {
       const address = `give its address with --function ${name}=HOST:PORT`;
-      throw new Fault(
+      throw new NotRunning(
         builtInFor(step, { package: installed.package, isOffline: true })
           ? `function "${name}" is not running: ${address}, or use the built-in by annotating the Function with ${ANNOTATION.builtIn}: "true"`
-          : `function "${name}" is neither built in nor running: ${address}`,
+          : `function "${name}" is neither built in nor running: ${address}, or its code with --function ${name}=FILE.js`,
       );
     }
     // A request carries secrets, so it is sent in plain text only where someone has asked for that.

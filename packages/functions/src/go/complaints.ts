@@ -12,3 +12,6 @@ export const describeComplaint = (complaint: string): string =>
   wantsInteger(complaint)
     ? `${complaint}, since a pipeline's numbers are float64: convert to int64 first, or use %.0f`
     : `${complaint}, since the format does not fit its values`;
+
+/** What a template writes for a missing field. */
+export const NO_VALUE = '<no value>';

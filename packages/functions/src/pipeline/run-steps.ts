@@ -46,7 +46,8 @@ export async function runSteps(
       response = await callStep(step, { observed, desired, context }, surroundings);
     } catch (error) {
       const message = inStep(step.step, messageOf(error));
-      return { ok: false, message, source: sourceOf(error, index), results, conditions };
+      const needsPackage = error instanceof Fault && error.isUnsupported;
+      return { ok: false, message, source: sourceOf(error, index), needsPackage, results, conditions };
     }
     for (const condition of response.conditions ?? []) {
       if (!SYSTEM_CONDITIONS.includes(condition.type))

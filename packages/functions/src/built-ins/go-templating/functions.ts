@@ -109,12 +109,20 @@ export const FUNCTIONS: ReadonlyMap<string, Func> = new Map(
   Object.entries({ ...STANDARD, ...SPRIG, ...HELPERS }),
 );
 
+const IN_PLACE_OF_HELM = new Map([
+  ['required', 'use "if not" and "fail"'],
+  ['tpl', 'use "define" and "include"'],
+  ['lookup', 'ask for the object with ExtraResources'],
+]);
+
 export function findFunction(name: string): Func {
   const found = FUNCTIONS.get(name);
   if (found) return found;
   if (name === 'getHostByName') throw new Unsupported('getHostByName, since a template has no network');
   if (name === 'env' || name === 'expandenv')
     throw new Fault(`function "${name}" is not defined: a template cannot read environment variables`);
+  const instead = IN_PLACE_OF_HELM.get(name);
+  if (instead) throw new Fault(`function "${name}" is not defined, since it is Helm's own: ${instead}`);
   // A newer release of the real function may have it.
   throw new Fault(
     `function "${name}" is not defined. If a newer release of the function has it, ${USE_THE_PACKAGE}`,

@@ -30,7 +30,8 @@ export const goTemplating: BuiltIn = (input) => {
     } catch (error) {
       // The line is one of the environment's string, and not of the Composition.
       if (!(error instanceof Fault)) throw error;
-      throw new Fault(`the environment's "${source.environmentKey}", ${error.reason}`, 'environment.key');
+      const reason = `the environment's "${source.environmentKey}", ${error.reason}`;
+      throw new Fault(reason, 'environment.key', undefined, error.isUnsupported);
     }
   };
 };

@@ -4,6 +4,7 @@ import type { ResourceSelector } from '../../contract.ts';
 import { Fault, faultsOf, parseShape } from '../../fault.ts';
 import { decodeBase64 } from '../../go/base64.ts';
 import { bufferOf } from '../../go/bytes.ts';
+import { NO_VALUE } from '../../go/complaints.ts';
 import { YamlFault } from '../../go/template/yaml-events.ts';
 import { OLD_REQUIREMENT } from '../../pipeline/step.ts';
 import { overlay } from '../../values.ts';
@@ -15,6 +16,9 @@ import type { Document } from './documents.ts';
 export const RESOURCE_NAME = 'gotemplating.fn.crossplane.io/composition-resource-name';
 const READY = 'gotemplating.fn.crossplane.io/ready';
 const META_API_VERSION = 'meta.gotemplating.fn.crossplane.io/v1alpha1';
+
+/** Each becomes an event. */
+const MAX_WARNINGS = 5;
 
 const READINESS = new Map([
   ['True', true],
@@ -88,6 +92,9 @@ class Draft {
   #context: JsonObject;
   readonly #resources: Map<string, WantedResource>;
   readonly #conditions: FunctionCondition[] = [];
+  readonly #named = new Set<string>();
+  /** What the real function lets pass in silence, though it can hardly be meant. */
+  readonly #warnings = new Set<string>();
   readonly #requirements = new Map<string, ResourceSelector>();
 
   constructor(private readonly request: FunctionRequest) {
@@ -113,6 +120,9 @@ class Draft {
     const ready = READINESS.get(readiness ?? '');
     const composite = this.request.observed.composite.resource;
     if (name !== undefined) {
+      if (this.#named.has(name))
+        this.#warnings.add(`two documents have the resource name "${name}", so only the last is composed`);
+      this.#named.add(name);
       const metadata = { ...digRecord(object, 'metadata'), annotations };
       this.#resources.set(name, { resource: { ...object, metadata }, ready });
     } else if (apiVersion === composite.apiVersion && kind === composite.kind) {
@@ -141,6 +151,11 @@ class Draft {
   /** Templates rely on this being lenient: until a resource has its details, they write nulls or `<no value>`. */
   #addConnectionDetails(data: JsonObject): void {
     const entries = Object.entries(data);
+    for (const [key, value] of entries) {
+      if (value === null || value === NO_VALUE) continue;
+      if (typeof value !== 'string' || decodeBase64(value).faultAt !== undefined)
+        this.#warnings.add(`the connection detail "${key}" is not base64: pipe it to toString and b64enc`);
+    }
     if (!entries.every(([, value]) => typeof value === 'string')) return;
     const decoded = entries.map(([key, value]) => [key, bufferOf(decodeBase64(String(value)).bytes)]);
     this.#connectionDetails = { ...this.#connectionDetails, ...Object.fromEntries(decoded) };
@@ -189,6 +204,9 @@ class Draft {
       desired: { composite, resources: this.#resources },
       context: { ...this.#context, ...fetched },
       conditions: this.#conditions,
+      results: [...this.#warnings]
+        .slice(0, MAX_WARNINGS)
+        .map((message) => ({ severity: 'Warning', message })),
       requirements: { resources: Object.fromEntries(this.#requirements) },
     };
   }

@@ -1,4 +1,5 @@
 import { type Bytes, decode, encode } from '../bytes.ts';
+import { NO_VALUE } from '../complaints.ts';
 import { sprintf } from '../sprintf.ts';
 import { Unsupported } from '../unsupported.ts';
 import { type Directive, Formattable, formatValue, goText, tryFormat } from '../verbs.ts';
@@ -36,7 +37,7 @@ export function show(value: Value): Bytes {
 }
 
 /** What an action writes. */
-export const printed = (value: Value): Bytes => (isAbsent(value) ? '<no value>' : show(value));
+export const printed = (value: Value): Bytes => (isAbsent(value) ? NO_VALUE : show(value));
 
 /** Puts a space between two values of which neither is a string. */
 export function sprint(values: readonly Value[]): Bytes {
