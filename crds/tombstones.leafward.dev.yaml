@@ -79,6 +79,40 @@ spec:
                     - kind
                     - name
                     - spec
+                owners:
+                  description: The composites that were deleted with it, nearest first.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      apiVersion:
+                        type: string
+                      kind:
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      labels:
+                        type: object
+                        additionalProperties:
+                          type: string
+                      annotations:
+                        type: object
+                        additionalProperties:
+                          type: string
+                      spec:
+                        type: object
+                        properties: {}
+                        x-kubernetes-preserve-unknown-fields: true
+                      uid:
+                        type: string
+                    required:
+                      - apiVersion
+                      - kind
+                      - name
+                      - spec
+                      - uid
               required:
                 - outcome
                 - resource

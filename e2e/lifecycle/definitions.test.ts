@@ -88,6 +88,21 @@ test('a mistyped annotation is reported on its object', async ({ rig }) => {
   expect(await failureOf(rig, claim)).toMatch(/annotations\[leafward.dev\/protectd\]: unknown key/);
 });
 
+test('a setting without effect is reported where it stands, and stops nothing', async ({ rig }) => {
+  const grace = { 'leafward.dev/delete-grace': '1h' };
+  const config = configMap(rig.namespace);
+  const metadata = { namespace: rig.namespace, annotations: { 'leafward.dev/prune': '*' } };
+  const api = await rig.api({ resources: { config: { ...config.base, metadata } } });
+  const { claim, composite } = await rig.provision(api.claim('shop', {}, { annotations: grace }));
+  expect(await failureOf(rig, claim)).toMatch(/delete-grace\]: has no effect here/);
+  expect(await failureOf(rig, composite)).toMatch(/^resource "config": .*only on a Composition$/);
+
+  const { xrd } = await rig.api({ kind: 'Store', claim: false, annotations: grace, resources: { config } });
+  expect(await failureOf(rig, xrd)).toMatch(/only on an XRD that has spec.claimNames/);
+  await rig.patch(xrd, { metadata: { annotations: { 'leafward.dev/delete-grace': null } } });
+  await rig.until(xrd, ({ status }) => status.conditions.every((it) => it.status === 'True'));
+});
+
 test('a selector that matches nothing is reported on the claim, until something does', async ({ rig }) => {
   const resources = { config: configMap(rig.namespace) };
   const api = await rig.api({ resources });

@@ -70,7 +70,7 @@ test('the fleet example', async ({ rig }) => {
   await rig.gone(staging.claim);
   expect(await stateOf('staging')).toEqual(ARCHIVED);
 
-  // Its things come back without it, and it takes them over when it is applied again.
+  // It comes back with its things, and its manifest can be applied to it again.
   await leafward(rig, `restore cluster.fleet/staging -n ${rig.namespace}`);
   expect(await stateOf('staging')).toEqual(before);
   const again = await rig.provision(manifests[2]);

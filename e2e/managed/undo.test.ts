@@ -161,6 +161,71 @@ test.for([
   expect(await values()).toEqual(before);
 });
 
+test.for([
+  ['in one run', undefined],
+  ['killed before it has made a resource', /^POST .*\/kvsecrets/],
+  ['killed before it has made the nested composite', /^POST .*\/xvaults/],
+  ['killed before it has made the top composite', /^POST .*\/xapps/],
+  ['killed before it has made the claim', /^POST .*\/apps/],
+])('restore brings back all of a claim that was torn down, %s', async ([, request], { rig }) => {
+  const { resource } = await use(rig, vault);
+  // Nothing but the Tombstone leads to this path, since it follows from a generated name.
+  const patches = [{ fromFieldPath: 'metadata.name', toFieldPath: 'spec.forProvider.path' }];
+  const base = { ...resource('KVSecret', 'keys', { generate: ['k'] }), metadata: {} };
+  const inner = await rig.api({ kind: 'Vault', resources: { keys: { base, patches } } });
+  const api = await rig.api({
+    resources: { inner: { apiVersion: rig.apiVersion, kind: inner.compositeKind.kind, spec: {} } },
+    composition: { spec: { writeConnectionSecretsToNamespace: rig.namespace } },
+  });
+  const spec = { size: 3, compositeDeletePolicy: 'Foreground', writeConnectionSecretToRef: { name: 'conn' } };
+  const { claim, composite, composed } = await rig.provision(
+    api.claim('shop', spec, { labels: { team: 'a' } }),
+  );
+  const path = composed.inner.metadata.name;
+  const value = await vault.read(path);
+  await rig.delete(claim);
+  await rig.gone(claim, composite);
+  expect([value, await vault.read(path)]).toEqual([{ k: expect.any(String) }, undefined]);
+
+  const restore = `restore app.${rig.group}/shop -n ${rig.namespace}`;
+  if (request) await killedAt(rig, restore, request);
+  await leafward(rig, restore);
+  expect(await rig.get(claim)).toMatchObject({ metadata: { labels: { team: 'a' } }, spec });
+  expect(await vault.read(path)).toEqual(value);
+  expect(await rig.get({ apiVersion: 'v1', kind: 'Secret', name: 'conn' })).toBeDefined();
+  const left = await rig.list({ apiVersion: 'leafward.dev/v1alpha1', kind: 'Tombstone' });
+  expect(left.filter(({ spec }) => spec.resource.apiVersion === rig.apiVersion)).toEqual([]);
+
+  // The copies own what was brought back.
+  const copy = await rig.get(claim);
+  await rig.delete(copy);
+  await rig.gone(copy);
+  expect(await vault.read(path)).toBeUndefined();
+});
+
+test('a grace outlasts a foreground delete that waits for a dependent of the claim', async ({ rig }) => {
+  const { api } = await secretsApi(rig, { 'leafward.dev/delete-grace': '5s' });
+  const { claim, composite } = await rig.provision(api.claim('shop'));
+  const {
+    apiVersion,
+    kind,
+    metadata: { name, uid },
+  } = claim;
+  const ownerReferences = [{ apiVersion, kind, name, uid, blockOwnerDeletion: true }];
+  const metadata = { name: 'backup', ownerReferences, finalizers: ['example.org/backup'] };
+  const dependent = await rig.apply({ apiVersion: 'v1', kind: 'ConfigMap', metadata });
+  await rig.collectorKnows();
+  await rig.delete(claim, 'Foreground');
+  const deadlineOf = (it) => Date.parse(it.metadata.annotations['leafward.dev/delete-after']);
+  await rig.until(composite, (it) => deadlineOf(it) + 2000 < Date.now());
+
+  const freed = Date.now();
+  await rig.removeFinalizer(dependent, 'example.org/backup');
+  await rig.gone(composite);
+  // A deadline is in whole seconds.
+  expect(Date.now() - freed).toBeGreaterThan(4000);
+});
+
 test('retry and restore report on each of more resources than get a watch of their own', async ({ rig }) => {
   const { resource, gate } = await use(rig, vault);
   const names = Array.from({ length: 18 }, (_, index) => `s${index}`);

@@ -22,7 +22,7 @@ import {
   summarize,
   synced,
 } from '@leafward/model';
-import { annotationProblems } from '@leafward/model/api';
+import { settingProblems } from '@leafward/model/api';
 import type { Result } from './act.ts';
 import { teardownWaits } from './decide/delete.ts';
 import type { ClaimState } from './decide/plan.ts';
@@ -47,7 +47,7 @@ function boundReport(claim: Claim, composite: Composite, { publishedAt, secretFa
     isConditionTrue(composite, 'Ready') && !secretProblem
       ? available()
       : notReady('Waiting', secretProblem ?? 'Claim is waiting for composite resource to become Ready');
-  const problem = secretProblem ?? annotationProblems(claim).join('; ');
+  const problem = secretProblem ?? settingProblems(claim).join('; ');
   const own = problem ? failedReport(claim, problem) : { conditions: [synced()], waits: [] };
   return {
     conditions: [...passedUp, ...own.conditions, ready],

@@ -1,5 +1,5 @@
 import { type Composed, objectsByName } from '@leafward/functions';
-import { annotationProblems } from '@leafward/model/api';
+import { annotationProblems, misplacedSettings } from '@leafward/model/api';
 import { declaredCycle, unknownDependencies } from '@leafward/teardown';
 
 /** `resource` is absent if the cause lies between several. */
@@ -21,3 +21,9 @@ export const describeFault = ({ resource, cause }: RenderFault): string =>
 /** One message for each `depends-on` that names nothing that is, or will be, composed. */
 export const dependencyWarnings = (composed: Composed): string[] =>
   unknownDependencies(objectsByName(composed), [...composed.skipped.keys(), ...Object.keys(composed.order)]);
+
+/** Unlike a bad value, a setting without effect leaves no doubt about what to write, so the render goes on. */
+export const settingsWithoutEffect = (composed: Composed): string[] =>
+  [...objectsByName(composed)].flatMap(([resource, object]) =>
+    misplacedSettings(object, { isComposed: true }).map((cause) => describeFault({ resource, cause })),
+  );

@@ -7,8 +7,8 @@ import {
   keyOf,
   orderRecordOf,
 } from '@leafward/model';
-import { annotationProblems } from '@leafward/model/api';
-import { dependencyWarnings } from './check-render.ts';
+import { settingProblems } from '@leafward/model/api';
+import { dependencyWarnings, settingsWithoutEffect } from './check-render.ts';
 import { decideSecret } from './connection-secret.ts';
 import { isEvicted } from './eviction.ts';
 import { awaitedFromBackup, nextInventory } from './inventory.ts';
@@ -96,7 +96,8 @@ export function decideCompose(observed: Rendered): ComposePlan {
     status: plannedStatus(observed, {
       problems: [
         ...selection.problems,
-        ...annotationProblems(next),
+        ...settingProblems(next, { isClaimOrComposite: true }),
+        ...settingsWithoutEffect(composed),
         ...(secret.problem ? [secret.problem] : []),
       ],
       waits: [

@@ -16,10 +16,11 @@ export {
   readableExternalOf,
   wantedPlace,
 } from './api/external.ts';
+export { readOwners } from './api/owners.ts';
 export { ownerNameOf } from './api/ownership.ts';
 export type { ProtectMode } from './api/policy.ts';
 export { type DeletionPolicy, secretKeyRef, secretRef } from './api/schema.ts';
-export { TOMBSTONE, tombstoneNameOf, writeTombstone } from './api/tombstone.ts';
+export { TOMBSTONE, tombstoneNameOf, withInventory, writeTombstone } from './api/tombstone.ts';
 export * from './provider.ts';
 export { targetsOf } from './runtime/references.ts';
 export { encodePath, HttpService, httpConfig } from './support/http.ts';

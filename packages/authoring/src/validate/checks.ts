@@ -21,7 +21,7 @@ import {
   nameProblem,
   versionOf,
 } from '@leafward/model';
-import { annotationProblems, type CompositionSpec } from '@leafward/model/api';
+import { type CompositionSpec, settingProblems } from '@leafward/model/api';
 import type { Path } from '@leafward/model/yaml';
 import type { Located } from '../files/manifests.ts';
 import { withForkHint } from '../render/locate.ts';
@@ -42,10 +42,17 @@ export type Known = Readonly<{
   isDoubtful(group: string): boolean;
 }>;
 
-export const checkAnnotations = (at: Located, object: JsonObject = at.object, parent: Path = []): Finding[] =>
-  annotationProblems({ ...at.object, metadata: { name: '', ...digRecord(object, 'metadata') } }).map(
+export const checkSettings = (at: Located, { platform }: Known): Finding[] =>
+  settingProblems(at.object, { isClaimOrComposite: !!platform.apiOf(at.object) }).map((problem) =>
+    errorFrom(at, problem),
+  );
+
+function checkSettingsOfBase(at: Located, base: JsonObject, parent: Path, { platform }: Known): Finding[] {
+  const object = { ...base, ...kindOf(base), metadata: { name: '', ...digRecord(base, 'metadata') } };
+  return settingProblems(object, { isComposed: true, isClaimOrComposite: !!platform.apiOf(object) }).map(
     (problem) => errorFrom(at, problem, parent),
   );
+}
 
 function installedAmong({ objects, functions }: Known, name: string): InstalledFunction {
   const installed = objects.find(({ object }) => object.kind === 'Function' && object.metadata.name === name);
@@ -88,7 +95,9 @@ export async function checkComposition(
     base === 'composite' ? known.platform.schemaOf(type) : lookups.get(base)?.schema;
   findings.push(
     ...ignoredFields(spec).map((path) => warning(at, path, 'unknown field, which has no effect')),
-    ...outline.bases.flatMap(({ field, base }) => checkAnnotations(at, base, parseFieldPath(field))),
+    ...outline.bases.flatMap(({ field, base }) =>
+      checkSettingsOfBase(at, base, parseFieldPath(field), known),
+    ),
     ...(await checkBases(at, outline, lookups)),
     ...checkPatches(at, outline, type, schemaOf),
     ...checkDependencies(at, outline),

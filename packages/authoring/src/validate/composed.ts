@@ -1,11 +1,13 @@
 // Renders each claim and composite among the files, since only that shows what a pipeline composes.
 import { createComposer, type Surroundings } from '@leafward/functions';
 import { describe, type Kind, once, UserError } from '@leafward/model';
+import { misplacedSettings } from '@leafward/model/api';
 import type { Located } from '../files/manifests.ts';
 import { checkTree } from '../render/check-tree.ts';
 import { DEFAULT_TIMEOUT_MS, FailedRender, UnsafeRender } from '../render/compose.ts';
+import { locateResource } from '../render/locate.ts';
 import type { Platform } from '../render/platform.ts';
-import { descendantsOf, settle, type World } from '../render/settle.ts';
+import { descendantsOf, type Resource, settle, type World } from '../render/settle.ts';
 import { surroundingsAmong } from '../render/surroundings.ts';
 import { droppedFromStatus, templateWarnings } from '../render/warnings.ts';
 import type { SchemaCatalog } from '../schemas/catalog.ts';
@@ -29,6 +31,14 @@ function noticingLack(surroundings: Surroundings, onLack: () => void): Surroundi
     secret: (ref) => noticing(surroundings.secret(ref)),
   };
 }
+
+/** A patch or a template may write a setting that no base shows. */
+const settingsWithoutEffect = ({ pass, children }: Resource, platform: Platform): string[] =>
+  [...children.values()].flatMap(({ name, rendered }) =>
+    misplacedSettings(rendered, { isComposed: true, isClaimOrComposite: !!platform.apiOf(rendered) }).flatMap(
+      (cause) => (pass ? [locateResource(pass.composition, name, cause)] : []),
+    ),
+  );
 
 export async function checkComposed(
   instances: readonly Located[],
@@ -65,7 +75,9 @@ export async function checkComposed(
       once(notes, cause, () => `what ${describe(object)} composes is not fully checked: ${cause}`);
     try {
       const root = await settle(object, world);
-      for (const { failure, pass } of [root, ...descendantsOf(root)]) {
+      for (const resource of [root, ...descendantsOf(root)]) {
+        const { failure, pass } = resource;
+        for (const text of settingsWithoutEffect(resource, platform)) add('error', text);
         if (failure instanceof UnsafeRender) add('error', failure.message);
         else if (failure instanceof FailedRender && !lacksInput) add('warning', failure.message);
         else if (failure) addNote(failure.message);

@@ -336,3 +336,34 @@ test.for([
 ])('validate does not blame a template for %s', async ([, template]) => {
   expect(await withTemplate(template).validate()).toEqual([]);
 });
+
+test.for([
+  [
+    'xrd',
+    [/org }(.*) {2}claimNames[^\n]*\n/s, 'org, annotations: { leafward.dev/delete-grace: 24h } }$1'],
+    /^error 3: .*delete-grace.*spec.claimNames/,
+  ],
+  [
+    'claim',
+    ['name: shop', 'name: shop, annotations: { leafward.dev/retry: now }'],
+    /^error 1: .*retry.*only on a managed/,
+  ],
+  [
+    'composition',
+    ['name: site', 'name: site, annotations: { leafward.dev/depends-on: a }'],
+    /^error 3: .*only on a resource in/,
+  ],
+  [
+    'composition',
+    ['leafward.dev/depends-on', 'leafward.dev/prune'],
+    /^error 14: .*prune.*only on a Composition/,
+  ],
+  [
+    'composition',
+    ['data.size', 'metadata.annotations[leafward.dev/prune]'],
+    /^error 13: .*prune.*only on a Composition/,
+  ],
+])('a setting without effect in the %s is an error', async ([file, edit, want]) => {
+  const errors = (await filesWith(file, edit).validate()).filter((text) => text.startsWith('error'));
+  expect(errors).toEqual([expect.stringMatching(want)]);
+});

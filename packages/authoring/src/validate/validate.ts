@@ -16,7 +16,7 @@ import { SchemaCatalog, uncheckedNote } from '../schemas/catalog.ts';
 import { definedAmong, type SchemaOptions, schemaSources } from '../schemas/sources.ts';
 import { isTest, testSpecOf } from '../testing/test-kind.ts';
 import type { FunctionSettings } from '../testing/workbench.ts';
-import { checkAnnotations, checkComposition, checkInstance, type Known } from './checks.ts';
+import { checkComposition, checkInstance, checkSettings, type Known } from './checks.ts';
 import { checkComposed } from './composed.ts';
 import { checkCrd, checkDefinitionFields, checkXrd } from './definitions.ts';
 import { type Finding, findingOf, isError, warning } from './finding.ts';
@@ -152,7 +152,7 @@ export async function validate(
     if (isTest(object)) findings.attempt(() => [testSpecOf(at)]);
     const isDone = isTest(object) || isXrd(object) || isComposition(object) || !findings.isSound(at);
     const found = isDone ? [] : await checkOther(at, known);
-    findings.add(at, [...checkAnnotations(at), ...(found ?? [])]);
+    findings.add(at, [...checkSettings(at, known), ...(found ?? [])]);
     if (found) continue;
     passedOver.push(object);
     if (

@@ -36,10 +36,10 @@ const composite = ({ spec = {}, annotations = {}, ...metadata } = {}) => ({
   spec: { claimRef: { apiVersion, kind: 'App', namespace: 'team', name: 'shop' }, ...spec },
   status: { observedGeneration: 1 },
 });
-const released = (deleteAfter) =>
+const released = (deleteAfter, pending = undefined) =>
   composite({
     labels: { 'leafward.dev/released': 'true' },
-    annotations: { 'leafward.dev/delete-after': deleteAfter },
+    annotations: { 'leafward.dev/delete-after': deleteAfter, 'leafward.dev/grace-pending': pending },
   });
 const owner = { apiVersion, kind: 'App', name: 'shop', uid: 'claim-1', controller: true };
 const anchor = (metadata = {}) => ({
@@ -70,7 +70,7 @@ function describeStep(step) {
   const marks = step.patch?.metadata;
   if (marks?.labels && 'leafward.dev/released' in marks.labels)
     return marks.labels['leafward.dev/released']
-      ? `release until ${marks.annotations['leafward.dev/delete-after']}`
+      ? `release until ${marks.annotations['leafward.dev/delete-after']}${marks.annotations['leafward.dev/grace-pending'] ? ' or later' : ''}`
       : 'unrelease';
   const { kind } = step.object ?? step.manifest;
   return [step.do, kind, step.propagation].filter(Boolean).join(' ');
@@ -143,6 +143,31 @@ test.each([
     want: ['release until 2030-01-01T13:00:00Z', 'event XApp', ...LET_GO],
   },
   {
+    rule: 'starts no grace under the finalizer of another',
+    claim: deleted({ finalizers: [OURS, 'backup'] }),
+    rules: { deleteGraceMs: 3_600_000 },
+    want: [],
+    is: 'deleting',
+  },
+  {
+    rule: 'leaves the grace pending while the collector holds it',
+    claim: deleted({ finalizers: [OURS, 'foregroundDeletion'] }),
+    rules: { deleteGraceMs: 3_600_000 },
+    want: ['patch App', 'release until 2030-01-01T13:00:00Z or later', 'event XApp', ...LET_GO],
+  },
+  {
+    rule: 'gives back the grace that an outage has used up',
+    naming: [released(DELETED)],
+    rules: { deleteGraceMs: 3_600_000 },
+    want: ['release until 2030-01-01T13:00:00Z or later', ...LET_GO],
+  },
+  {
+    rule: 'leaves a grace that has just begun',
+    naming: [released('2030-01-01T12:59:59Z')],
+    rules: { deleteGraceMs: 3_600_000 },
+    want: LET_GO,
+  },
+  {
     rule: 'releases for good under a grace that cannot be read',
     rules: { deleteGraceMs: Infinity },
     want: ['release until null', 'event XApp', ...LET_GO],
@@ -206,6 +231,32 @@ test.each([
     anchors: [],
     naming: [released(DELETED)],
     want: ['delete XApp Background'],
+  },
+  {
+    rule: 'has its grace pending if the claim was stripped, and another still holds it',
+    claim: deleted({ finalizers: ['backup'] }),
+    rules: { enforcedDeletePolicy: 'Foreground', deleteGraceMs: 3_600_000 },
+    want: ['release until 2030-01-01T13:00:00Z or later', 'event XApp', 'dropAnchor ClaimAnchor'],
+  },
+  {
+    rule: 'outlasts its deadline while the name is held',
+    claim: deleted({ finalizers: ['foregroundDeletion'] }),
+    anchors: [],
+    naming: [released(DELETED, 'true')],
+    want: [],
+  },
+  {
+    rule: 'gets its whole grace once the name is free',
+    rules: { deleteGraceMs: 3_600_000 },
+    anchors: [],
+    naming: [released(DELETED, 'true')],
+    want: ['release until 2030-01-01T13:00:00Z'],
+  },
+  {
+    rule: 'keeps the promised deadline if the XRD has lost its grace',
+    anchors: [],
+    naming: [released(DELETED, 'true')],
+    want: [`release until ${DELETED}`],
   },
   {
     rule: 'is left alone if it never had one',

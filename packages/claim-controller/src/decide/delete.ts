@@ -7,6 +7,7 @@ import {
   connectionSecretOf,
   externalFinalizers,
   FINALIZER,
+  finalizersOf,
   hasFinalizer,
   isCaughtUp,
   isDeleting,
@@ -22,7 +23,7 @@ import { compositeFateOf, deletePolicyOf } from '@leafward/model/api';
 import { anchorOf } from './anchor.ts';
 import { mayBind } from './binding.ts';
 import type { ClaimPlan, Observed, Step } from './plan.ts';
-import { isReleased, stepsFor } from './release.ts';
+import { deferGrace, isReleased, stepsFor } from './release.ts';
 
 /** The composite on which both sides agree. A hand-made copy of it has the same binding, so the name comes first. */
 export function compositeOf({ naming, namespace }: Observed, claim: Claim): Composite | undefined {
@@ -96,10 +97,12 @@ export function decideDelete(observed: Observed, claim: Claim): ClaimPlan {
   if (composite) steps.push(...passProtectionDown(claim, composite));
   if (composite && isDeleting(composite)) {
     if (policy === 'Foreground') return { steps, state: { is: 'deleting', waits: teardownWaits(composite) } };
-  } else if (composite && !isReleased(composite)) {
+  } else if (composite && isReleased(composite)) {
+    steps.push(...deferGrace(composite, definition.deleteGraceMs, now));
+  } else if (composite) {
     // The only trace of an orphan delete is an anchor that has lost its owner.
     const fate = compositeFateOf(definition, policy, anchor !== undefined && !isOwnedBy(anchor, claim));
-    steps.push(...stepsFor(fate, composite, now));
+    steps.push(...stepsFor(fate, composite, now, finalizersOf(claim).length > 1));
     if (fate.do === 'delete' && policy === 'Foreground') return { steps };
   }
 

@@ -10,7 +10,7 @@ import {
 import { compositeFateOf } from '@leafward/model/api';
 import { mayBind } from './binding.ts';
 import type { Observed, OrphanPlan, Step } from './plan.ts';
-import { isReleased, stepsFor } from './release.ts';
+import { graceLeftMs, isGracePending, isReleased, startGrace, stepsFor } from './release.ts';
 
 /** Releases composites whose claim has vanished, deletes released ones at their deadline, and drops stray anchors. */
 export function decideOrphans(observed: Observed): OrphanPlan {
@@ -24,9 +24,11 @@ export function decideOrphans(observed: Observed): OrphanPlan {
     .filter((composite) => !claim || !mayBind(claim, composite, namespace?.metadata.uid));
 
   const propagation = definition.enforcedDeletePolicy ?? 'Background';
-  const msLeft = (composite: KubeObject) =>
-    Date.parse(annotationOf(composite, ANNOTATION.deleteAfter) ?? '') - now;
+  const isNameHeld = !claim && observed.claim !== undefined;
+  const msLeft = (composite: KubeObject) => graceLeftMs(composite, now);
   function stepsOf(composite: KubeObject): Step[] {
+    if (isGracePending(composite))
+      return isNameHeld ? [] : [startGrace(composite, definition.deleteGraceMs, now)];
     if (msLeft(composite) <= 0) return [{ do: 'delete', object: composite, propagation }];
     if (isReleased(composite)) return [];
     // Only an anchor that its claim still owned proves a deletion. Without one, a restore may be under way.
@@ -36,6 +38,7 @@ export function decideOrphans(observed: Observed): OrphanPlan {
       wasStripped ? compositeFateOf(definition, propagation, true) : { do: 'release' },
       composite,
       now,
+      isNameHeld,
     );
   }
   const deadlines = composites.map(msLeft).filter((ms) => ms > 0);

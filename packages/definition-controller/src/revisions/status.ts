@@ -1,7 +1,7 @@
 import type { StatusUpdate } from '@leafward/core';
 import { compositionProblems } from '@leafward/functions';
 import { isDeleting } from '@leafward/model';
-import { annotationProblems, COMPOSITION } from '@leafward/model/api';
+import { COMPOSITION, settingProblems } from '@leafward/model/api';
 import type { Observed } from './decide.ts';
 
 // A Composition has no status, so all that there is to say is an event.
@@ -9,7 +9,7 @@ import type { Observed } from './decide.ts';
 export function status({ composition, makesRevisions }: Observed): StatusUpdate | undefined {
   if (!composition || isDeleting(composition) || !makesRevisions) return undefined;
   const message = [
-    ...annotationProblems(composition),
+    ...settingProblems(composition),
     ...compositionProblems(COMPOSITION.parse(composition).spec),
   ].join('; ');
   return message ? { object: composition, warning: { reason: 'InvalidComposition', message } } : undefined;

@@ -13,7 +13,7 @@ import {
   UserError,
   withConditions,
 } from '@leafward/model';
-import { annotationProblems, crdNamesOf, type Definition } from '@leafward/model/api';
+import { crdNamesOf, type Definition, settingProblems } from '@leafward/model/api';
 import type { State } from './decide.ts';
 
 const ON_STANDBY =
@@ -49,7 +49,7 @@ function xrdStatus(definition: Definition, state: State): JsonObject {
     }
   }
   const failure =
-    state.is === 'serving' ? annotationProblems(xrd).join('; ') : state.is === 'failed' && state.message;
+    state.is === 'serving' ? settingProblems(xrd).join('; ') : state.is === 'failed' && state.message;
   if (failure) updates.push(syncFailed(failure));
   const conditions = withConditions(xrd, updates, timestamp()).filter(
     ({ type }) => failure || type !== 'Synced',

@@ -11,6 +11,7 @@ import {
   withBlockers,
   withConditions,
 } from '@leafward/model';
+import { settingProblems } from '@leafward/model/api';
 import { currentReason } from '@leafward/teardown';
 import type { Plan } from './plan.ts';
 
@@ -20,11 +21,16 @@ function statusOf(holder: KubeObject, updates: readonly ConditionUpdate[], waits
   return { conditions: withConditions(holder, observed, now), blockers: withBlockers(holder, waits, now) };
 }
 
+function syncOf(holder: KubeObject): ConditionUpdate {
+  const problems = settingProblems(holder).join('; ');
+  return problems ? syncFailed(problems) : synced();
+}
+
 export const plannedStatus = (
   object: KubeObject,
   { ready, waits = [], isProgress }: Plan,
 ): StatusUpdate | undefined =>
-  ready && { object, status: statusOf(object, [ready, synced()], waits), isProgress };
+  ready && { object, status: statusOf(object, [ready, syncOf(object)], waits), isProgress };
 
 export function failureStatus(object: KubeObject | undefined, message: string): StatusUpdate | undefined {
   if (!object) return undefined;

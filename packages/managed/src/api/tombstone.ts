@@ -1,9 +1,15 @@
 import type { Client } from '@leafward/core';
 import {
+  ANNOTATION,
+  applyMergePatch,
+  digRecord,
   filterEntries,
+  isDeleting,
+  type JsonObject,
   type KubeObject,
   LABEL,
   type Manifest,
+  machineryOf,
   sameJson,
   sha256,
   withoutHolds,
@@ -14,6 +20,14 @@ import { type External, external, readableExternalOf } from './external.ts';
 
 const outcome = z.enum(['Archived', 'Retained', 'Released']);
 export type TombstoneOutcome = z.output<typeof outcome>;
+
+const resource = typeRef.extend({
+  name: z.string(),
+  namespace: z.string().optional(),
+  labels: stringMap.optional(),
+  annotations: stringMap.optional(),
+  spec: anyObject,
+});
 
 export const TOMBSTONE = defineKind({
   group: 'leafward.dev',
@@ -34,13 +48,11 @@ export const TOMBSTONE = defineKind({
       spec: z.object({
         outcome,
         external: external.optional(),
-        resource: typeRef.extend({
-          name: z.string(),
-          namespace: z.string().optional(),
-          labels: stringMap.optional(),
-          annotations: stringMap.optional(),
-          spec: anyObject,
-        }),
+        resource,
+        owners: z
+          .array(resource.extend({ uid: z.string() }))
+          .optional()
+          .describe('The composites that were deleted with it, nearest first.'),
       }),
     })
     .describe(
@@ -58,31 +70,58 @@ export function tombstoneNameOf({ kind, metadata }: KubeObject): string {
 }
 
 /** A spec only refers to Secrets, and the status is left out, so no secret value gets in. */
-function tombstoneOf(object: KubeObject, outcome: TombstoneOutcome, thing: External | undefined): Manifest {
-  const { apiVersion, kind, metadata, spec } = object;
+const recordOf = ({ apiVersion, kind, metadata, spec }: Manifest) => ({
+  apiVersion,
+  kind,
+  name: metadata.name,
+  namespace: metadata.namespace,
+  // The controllers put back the holds that still have a reason.
+  labels: withoutHolds(metadata.labels, 'labels'),
+  annotations: filterEntries(
+    withoutHolds(metadata.annotations, 'annotations'),
+    (key) => key !== LAST_APPLIED,
+  ),
+  spec: spec ?? {},
+});
+
+export function withInventory<Composite extends Manifest>(
+  composite: Composite,
+  resourceRefs: readonly JsonObject[],
+): Composite {
+  const isLegacy = machineryOf(composite) === digRecord(composite, 'spec');
+  return applyMergePatch(composite, { spec: isLegacy ? { resourceRefs } : { crossplane: { resourceRefs } } });
+}
+
+/** Each Tombstone of a tree repeats this, so it has none of what grows with the tree or repeats the spec. */
+function ownerRecordOf(owner: KubeObject) {
+  const slim = applyMergePatch(withInventory(owner, []), {
+    metadata: { annotations: { [ANNOTATION.rendered]: null, [ANNOTATION.withheld]: null } },
+  });
+  return { ...recordOf(slim), uid: owner.metadata.uid };
+}
+
+export type Remains = Readonly<{
+  outcome: TombstoneOutcome;
+  thing?: External;
+  /** The composites above the object, nearest first, up to one that has a claim or no owner. */
+  owners?: readonly KubeObject[];
+}>;
+
+function tombstoneOf(object: KubeObject, { outcome, thing, owners = [] }: Remains): Manifest {
+  const top = owners.at(-1);
   return {
     apiVersion: TOMBSTONE.apiVersion,
     kind: TOMBSTONE.kind,
     metadata: {
       name: tombstoneNameOf(object),
-      labels: filterEntries(metadata.labels, (key) => OWNER_LABELS.includes(key)),
+      labels: filterEntries(object.metadata.labels, (key) => OWNER_LABELS.includes(key)),
     },
     spec: {
       outcome,
-      external: thing,
-      resource: {
-        apiVersion,
-        kind,
-        name: metadata.name,
-        namespace: metadata.namespace,
-        // The controllers put back the holds that still have a reason.
-        labels: withoutHolds(metadata.labels, 'labels'),
-        annotations: filterEntries(
-          withoutHolds(metadata.annotations, 'annotations'),
-          (key) => key !== LAST_APPLIED,
-        ),
-        spec: spec ?? {},
-      },
+      external: thing ?? readableExternalOf(object),
+      resource: recordOf(object),
+      // What was pruned from a living tree does not come back with it.
+      owners: top && isDeleting(top) ? owners.map(ownerRecordOf) : undefined,
     },
   };
 }
@@ -91,11 +130,10 @@ function tombstoneOf(object: KubeObject, outcome: TombstoneOutcome, thing: Exter
 export async function writeTombstone(
   client: Client,
   object: KubeObject,
-  outcome: TombstoneOutcome,
+  remains: Remains,
   live: KubeObject | undefined,
-  thing = readableExternalOf(object),
 ): Promise<KubeObject> {
-  const wanted = tombstoneOf(object, outcome, thing);
+  const wanted = tombstoneOf(object, remains);
   if (!live) return client.create(wanted);
   if (sameJson(live.spec, wanted.spec)) return live;
   return client.jsonPatch(live, [{ op: 'replace', path: '/spec', value: wanted.spec }]);

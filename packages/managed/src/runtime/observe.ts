@@ -2,15 +2,17 @@ import type { Indexer } from '@leafward/core';
 import {
   ANNOTATION,
   annotationOf,
-  controllerOf,
   groupKindOf,
   isDeleting,
   type KubeObject,
+  LABEL,
+  labelOf,
   type Manifest,
   NAMESPACE,
   UserError,
 } from '@leafward/model';
 import { type Place, placeKey, readableExternalOf } from '../api/external.ts';
+import { readOwners } from '../api/owners.ts';
 import { claimNamespaceOf, type Provenance } from '../api/ownership.ts';
 import { configNameOf, isGuarded } from '../api/policy.ts';
 import type { ManagedKind } from '../provider.ts';
@@ -23,13 +25,13 @@ export type Observation = Readonly<{
   object: KubeObject;
   isGuarded: boolean;
   provenance: Provenance;
+  /** The composites above it, if its mark or its Tombstone needs them. */
+  owners: readonly KubeObject[];
   candidates: Candidates;
   /** For an object that is being deleted: those that refer to it, and another that stands for its thing. */
   referrers: readonly KubeObject[];
   rival?: KubeObject;
 }>;
-
-const MAX_NESTING = 32;
 
 export async function observe(context: Context, key: string): Promise<Observation | undefined> {
   const { caches, watches, protect } = context;
@@ -44,9 +46,13 @@ export async function observe(context: Context, key: string): Promise<Observatio
   if (!clusterUid) throw new UserError('the namespace kube-system, which identifies the cluster, is missing');
   const namespace = claimNamespaceOf(object);
   const thing = isDeleting(object) ? readableExternalOf(object) : undefined;
+  const owners =
+    namespace || (thing && labelOf(object, LABEL.composite)) ? await ownersAbove(context, object) : [];
+  const top = owners.at(-1);
   return {
     kind,
     object,
+    owners,
     isGuarded: isGuarded(kind, object, protect),
     candidates: await candidatesOf(watches, kind, object),
     referrers: isDeleting(object) ? referrersOf(caches, object) : [],
@@ -54,26 +60,17 @@ export async function observe(context: Context, key: string): Promise<Observatio
     provenance: {
       clusterUid,
       namespace: namespace ? namespaces.get(namespace) : undefined,
-      boundNamespaceUid: namespace && (await boundNamespaceUidOf(context, object)),
+      boundNamespaceUid: namespace && top && annotationOf(top, ANNOTATION.claimNamespaceUid),
     },
   };
 }
 
 /** Inside `leafward run` the composites are cached already, so this costs no request. */
-async function boundNamespaceUidOf({ runtime }: Context, resource: KubeObject): Promise<string | undefined> {
-  let object = resource;
-  for (let depth = 0; depth < MAX_NESTING; depth++) {
-    const ref = controllerOf(object);
-    if (!ref) return undefined;
+const ownersAbove = ({ runtime }: Context, resource: KubeObject): Promise<KubeObject[]> =>
+  readOwners(resource, async (ref) => {
     const cached = runtime.caches.synced().map((cache) => cache.get(ref.name));
-    const owner = cached.find((it) => it?.metadata.uid === ref.uid) ?? (await runtime.client.get(ref));
-    if (owner?.metadata.uid !== ref.uid) return undefined;
-    const uid = annotationOf(owner, ANNOTATION.claimNamespaceUid);
-    if (uid) return uid;
-    object = owner;
-  }
-  return undefined;
-}
+    return cached.find((it) => it?.metadata.uid === ref.uid) ?? runtime.client.get(ref);
+  });
 
 export const thingKey = (object: Manifest, place: Place): string =>
   `${groupKindOf(object)} ${configNameOf(object)} ${placeKey(place)}`;

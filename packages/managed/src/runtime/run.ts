@@ -16,11 +16,12 @@ export class Run {
   readonly secrets: Secrets;
   readonly kind: ManagedKind;
   readonly provenance: Provenance;
+  readonly owners: readonly KubeObject[];
   object: KubeObject;
 
   constructor(
     readonly context: Context,
-    { kind, object, provenance }: Observation,
+    { kind, object, provenance, owners }: Observation,
   ) {
     this.runtime = context.runtime;
     this.watches = context.watches;
@@ -28,6 +29,7 @@ export class Run {
     this.kind = kind;
     this.object = object;
     this.provenance = provenance;
+    this.owners = owners;
   }
 
   async connect(): Promise<Connection> {

@@ -20,7 +20,7 @@ import {
   type Wait,
   waitingStatus,
 } from '@leafward/model';
-import { annotationProblems } from '@leafward/model/api';
+import { settingProblems } from '@leafward/model/api';
 import type { ManagedKind } from '../provider.ts';
 import type { Ending } from './act.ts';
 
@@ -39,7 +39,7 @@ function reportOf(object: KubeObject, ending: Ending): [ConditionUpdate[], reado
     case 'waiting':
       return [[synced(), ...unready(object, summarize(ending.waits))], ending.waits];
     case 'synced': {
-      const problems = annotationProblems(object).join('; ');
+      const problems = settingProblems(object).join('; ');
       const ready = ending.seen.archived ? notReady('Unavailable', 'it is archived') : available();
       return [[problems ? syncFailed(problems) : synced(), ready], []];
     }

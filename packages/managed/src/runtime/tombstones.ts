@@ -19,7 +19,8 @@ export async function leaveTombstone(
   mark: string,
 ): Promise<void> {
   const live = (await run.watches.synced(TOMBSTONE)).get(tombstoneNameOf(run.object));
-  await writeTombstone(run.runtime.client, run.object, outcome, live, withWantedMark(thing, mark));
+  const remains = { outcome, thing: withWantedMark(thing, mark), owners: run.owners };
+  await writeTombstone(run.runtime.client, run.object, remains, live);
 }
 
 export const tombstonesOf = async (run: Run, place: Place): Promise<KubeObject[]> =>

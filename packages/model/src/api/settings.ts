@@ -3,12 +3,22 @@ import * as z from 'zod';
 import {
   ANNOTATION,
   annotationOf,
+  dig,
+  groupOf,
+  isBookkeeping,
   isCauseKey,
+  isClaim,
+  isComposite,
   KEY_PREFIX,
+  LABEL,
   type Manifest,
+  type Role,
   SETTINGS,
   type SettingRow,
+  sameKind,
 } from '../objects/index.ts';
+import { DELETION_GUARD } from './deletion-guard.ts';
+import { FUNCTION } from './function.ts';
 import { didYouMean } from './spelling.ts';
 
 const duration = z.string().regex(/^(\d+(\.\d+)?(ms|s|m|h|d))+$/, 'expected a duration such as 24h or 90m');
@@ -32,6 +42,65 @@ export function annotationProblems(object: Manifest): string[] {
     return cause ? [`metadata.annotations[${key}]: ${cause}`] : [];
   });
 }
+
+/** What the caller knows of an object, and a manifest in a file does not show. */
+export type Standing = Readonly<{ isComposed?: boolean; isClaimOrComposite?: boolean }>;
+
+const ROWS = new Map<string, SettingRow>(Object.values(SETTINGS).map((row) => [KEY_PREFIX + row.name, row]));
+const LABEL_KEYS = new Set<string>(Object.values(LABEL));
+
+/** The groups of Kubernetes and of Crossplane's own kinds. Any other may be a provider's. */
+const NO_PROVIDERS = /^[^.]*$|\.k8s\.io$|^((apiextensions|pkg|protection)\.)?(crossplane\.io|leafward\.dev)$/;
+
+function rolesOf(object: Manifest, standing: Standing): Record<Role, boolean> {
+  const isXrd = object.kind === 'CompositeResourceDefinition';
+  const isInstance = standing.isClaimOrComposite || isClaim(object) || isComposite(object);
+  return {
+    XRD: isXrd,
+    'XRD with claims': isXrd && !!dig(object, 'spec', 'claimNames'),
+    Composition: object.kind === 'Composition' || object.kind === 'CompositionRevision',
+    Function: sameKind(object, FUNCTION),
+    DeletionGuard: sameKind(object, DELETION_GUARD),
+    // One that was released or restored keeps this annotation, and the settings that it was composed with.
+    'Composed resource': !!standing.isComposed || !!annotationOf(object, ANNOTATION.resourceName),
+    'Managed resource': !isInstance && !NO_PROVIDERS.test(groupOf(object)),
+    Anything: true,
+  };
+}
+
+const PHRASES: Readonly<Record<Role, string>> = {
+  XRD: 'an XRD',
+  'XRD with claims': 'an XRD that has spec.claimNames',
+  Composition: 'a Composition',
+  Function: 'a Function',
+  DeletionGuard: 'a DeletionGuard',
+  'Composed resource': 'a resource in a Composition',
+  'Managed resource': 'a managed resource',
+  Anything: 'any object',
+};
+
+/** The settings that cannot take effect where they stand, one message each. */
+export function misplacedSettings(object: Manifest, standing: Standing = {}): string[] {
+  const { annotations, labels, uid } = object.metadata;
+  const asAnnotations = Object.keys(annotations ?? {}).flatMap((key) => {
+    const on = ROWS.get(key)?.on;
+    if (!on) return [];
+    const roles = rolesOf(object, standing);
+    const isLeafwardsCopy = isBookkeeping(key) && uid !== undefined && isComposite(object);
+    if (isLeafwardsCopy || on.some((role) => roles[role])) return [];
+    const places = on.map((role) => PHRASES[role]).join(' or ');
+    return [`metadata.annotations[${key}]: has no effect here; it works only on ${places}`];
+  });
+  const asLabels = Object.keys(labels ?? {})
+    .filter((key) => ROWS.has(key) && !LABEL_KEYS.has(key))
+    .map((key) => `metadata.labels[${key}]: has no effect as a label; make it an annotation`);
+  return [...asAnnotations, ...asLabels];
+}
+
+export const settingProblems = (object: Manifest, standing?: Standing): string[] => [
+  ...annotationProblems(object),
+  ...misplacedSettings(object, standing),
+];
 
 /** In milliseconds. A bad value reads as a grace without end, never as none. */
 export function deleteGraceOf(xrd: Manifest): number | undefined {

@@ -13,7 +13,7 @@ const settings = table(
   ['Key', 'On', 'Value', 'Effect'],
   Object.values(SETTINGS).map(({ name, page, on, value, meaning }) => [
     `[\`${name}\`](${page})`,
-    on,
+    on.join(', '),
     valueCell(value),
     meaning,
   ]),
@@ -38,6 +38,11 @@ kubectl annotate xrd xdatabases.example.org leafward.dev/delete-grace=24h
 
 An unknown key or a bad value is reported on the object. A bad value reads as the careful choice, never as "off", and
 a misspelling of \`protected\` refuses deletes too.
+
+A setting takes effect only on the objects that the column "On" names. Anywhere else, or as a label, it is an error in
+\`leafward validate\`. In a cluster, an XRD, claim, composite, Usage, DeletionGuard or managed resource of Leafward's then
+has \`Synced: False\`, and keeps working. A Composition gets an event, and a setting that is rendered onto a resource is
+reported on its composite. On any other object, only \`validate\` sees the mistake.
 
 ${settings}
 

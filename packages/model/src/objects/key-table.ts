@@ -11,8 +11,21 @@ export type KeyRow = Readonly<{
   removedAt?: readonly Removal[];
 }>;
 
-export type SettingRow = KeyRow &
+/** What an object is to Leafward. It may be several of these. */
+export type Role =
+  | 'XRD'
+  | 'XRD with claims'
+  | 'Composition'
+  | 'Function'
+  | 'DeletionGuard'
+  | 'Composed resource'
+  | 'Managed resource'
+  | 'Anything';
+
+export type SettingRow = Omit<KeyRow, 'on'> &
   Readonly<{
+    /** Where it takes effect. Anywhere else it is reported. */
+    on: readonly [Role, ...Role[]];
     /** The choices, a duration, or an example of free text. */
     value: readonly [string, ...string[]] | 'duration' | Readonly<{ example: string }>;
     /** The page of the manual that explains it. */
@@ -25,98 +38,98 @@ const FLAG = ['true', 'false'] as const;
 export const SETTINGS = {
   allowOrphan: {
     name: 'allow-orphan',
-    on: 'XRD, DeletionGuard',
+    on: ['XRD with claims', 'DeletionGuard'],
     value: FLAG,
     page: 'deletion.md',
     meaning: 'Allows `--cascade=orphan` on its claims. On a guard, lets it go while dependents remain',
   },
   argocdTree: {
     name: 'argocd-tree',
-    on: 'XRD',
+    on: ['XRD with claims'],
     value: FLAG,
     page: 'argocd.md',
     meaning: "Shows composites and resources in Argo CD's tree",
   },
   builtIn: {
     name: 'built-in',
-    on: 'Function',
+    on: ['Function'],
     value: FLAG,
     page: 'functions.md',
     meaning: "Chooses between Leafward's own code and the function's package",
   },
   deleteGrace: {
     name: 'delete-grace',
-    on: 'XRD',
+    on: ['XRD with claims'],
     value: 'duration',
     page: 'undo.md',
     meaning: "Keeps a deleted claim's composite for so long",
   },
   deleteStrategy: {
     name: 'delete-strategy',
-    on: 'XRD',
+    on: ['XRD'],
     value: ['Blocking', 'Cascading'],
     page: 'holds.md',
     meaning: 'Whether deleting it is refused, or takes its instances',
   },
   enforcedDeletePolicy: {
     name: 'enforced-delete-policy',
-    on: 'XRD',
+    on: ['XRD with claims'],
     value: ['Foreground', 'Background'],
     page: 'deletion.md',
     meaning: "Overrides the claim's policy and the request's",
   },
   protectByDefault: {
     name: 'protect-by-default',
-    on: 'XRD',
+    on: ['XRD'],
     value: FLAG,
     page: 'holds.md',
     meaning: 'Protects its claims',
   },
   inferOrder: {
     name: 'infer-order',
-    on: 'Composition',
+    on: ['Composition'],
     value: FLAG,
     page: 'order.md',
     meaning: 'With `"false"`, only declared dependencies order a teardown',
   },
   prune: {
     name: 'prune',
-    on: 'Composition',
+    on: ['Composition'],
     value: { example: 'db,cache-*' },
     page: 'pruning.md',
     meaning: 'Lets those resources be destroyed once they are no longer wanted',
   },
   dependsOn: {
     name: 'depends-on',
-    on: 'Composed resource',
+    on: ['Composed resource'],
     value: { example: 'db,network' },
     page: 'order.md',
     meaning: 'Deletes it before those siblings',
   },
   onOwnerDelete: {
     name: 'on-owner-delete',
-    on: 'Composed resource',
+    on: ['Composed resource'],
     value: ['Delete', 'Release'],
     page: 'order.md',
     meaning: 'Whether it lives on without its composite',
   },
   renamedFrom: {
     name: 'renamed-from',
-    on: 'Composed resource',
+    on: ['Composed resource'],
     value: { example: 'old-name' },
     page: 'compositions.md',
     meaning: 'Keeps the object across a change of its resource name',
   },
   protected: {
     name: 'protected',
-    on: 'Anything',
+    on: ['Anything'],
     value: FLAG,
     page: 'holds.md',
     meaning: 'Refuses deletes of it, of what is beneath it and of what is above it',
   },
   retry: {
     name: 'retry',
-    on: 'Managed resource',
+    on: ['Managed resource'],
     value: { example: 'any new text' },
     page: 'undo.md',
     meaning: 'Tries again now',
@@ -182,6 +195,12 @@ export const RECORDS = {
     name: 'foreground',
     on: 'Claim',
     meaning: 'That a foreground delete was seen, which a later background one does not undo',
+    removedAt: ['handback', 'restore'],
+  },
+  gracePending: {
+    name: 'grace-pending',
+    on: 'Released composite',
+    meaning: "That a finalizer still holds its claim's name. The grace starts once the name is free",
     removedAt: ['handback', 'restore'],
   },
   heldBy: {

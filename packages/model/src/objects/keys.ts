@@ -3,10 +3,12 @@ import { annotationOf, type Manifest } from './object.ts';
 
 export const KEY_PREFIX = 'leafward.dev/';
 
-const keysOf = <Id extends string>(table: Readonly<Record<Id, KeyRow>>) =>
-  Object.fromEntries(
-    Object.entries<KeyRow>(table).map(([id, { name }]) => [id, KEY_PREFIX + name]),
-  ) as Readonly<Record<Id, string>>;
+type Row = Omit<KeyRow, 'on'>;
+
+const keysOf = <Id extends string>(table: Readonly<Record<Id, Row>>) =>
+  Object.fromEntries(Object.entries<Row>(table).map(([id, { name }]) => [id, KEY_PREFIX + name])) as Readonly<
+    Record<Id, string>
+  >;
 
 export const LABEL = {
   composite: 'crossplane.io/composite',
@@ -38,7 +40,7 @@ const BOOKKEEPING_KEYS = new Set([...Object.values(keysOf(RECORDS)), ANNOTATION.
 export const isBookkeeping = (key: string): boolean => BOOKKEEPING_KEYS.has(key);
 
 export function keysRemovedAt(removal: Removal): Readonly<{ labels: string[]; annotations: string[] }> {
-  const among = (table: Readonly<Record<string, KeyRow>>) =>
+  const among = (table: Readonly<Record<string, Row>>) =>
     Object.values(table).flatMap(({ name, removedAt }) =>
       removedAt?.includes(removal) ? KEY_PREFIX + name : [],
     );

@@ -97,8 +97,11 @@ export function explainLive(
 export function withRelease(object: KubeObject, trouble: Finding | undefined): Finding | undefined {
   if (!labelOf(object, LABEL.released)) return trouble;
   const deadline = annotationOf(object, ANNOTATION.deleteAfter);
+  const until = annotationOf(object, ANNOTATION.gracePending)
+    ? 'its claim has gone and the grace has passed'
+    : deadline;
   const message = deadline
-    ? `its claim was deleted. It keeps running until ${deadline}, and is then torn down`
+    ? `its claim was deleted. It keeps running until ${until}, and is then torn down`
     : 'its claim was deleted. It keeps running until someone deletes or restores it';
   return finding(object, 'Released', message, {
     remedies: [restore(object)],

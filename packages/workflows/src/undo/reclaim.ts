@@ -90,7 +90,11 @@ export async function reclaim(client: Client, composite: KubeObject, claimRef: O
   }
   // This stops the clock. A composite without a binding accepts whichever claim it names.
   const offered = await onLive(client, composite, async (live) => {
-    const annotations = { [ANNOTATION.binding]: null, [ANNOTATION.deleteAfter]: null };
+    const annotations = {
+      [ANNOTATION.binding]: null,
+      [ANNOTATION.deleteAfter]: null,
+      [ANNOTATION.gracePending]: null,
+    };
     return isDeleting(live)
       ? undefined
       : client.mergePatch(live, { metadata: { annotations }, spec: { claimRef } });

@@ -1,5 +1,5 @@
 import { type Client, onLive, removeFinalizer } from '@leafward/core';
-import { describePlace, readableExternalOf } from '@leafward/managed';
+import { describePlace, readableExternalOf, readOwners } from '@leafward/managed';
 import {
   connectionSecretOf,
   describe,
@@ -41,7 +41,7 @@ export async function release(
   await reporter.confirm(`Let ${describe(object)} go, and leave ${left} as it is?`);
 
   const tombstone = await onLive(client, object, async (live) => {
-    const written = await recordRelease(client, live);
+    const written = await recordRelease(client, live, await readOwners(live, (ref) => client.get(ref)));
     const target = connectionSecretOf(live);
     const secret = target && (await client.get(target));
     if (secret && isOwnedBy(secret, live)) await client.delete(secret);

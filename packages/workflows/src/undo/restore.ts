@@ -2,7 +2,7 @@ import type { Client } from '@leafward/core';
 import { onLive } from '@leafward/core';
 import { each } from '@leafward/inspect/each';
 import type { Cluster } from '@leafward/inspect/resolve';
-import { managedKindOf, readableExternalOf, TOMBSTONE } from '@leafward/managed';
+import { managedKindOf, readableExternalOf, TOMBSTONE, tombstoneNameOf } from '@leafward/managed';
 import {
   claimRefOf,
   compositeRefOf,
@@ -25,6 +25,7 @@ import {
   UserError,
 } from '@leafward/model';
 import type { Reporter } from '../reporter.ts';
+import { compositeTombstoneOf, deletedComposites, withDescendants } from './deleted-tree.ts';
 import { findHandovers, handOver, isSuccessor } from './handover.ts';
 import { type Awaited, awaitOutcomes, failure, success, troubleOf, type UndoOutcome } from './outcomes.ts';
 import { resumeKeepers } from './pause.ts';
@@ -35,6 +36,7 @@ import {
   isManagedResource,
   isTombstoneOf,
   latestTombstones,
+  recordRelease,
   tombstonesBeneath,
   withNeeded,
 } from './tombstones.ts';
@@ -120,7 +122,15 @@ async function restoreGone(cluster: Cluster, ref: ObjectRef, options: Options): 
   if (composite) return restoreLive(client, composite, options);
   if (options.claim) throw new UserError('--claim is for a composite that has lost its claim');
 
-  const tombstones = own.length > 0 || !definition ? own : tombstonesBeneath(ref, all);
+  const isClaimSaved = own.length > 0 && !!definition && !sameKind(definition.composite, ref);
+  const beneath = definition && !isClaimSaved ? tombstonesBeneath(ref, all) : [];
+  const saved = definition && !isClaimSaved ? (own[0] ?? compositeTombstoneOf(ref, all)) : undefined;
+  // A Tombstone of the composite that is the latest of its tree comes from an interrupted run.
+  const isResumed = saved && all.findLast((it) => it === saved || beneath.includes(it)) === saved;
+  const top = isResumed ? saved : ((await saveComposites(client, deletedComposites(beneath), all)) ?? saved);
+  if (top) return restoreTree(client, top, options);
+
+  const tombstones = own.length > 0 ? own : beneath;
   if (tombstones.length === 0) {
     throw new UserError(
       `${describeRef(ref)} was not found, and left no Tombstone; list them with: kubectl get tombstones`,
@@ -132,6 +142,45 @@ async function restoreGone(cluster: Cluster, ref: ObjectRef, options: Options): 
     );
   }
   return recreate(client, tombstones, all, options);
+}
+
+/** Gives each composite a Tombstone, and returns the top one's. Nothing is done if the claim has another composite. */
+async function saveComposites(client: Client, composites: readonly KubeObject[], all: readonly KubeObject[]) {
+  const top = composites.at(-1);
+  if (!top) return undefined;
+  // That of an earlier run lists more than is left to bring back.
+  const earlier = all.find(({ metadata }) => metadata.name === tombstoneNameOf(top));
+  const claim = claimRefOf(top);
+  if (earlier || (claim && (await client.get(claim)))) return earlier;
+  await assertOpenNamespace(client, claim?.namespace);
+  await each(composites.slice(0, -1), (composite) => recordRelease(client, composite));
+  return recordRelease(client, top);
+}
+
+/** From the leaves up, so that each composite finds its resources there, and composes no new ones in their place. */
+async function restoreTree(client: Client, top: KubeObject, options: Options): Promise<Restored[]> {
+  const all = await latestTombstones(client);
+  const tree = withDescendants(top, all);
+  const restored: Restored[] = [];
+  // An interrupted run has made some of them already.
+  async function isBack(tombstone: KubeObject): Promise<boolean> {
+    const live = await client.get(refOf(copyFrom(tombstone, { alone: true })));
+    const isOfTree = !!live && labelOf(live, LABEL.composite) === labelOf(top, LABEL.composite);
+    if (isOfTree && !isDeleting(live)) restored.push(restoredFrom(live));
+    return isOfTree;
+  }
+  const missing: KubeObject[] = [];
+  await each(tree.filter(isManagedResource), async (it) => (await isBack(it)) || missing.push(it));
+  restored.push(...(await recreate(client, missing, all, options)));
+  for (const tombstone of tree.filter((it) => !isManagedResource(it))) {
+    if (await isBack(tombstone)) await onLive(client, tombstone, (live) => client.delete(live));
+    else restored.push(restoredFrom(await createCopy(client, tombstone)));
+  }
+
+  const composite = await client.get(refOf(copyFrom(top, { alone: true })));
+  const claim = composite && claimRefOf(composite);
+  if (!composite || !claim || (await client.get(claim))) return restored;
+  return [...restored, ...(await restoreLive(client, composite, options))];
 }
 
 async function recreate(

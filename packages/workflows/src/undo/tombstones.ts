@@ -14,10 +14,14 @@ import {
   timestamp,
 } from '@leafward/model';
 
-export async function recordRelease(client: Client, object: KubeObject): Promise<KubeObject> {
+export async function recordRelease(
+  client: Client,
+  object: KubeObject,
+  owners?: readonly KubeObject[],
+): Promise<KubeObject> {
   const { apiVersion, kind } = TOMBSTONE;
   const live = await client.get({ apiVersion, kind, name: tombstoneNameOf(object) });
-  return writeTombstone(client, object, 'Released', live);
+  return writeTombstone(client, object, { outcome: 'Released', owners }, live);
 }
 
 const resourceOf = (tombstone: KubeObject) => TOMBSTONE.parse(tombstone).spec.resource;
