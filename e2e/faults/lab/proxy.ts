@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { Agent, createServer, request as send } from 'node:https';
@@ -25,7 +26,10 @@ export class ApiProxy {
 
   async start(state, identity) {
     const endpoint = loadEndpoint({
-      kubeconfig: await state.writeKubeconfig(state.path('pki', 'proxy.kubeconfig'), identity),
+      kubeconfig: await state.writeKubeconfig(
+        state.path('pki', `proxy-${randomUUID()}.kubeconfig`),
+        identity,
+      ),
     });
     const { ca, cert, key } = (await endpoint.credentials()).tls;
     this.#upstream = endpoint.server;
