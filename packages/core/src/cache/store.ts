@@ -1,9 +1,10 @@
 import type { KubeObject } from '@leafward/model';
+import { SetMap } from './set-map.ts';
 
 /** The values under which an object is found. Define one once: the function's identity names the index. */
 export type Indexer = (object: KubeObject) => readonly string[];
 
-type Index = Map<string, Set<KubeObject>>;
+type Index = SetMap<string, KubeObject>;
 
 export const slotOf = ({ name, namespace }: Readonly<{ name: string; namespace?: string }>): string =>
   namespace ? `${namespace}/${name}` : name;
@@ -26,22 +27,18 @@ export class Store {
   find(indexer: Indexer, value: string): KubeObject[] {
     let index = this.#indexes.get(indexer);
     if (!index) {
-      index = new Map();
+      index = new SetMap();
       for (const object of this.objects.values()) link(index, indexer, object);
       this.#indexes.set(indexer, index);
     }
-    return [...(index.get(value) ?? [])];
+    return [...index.get(value)];
   }
 }
 
 function link(index: Index, indexer: Indexer, object: KubeObject) {
-  for (const value of indexer(object)) index.set(value, (index.get(value) ?? new Set()).add(object));
+  for (const value of indexer(object)) index.add(value, object);
 }
 
 function unlink(index: Index, indexer: Indexer, object: KubeObject) {
-  for (const value of indexer(object)) {
-    const objects = index.get(value);
-    objects?.delete(object);
-    if (objects?.size === 0) index.delete(value);
-  }
+  for (const value of indexer(object)) index.delete(value, object);
 }

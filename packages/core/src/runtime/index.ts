@@ -3,6 +3,7 @@ export * from '../cache/caches.ts';
 export * from '../cache/filters.ts';
 export * from '../cache/indexes.ts';
 export * from '../cache/list-watch.ts';
+export * from '../cache/set-map.ts';
 export type { Indexer } from '../cache/store.ts';
 export * from '../client/client.ts';
 export * from '../client/discovery.ts';

@@ -2,6 +2,7 @@ import {
   isStale,
   type KeyQueue,
   type Runtime,
+  SetMap,
   startController,
   type Turn,
   triggerKeys,
@@ -22,7 +23,6 @@ import {
 import { filter, Subject } from 'rxjs';
 import type { Lineage } from '../observe/lineage.ts';
 import { initialLast, type Observer } from '../observe/observer.ts';
-import { SetMap } from '../observe/set-map.ts';
 import { decideMarks, isMarked, type Marker, type Observed, type Plan, shardSuffix } from './decide.ts';
 import type { Ledger } from './ledger.ts';
 import { type Mark, type Want, Wants } from './wants.ts';

@@ -1,4 +1,11 @@
-import { type ApiResource, type Change, type Indexer, startController, triggerKeys } from '@leafward/core';
+import {
+  type ApiResource,
+  type Change,
+  type Indexer,
+  SetMap,
+  startController,
+  triggerKeys,
+} from '@leafward/core';
 import {
   connectionSecretOf,
   controllerOf,
@@ -17,7 +24,6 @@ import { configRefOf, isProviderConfig, type Need, type NeedLookup, needsOf } fr
 import { distinctUntilChanged, filter, firstValueFrom, map, type Observable, tap } from 'rxjs';
 import type { Context } from '../context.ts';
 import { initialLast } from '../observe/observer.ts';
-import { SetMap } from '../observe/set-map.ts';
 import { needWants } from './decide.ts';
 
 const writtenBy = (object: KubeObject) => [connectionSecretOf(object) ?? []].flat().map(refKey);

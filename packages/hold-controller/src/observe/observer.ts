@@ -7,6 +7,7 @@ import {
   named,
   type Priority,
   type Runtime,
+  SetMap,
   UnknownKindError,
 } from '@leafward/core';
 import {
@@ -21,7 +22,6 @@ import {
   refKey,
 } from '@leafward/model';
 import { Subject } from 'rxjs';
-import { SetMap } from './set-map.ts';
 
 type Watch = {
   readonly kind: Kind;

@@ -1,10 +1,9 @@
-import type { Filter, Indexer } from '@leafward/core';
+import { type Filter, type Indexer, SetMap } from '@leafward/core';
 import { controllerOf, groupKindOf, type KubeObject, keyOf, sameKind } from '@leafward/model';
 import { type GuardDependents, matchesSelector } from '@leafward/model/api';
 import { Subject } from 'rxjs';
 import { isBulky } from './bulky.ts';
 import type { Observer } from './observer.ts';
-import { SetMap } from './set-map.ts';
 
 export type Query = GuardDependents & Readonly<{ controllerUid?: string }>;
 

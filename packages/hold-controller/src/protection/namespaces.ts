@@ -1,4 +1,4 @@
-import { type ApiResource, backoffMs, listWatch, type WatchEvent } from '@leafward/core';
+import { type ApiResource, backoffMs, listWatch, SetMap, type WatchEvent } from '@leafward/core';
 import {
   ANNOTATION,
   annotationOf,
@@ -12,7 +12,6 @@ import {
 import { CLAIM_ANCHOR } from '@leafward/model/api';
 import { concatMap, type Observable, retry, type Subscription, tap, timer } from 'rxjs';
 import type { Context } from '../context.ts';
-import { SetMap } from '../observe/set-map.ts';
 import { namespaceWant } from './decide.ts';
 
 /** Records that change all the time, and that nobody protects. */
