@@ -14,6 +14,7 @@ import {
   LABEL,
   type Labels,
   labelOf,
+  MARK_LABELS,
   NEEDED_THROUGH,
   neededThrough,
   PROTECTED_BENEATH,
@@ -67,8 +68,7 @@ export const recordedCause = (object: KubeObject, mark: Mark, { shard }: Marker)
   CAUSE_KEYS[mark] && annotationOf(object, CAUSE_KEYS[mark] + shardSuffix(shard));
 
 export const isMarked = (object: KubeObject): boolean =>
-  [LABEL.held, LABEL.inUse, LABEL.protected].some((label) => labelOf(object, label) !== undefined) ||
-  hasFinalizer(object, FINALIZER.guard);
+  MARK_LABELS.some((label) => labelOf(object, label) !== undefined) || hasFinalizer(object, FINALIZER.guard);
 
 /**
  * Keeps the recorded cause while it is true, since each change of cause is a write. Causes tend to end oldest first or

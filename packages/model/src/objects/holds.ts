@@ -157,7 +157,10 @@ export function holdsOn(object: Manifest): Hold[] {
   return causes.flatMap(([reason, cause]) => (cause === undefined ? [] : [{ reason, cause }]));
 }
 
-const HOLD_LABELS = new Set<string>([LABEL.held, LABEL.inUse, LABEL.owned, LABEL.protected]);
+/** The labels that the hold controller places and lifts. The owned label is placed by the owner. */
+export const MARK_LABELS: readonly string[] = [LABEL.held, LABEL.inUse, LABEL.protected];
+
+const HOLD_LABELS = new Set([...MARK_LABELS, LABEL.owned]);
 
 /** Whether this is the key of a label or an annotation that holds an object, or says why. */
 export const isHoldMark = (key: string): boolean => HOLD_LABELS.has(key) || isCauseKey(key);

@@ -5,6 +5,7 @@ import {
   type JsonObject,
   LABEL,
   labelOf,
+  MARK_LABELS,
   type Manifest,
 } from '@leafward/model';
 
@@ -28,7 +29,7 @@ const removing = (keys: readonly string[]) => Object.fromEntries(keys.map((key) 
 /** The merge patch that takes off whatever of Leafward's would stop or delay a delete, if there is any. */
 export function unmarking(object: Manifest, isServed: boolean): JsonObject | undefined {
   // Without the held label, the in-use label is that of one of Crossplane's Usages.
-  const holds = labelOf(object, LABEL.held) === undefined ? [] : [LABEL.held, LABEL.inUse, LABEL.protected];
+  const holds = labelOf(object, LABEL.held) === undefined ? [] : MARK_LABELS;
   const labels = [LABEL.owned, ...holds].filter((key) => labelOf(object, key) !== undefined);
   const annotations = Object.keys(object.metadata.annotations ?? {}).filter((key) => isCauseKey(key));
   const own = ownFinalizers(object, isServed);
