@@ -1,7 +1,8 @@
-import { type KeyQueue, type Runtime, startController, triggerKeys } from '@leafward/core';
-import { holdsOn, isDeleting, isOwned, type KubeObject, keyOf } from '@leafward/model';
+import { type Change, type KeyQueue, type Runtime, startController, triggerKeys } from '@leafward/core';
+import { type KubeObject, keyOf } from '@leafward/model';
 import type { Holds } from '../marks/holds.ts';
 import type { Observer } from '../observe/observer.ts';
+import { decideCascade, isLeftToDelete } from './decide.ts';
 
 /** Whether something that is being deleted takes this object with it. */
 export type Rule = (object: KubeObject) => boolean;
@@ -12,21 +13,20 @@ export class Cascade {
   readonly #queue: KeyQueue;
 
   constructor(runtime: Runtime, observer: Observer, holds: Holds) {
+    const triggerDoomed = triggerKeys(({ object, deleted }: Change) =>
+      !deleted && this.#isDoomed(object) ? [keyOf(object)] : [],
+    );
     this.#queue = startController(runtime, {
       name: 'cascade',
-      triggers: [
-        observer.changes$.pipe(
-          triggerKeys(({ object, deleted }) => (!deleted && this.#isDoomed(object) ? [keyOf(object)] : [])),
-        ),
-      ],
+      triggers: [observer.changes$.pipe(triggerDoomed)],
       observe: async (key, turn) => {
         await turn.releaseWorkerWhile(observer.settled());
         const object = observer.get(key);
-        if (!object || !this.#isDoomed(object)) return undefined;
-        return { object, isHoldOnTheWay: holds.isWanted(key, 'inUse', 'protected', 'beneath') };
+        const isHoldOnTheWay = holds.isWanted(key, 'inUse', 'protected', 'beneath');
+        return object && { object, isDoomed: this.#isDoomed(object), isHoldOnTheWay };
       },
-      decide: ({ object, isHoldOnTheWay }) => !isHoldOnTheWay && holdsOn(object).length === 0,
-      act: async (deletes, { object }) => deletes && runtime.client.delete(object),
+      decide: decideCascade,
+      act: async (step, { object }) => step === 'delete' && runtime.client.delete(object),
       failureStatus: (message, _, observed) =>
         observed && { object: observed.object, warning: { reason: 'CannotDelete', message } },
     });
@@ -42,6 +42,6 @@ export class Cascade {
   }
 
   #isDoomed(object: KubeObject): boolean {
-    return !isDeleting(object) && !isOwned(object) && this.#rules.some((rule) => rule(object));
+    return isLeftToDelete(object) && this.#rules.some((rule) => rule(object));
   }
 }

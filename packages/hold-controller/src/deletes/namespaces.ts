@@ -1,6 +1,6 @@
-import type { Indexer } from '@leafward/core';
+import { type Change, type Indexer, startController, triggerKeys } from '@leafward/core';
 import {
-  holdsOn,
+  groupKindOf,
   isDeleting,
   type KubeObject,
   keyOf,
@@ -8,10 +8,14 @@ import {
   labelOf,
   NAMESPACE,
   neededBecause,
+  parseKey,
+  refKey,
   sameKind,
 } from '@leafward/model';
 import type { Context } from '../context.ts';
+import { namespaceRef } from '../observe/lineage.ts';
 import { isLifecycleChange } from '../observe/observer.ts';
+import { decideStall } from './decide.ts';
 
 const byNamespace: Indexer = ({ metadata }) => (metadata.namespace ? [metadata.namespace] : []);
 
@@ -19,29 +23,50 @@ const byNamespace: Indexer = ({ metadata }) => (metadata.namespace ? [metadata.n
  * The namespace controller stops at the first refusal within a kind, and so may never reach the users of what
  * is held. In a terminating namespace that has something in use, Leafward deletes whatever it sees there.
  */
-export function emptyStalledNamespaces({ observer, lineage, holds, cascade }: Context): void {
+export function emptyStalledNamespaces({ runtime, observer, lineage, holds, cascade }: Context): void {
   const stalled = new Set<string>();
+  const isInStalled = ({ metadata }: KubeObject) => stalled.has(metadata.namespace ?? '');
   const isNeeded = (object: KubeObject) => !!neededBecause(object) || holds.isWanted(keyOf(object), 'needed');
   cascade.add(
-    (object) =>
-      stalled.has(object.metadata.namespace ?? '') &&
-      lineage.isInTerminatingNamespace(object) &&
-      !isNeeded(object),
+    (object) => isInStalled(object) && lineage.isInTerminatingNamespace(object) && !isNeeded(object),
   );
 
-  observer.changes$.subscribe((change) => {
-    const { object, deleted } = change;
-    const isNamespace = sameKind(object, NAMESPACE);
-    const name = (isNamespace ? object.metadata.name : object.metadata.namespace) ?? '';
-    if (isNamespace && !observer.get(keyOf(object))) stalled.delete(name);
-    if (deleted || stalled.has(name)) return;
-    const mayStall = isNamespace
-      ? isDeleting(object) && isLifecycleChange(change)
-      : !!labelOf(object, LABEL.held) && lineage.isInTerminatingNamespace(object);
-    if (!mayStall) return;
-    const isInUse = (inside: typeof object) => holdsOn(inside).some(({ reason }) => reason === 'InUse');
-    if (!(isNamespace ? observer.find(byNamespace, name) : [object]).some(isInUse)) return;
-    stalled.add(name);
-    cascade.consider(observer.find(byNamespace, name).map(keyOf));
+  const triggerNamespaceEnding = triggerKeys((change: Change) => {
+    const { object } = change;
+    const isEnding = sameKind(object, NAMESPACE) && (isDeleting(object) || stalled.has(object.metadata.name));
+    return isEnding && isLifecycleChange(change) ? [keyOf(object)] : [];
+  });
+  const triggerHeldInTerminating = triggerKeys(({ object, deleted }: Change) => {
+    const mayStall = !deleted && !!labelOf(object, LABEL.held) && !isInStalled(object);
+    return mayStall && lineage.isInTerminatingNamespace(object) ? [keyOf(object)] : [];
+  });
+
+  startController(runtime, {
+    name: 'stalled-namespace',
+    triggers: [
+      observer.changes$.pipe(triggerNamespaceEnding),
+      observer.changes$.pipe(triggerHeldInTerminating),
+    ],
+    // The key is that of a namespace, or of a held object in one.
+    observe(key) {
+      const parsed = parseKey(key);
+      const isNamespace = parsed.groupKind === groupKindOf(NAMESPACE);
+      const name = (isNamespace ? parsed.name : parsed.namespace) ?? '';
+      const namespace = observer.get(refKey(namespaceRef(name)));
+      const suspects = isNamespace ? observer.find(byNamespace, name) : [observer.get(key) ?? []].flat();
+      return {
+        name,
+        isTerminating: !!namespace && isDeleting(namespace),
+        isStalled: stalled.has(name),
+        suspects,
+      };
+    },
+    decide: (observed) => decideStall(observed),
+    async act(step, { name }) {
+      if (step === 'forget') stalled.delete(name);
+      if (step !== 'empty') return;
+      stalled.add(name);
+      cascade.consider(observer.find(byNamespace, name).map(keyOf));
+    },
   });
 }

@@ -1,29 +1,22 @@
 import { type Client, startController, triggerKeys } from '@leafward/core';
 import {
-  FINALIZER,
-  hasFinalizer,
-  holdsOn,
-  isDeleting,
-  isOwned,
   type KubeObject,
   keyOf,
-  neededBecause,
   type ObjectRef,
   type OwnerReference,
   ownersOf,
   refOf,
 } from '@leafward/model';
-import { filter, tap } from 'rxjs';
+import { filter, pipe, tap } from 'rxjs';
 import type { Context } from '../context.ts';
 import { unlessForbidden } from '../holders/act.ts';
+import { decideReplay, type Freed, mayBeCollected, type Owner } from './decide.ts';
 
-/** Whether the collector would take an object away from this owner: it is gone, or waits in the foreground. */
-async function hasLeft(client: Client, owner: OwnerReference, namespace?: string): Promise<boolean> {
-  const served = await client.discovery.findServed(owner);
-  // The collector leaves alone what names an owner that it cannot look up.
-  if (!served || (served.namespaced && !namespace)) return false;
-  const live = await client.get({ ...owner, namespace });
-  return live?.metadata.uid !== owner.uid || (isDeleting(live) && hasFinalizer(live, FINALIZER.foreground));
+async function readOwner(client: Client, ref: OwnerReference, namespace?: string): Promise<Owner> {
+  const served = await client.discovery.findServed(ref);
+  const canBeLookedUp = !!served && !(served.namespaced && !namespace);
+  const live = canBeLookedUp ? await client.get({ ...ref, namespace }) : undefined;
+  return { uid: ref.uid, canBeLookedUp, live };
 }
 
 /**
@@ -35,36 +28,32 @@ export function startReplayController({ runtime, observer, lineage, holds }: Con
   /** An object leaves the caches with its last mark. */
   const freed = new Map<string, ObjectRef>();
 
-  const mayBeCollected = (object: KubeObject) =>
-    !isDeleting(object) &&
-    !isOwned(object) &&
-    (ownersOf(object).length > 0 || lineage.isInTerminatingNamespace(object));
+  const triggerCollectable = pipe(
+    filter((object: KubeObject) => mayBeCollected(object, lineage.isInTerminatingNamespace(object))),
+    tap((object) => freed.set(keyOf(object), refOf(object))),
+    triggerKeys((object) => [keyOf(object)]),
+  );
 
-  async function readCollectable(ref: ObjectRef): Promise<KubeObject | undefined> {
+  async function readFreed(ref: ObjectRef): Promise<Freed | undefined> {
     const object = await observer.read(ref);
-    if (!object || !mayBeCollected(object)) return undefined;
-    if (lineage.isInTerminatingNamespace(object)) return object;
-    const left = await Promise.all(ownersOf(object).map((owner) => hasLeft(client, owner, ref.namespace)));
-    return left.every(Boolean) ? object : undefined;
+    if (!object) return undefined;
+    const isInTerminatingNamespace = lineage.isInTerminatingNamespace(object);
+    const ownersMatter = !isInTerminatingNamespace && mayBeCollected(object, isInTerminatingNamespace);
+    const refs = ownersMatter ? ownersOf(object) : [];
+    const owners = await Promise.all(refs.map((owner) => readOwner(client, owner, ref.namespace)));
+    return { object, isInTerminatingNamespace, owners };
   }
 
   startController(runtime, {
     name: 'replay',
-    triggers: [
-      holds.freed$.pipe(
-        filter(mayBeCollected),
-        tap((object) => freed.set(keyOf(object), refOf(object))),
-        triggerKeys((object) => [keyOf(object)]),
-      ),
-    ],
+    triggers: [holds.freed$.pipe(triggerCollectable)],
     async observe(key) {
       const ref = freed.get(key);
-      return ref && { key, object: await unlessForbidden(readCollectable(ref)) };
+      return ref && { key, found: await unlessForbidden(readFreed(ref)) };
     },
-    decide: ({ object }) =>
-      object && holdsOn(object).length === 0 && !neededBecause(object) ? object : undefined,
-    async act(doomed, { key }) {
-      if (doomed) await unlessForbidden(client.delete(doomed));
+    decide: ({ found }) => found && decideReplay(found),
+    async act(step, { key, found }) {
+      if (found && step === 'delete') await unlessForbidden(client.delete(found.object));
       freed.delete(key);
     },
   });

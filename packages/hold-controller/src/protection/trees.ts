@@ -31,8 +31,9 @@ const editsOfDefault = (api: ServedApi) =>
   );
 
 /**
- * Keeps protection flowing down each tree, and summed up it. It works from each event at once, with no queue, since a
- * delete may follow right behind the annotation.
+ * Keeps protection flowing down each tree, and summed up it. This and `protectNamespaces` have no queue, because they
+ * must be synchronous with the watch: `Holds` lifts a mark that nothing wants once its kind is listed, and a delete
+ * may follow right behind the annotation.
  */
 export function protectTrees(
   { observer, lineage, holds }: Context,
