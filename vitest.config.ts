@@ -1,4 +1,13 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+/** Vitest starts small files last. This one is small, but takes the longest, so it would end up running alone. */
+class FaultsFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const isFaults = ({ moduleId }: TestSpecification) => Number(moduleId.endsWith('/faults.test.ts'));
+    return (await super.sort(files)).toSorted((a, b) => isFaults(b) - isFaults(a));
+  }
+}
 
 // Most of an end-to-end test is waiting, so more of them run at once than there are cores.
 const onControlPlane = (groupOrder: number) => ({
@@ -15,6 +24,7 @@ const onControlPlane = (groupOrder: number) => ({
 
 export default defineConfig({
   test: {
+    sequence: { sequencer: FaultsFirst },
     projects: [
       {
         test: {

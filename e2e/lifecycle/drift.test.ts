@@ -183,3 +183,24 @@ test('a sequencer rule from 110 resources to 110 others composes, and orders the
   const groups = removed.map((object) => annotationOf(object, ANNOTATION.resourceName).split('-')[0]);
   expect(groups).toEqual([...Array(110).fill('instance'), ...Array(110).fill('private')]);
 });
+
+test("a value that a resource's schema lacked for a while is written again", async ({ rig }) => {
+  await rig.controller();
+  const schemaWith = (properties) => ({
+    type: 'object',
+    properties: { spec: { type: 'object', properties } },
+  });
+  const store = { kind: 'Store', claim: false };
+  const schema = schemaWith({ shards: { type: 'integer', default: 2 } });
+  const settings = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { namespace: rig.namespace } };
+  const resources = { settings: { base: settings, readinessChecks: [{ type: 'None' }] } };
+  await rig.api({ ...store, schema, resources });
+  const base = { apiVersion: rig.apiVersion, kind: 'XStore', spec: { shards: 3 } };
+  const { composed } = await rig.provision((await rig.api({ resources: { store: { base } } })).claim('shop'));
+
+  await rig.apply(rig.xrd({ ...store, schema: schemaWith({}) }));
+  await rig.eventually(async () => expect((await rig.get(composed.store)).spec.shards).toBeUndefined());
+  await rig.patch(composed.store, { metadata: { labels: { stored: 'without-the-field' } } });
+  await rig.apply(rig.xrd({ ...store, schema }));
+  await rig.eventually(async () => expect((await rig.get(composed.store)).spec.shards).toBe(3));
+});

@@ -1,6 +1,7 @@
 import { digRecord, type JsonObject, type KubeObject, messageOf, sameJson, UserError } from '@leafward/model';
-import { merge, type Observable, retry, tap } from 'rxjs';
+import { merge, type Observable, retry, tap, timer } from 'rxjs';
 import { isStale } from '../client/errors.ts';
+import { backoffMs } from './backoff.ts';
 import type { KeyQueue, QueueOptions, Turn } from './queue.ts';
 import type { Runtime } from './runtime.ts';
 import type { Trigger } from './triggers.ts';
@@ -50,7 +51,7 @@ export type ControllerSpec<Observed, Plan, Result> = Reconciler<Observed, Plan, 
 
 /** Well above the minute that one request may take. */
 const DEADLINE_MS = 5 * 60_000;
-const RESUBSCRIBE_AFTER_MS = 5_000;
+const MAX_RESUBSCRIBE_MS = 5_000;
 
 async function writeStatus(runtime: Runtime, turn: Turn, update: StatusUpdate): Promise<void> {
   const { object, status, isProgress, warning } = update;
@@ -78,7 +79,7 @@ async function reconcile<Observed, Plan, Result>(
     if (failed) await writeStatus(runtime, turn, failed).catch(() => {});
   };
   // An overdue run says so at once, but keeps its key until it ends: two runs never work on one object.
-  const timer = setTimeout(() => {
+  const deadline = setTimeout(() => {
     overdue = new UserError(`the reconcile took longer than ${deadlineMs / 1000} s, and will be tried again`);
     runtime.log.warn(overdue.message, { controller: spec.name, key });
     void reportFailure(overdue);
@@ -97,7 +98,7 @@ async function reconcile<Observed, Plan, Result>(
     await reportFailure(error);
     throw error;
   } finally {
-    clearTimeout(timer);
+    clearTimeout(deadline);
   }
   if (update?.failure) throw update.failure;
 }
@@ -116,7 +117,10 @@ export function startController<Observed, Plan, Result>(
   });
   const logError = (error: unknown) => runtime.logInternalError(error, spec.name);
   const isolated = spec.triggers.map((trigger$) =>
-    trigger$.pipe(tap({ error: logError }), retry({ delay: RESUBSCRIBE_AFTER_MS })),
+    trigger$.pipe(
+      tap({ error: logError }),
+      retry({ delay: (_, failures) => timer(backoffMs(failures - 1, MAX_RESUBSCRIBE_MS)) }),
+    ),
   );
   const subscription = merge(...isolated).subscribe((trigger) => {
     if ('error' in trigger) logError(trigger.error);
