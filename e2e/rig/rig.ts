@@ -21,6 +21,7 @@ import { COLLECTOR_SOCKET, type PlaneOptions, startPlane } from './plane.ts';
 import { type Behaviour, Provider } from './provider.ts';
 import { HISTORY_FILE } from './referee/recorder.ts';
 import { Referee } from './referee/referee.ts';
+import { rightsArrive } from './rights.ts';
 import type { resolveSelectors } from './selectors.ts';
 
 export type ApiOptions = build.XrdOptions &
@@ -98,6 +99,7 @@ export class Rig extends Cluster {
     const composition = await this.apply(this.composition({ kind, resources, ...rest }));
     const applied = await this.apply(this.xrd(options));
     const xrd = await this.condition(applied, options.claim === false ? 'Established' : 'Offered');
+    await rightsArrive(this.client, xrd);
     const claimKind = { apiVersion: this.apiVersion, kind };
     const compositeKind = { apiVersion: this.apiVersion, kind: `X${kind}` };
     const claim = build.maker(claimKind, { namespace: this.namespace });

@@ -1,7 +1,8 @@
-import { listWatch } from '@leafward/core';
+import { type Client, listWatch } from '@leafward/core';
 import type { ControlPlane } from '@leafward/local';
-import { CRD, digString, type KubeObject, NAMESPACE } from '@leafward/model';
+import { CRD, dig, digString, type KubeObject, NAMESPACE } from '@leafward/model';
 import { filter, mergeMap } from 'rxjs';
+import { CONTROLLER_USER } from './audit.ts';
 import { Cluster, eventually } from './cluster.ts';
 import { CHART, helm } from './helm.ts';
 
@@ -59,4 +60,24 @@ export async function grantRights(plane: ControlPlane): Promise<void> {
     subscription.unsubscribe();
     void admin.client.close();
   });
+}
+
+/** Kubernetes aggregates an XRD's role a moment after it is made. Until then a claim reports that as its error. */
+export async function rightsArrive(client: Client, xrd: KubeObject): Promise<void> {
+  const { name } = xrd.metadata;
+  const role = {
+    apiVersion: 'rbac.authorization.k8s.io/v1',
+    kind: 'ClusterRole',
+    name: `leafward:composite:${name}:aggregate-to-leafward`,
+  };
+  if (!(await client.get(role))) return;
+  const [resource, ...group] = name.split('.');
+  const body = {
+    spec: { user: CONTROLLER_USER, resourceAttributes: { verb: 'patch', group: group.join('.'), resource } },
+  };
+  const path = '/apis/authorization.k8s.io/v1/subjectaccessreviews';
+  await eventually(
+    async () =>
+      dig(await client.transport.json({ method: 'POST', path, body }), 'status', 'allowed') === true,
+  );
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ANNOTATION, conditionOf, FINALIZER, hasFinalizer } from '@leafward/model';
+import { CLAIM_ANCHOR } from '@leafward/model/api';
 import { expect, test } from 'vitest';
 import { partsOf } from '../lab/apis.ts';
 import { refusal } from '../lab/proxy.ts';
@@ -47,7 +48,7 @@ export function regressions(lab) {
   });
 
   regression(
-    'a foreground delete that comes just as the anchor goes still waits for the composite',
+    'a foreground delete that comes just as the claim goes still waits for the composite',
     async (run) => {
       const claim = await run.provision(run.claim('single'));
       const [thing] = run.all('network');
@@ -57,6 +58,13 @@ export function regressions(lab) {
         ({ resource, body }) => resource === 'apps' && body.includes('"remove"'),
         async () => {
           await run.delete(claim, 'Foreground');
+          await run.user.deleting({
+            ...CLAIM_ANCHOR,
+            name: claim.metadata.uid,
+            namespace: claim.metadata.namespace,
+          });
+          // This erases the collector's finalizer, so that only the anchor shows what was asked.
+          await run.delete(claim);
           await run.user.until(claim, (live) => !hasFinalizer(live, FINALIZER.foreground));
         },
       );
