@@ -149,7 +149,8 @@ const coreDeployment = {
   },
 };
 
-describe.sequential.for(['v2', 'v1'] as const)('Crossplane %s', (version) => {
+// Crossplane 1.x has fixed ports, so its tests take turns.
+describe.for(['v2', 'v1'] as const)('Crossplane %s', { concurrent: false }, (version) => {
   test('beside: live claims move to Leafward and back, killed at every step', {
     timeout: TIMEOUT_MS,
   }, async ({ rig }) => {

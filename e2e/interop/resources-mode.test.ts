@@ -145,6 +145,7 @@ describe('the corpus', async () => {
           compositionRef: _,
           compositionSelector: __,
           claimRef: ___,
+          resourceRefs: ____,
           ...fields
         } = documents[0].spec ?? {};
         const composite = await rig.apply({ ...type, metadata: documents[0].metadata, spec: fields });
