@@ -43,7 +43,7 @@ async function watching(script, credentials = async () => ({ headers: {}, tls: {
   });
   const holds = (...names) =>
     vi.waitFor(() => expect(cache.list().map(({ metadata }) => metadata.name)).toEqual(names), 20_000);
-  return { cache, requests, holds };
+  return { client, cache, requests, holds };
 }
 
 test('a cache answers only once every page has been listed', async () => {
@@ -107,6 +107,16 @@ test('a kind that cannot be listed rejects, and is not taken for empty', async (
   const { cache, holds } = await watching([forbidden, page(5, [thing('a', 1)])]);
   await expect(cache.synced()).rejects.toThrow('things is forbidden');
   await holds('a');
+});
+
+test('a kind that is forbidden is discovered anew, since its CRD may have gone with the rights', async () => {
+  const { client, holds } = await watching([
+    (response) => response.writeHead(403).end(),
+    page(5, [thing('a', 1)]),
+  ]);
+  const forget = vi.spyOn(client.discovery, 'forget');
+  await holds('a');
+  expect(forget).toHaveBeenCalledExactlyOnceWith(KIND);
 });
 
 test('a 429 is tried again, and a 401 with fresh credentials', async () => {

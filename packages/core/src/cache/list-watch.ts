@@ -84,7 +84,8 @@ export function listWatch(
           await watch();
         } catch (error) {
           subscriber.next({ type: resourceVersion === undefined ? 'LIST_FAILED' : 'WATCH_FAILED', error });
-          if (hasCode(error, 404)) client.discovery.forget(served);
+          // Rights often go with their CRD, and the API server checks them first, so a 403 can hide that the kind is gone.
+          if (hasCode(error, 403, 404) && !signal.aborted) client.discovery.forget(served);
           // 410: our version is too old. 504: too new, as after etcd was restored. 403, 404: the kind is lost.
           if (hasCode(error, 403, 404, 410, 504) || error instanceof UnknownKindError)
             resourceVersion = undefined;
