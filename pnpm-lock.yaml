@@ -549,6 +549,9 @@ importers:
       '@leafward/model':
         specifier: workspace:*
         version: link:../model
+      '@leafward/package-controller':
+        specifier: workspace:*
+        version: link:../package-controller
       prom-client:
         specifier: ^15.1.3
         version: 15.1.3
@@ -586,6 +589,15 @@ importers:
       '@types/json-merge-patch':
         specifier: ^1.0.0
         version: 1.0.0
+
+  packages/package-controller:
+    dependencies:
+      '@leafward/core':
+        specifier: workspace:*
+        version: link:../core
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
 
   packages/sdk:
     dependencies:

@@ -35,11 +35,9 @@ rules:
       - vault.leafward.dev
       - apiextensions.crossplane.io
       - protection.crossplane.io
+      - pkg.crossplane.io
     resources: ['*']
     verbs: [get, list, watch, create, update, patch, delete]
-  - apiGroups: [pkg.crossplane.io]
-    resources: [functions, functionrevisions]
-    verbs: [get, list, watch]
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     verbs: [get, list, watch, create, patch, delete]

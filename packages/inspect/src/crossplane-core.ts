@@ -1,5 +1,15 @@
 import { type Client, type Filter, matching } from '@leafward/core';
-import { CRD, dig, digArray, digString, type Kind, type KubeObject, type ObjectRef } from '@leafward/model';
+import {
+  CRD,
+  dig,
+  digArray,
+  digString,
+  hasLabels,
+  INSTALLED_LABELS,
+  type Kind,
+  type KubeObject,
+  type ObjectRef,
+} from '@leafward/model';
 import { isHeld, LEASE } from './leases.ts';
 
 export const DEPLOYMENT: Kind = { apiVersion: 'apps/v1', kind: 'Deployment' };
@@ -31,9 +41,11 @@ export const TRACES: readonly Readonly<{ kind: Kind; filter: Filter }>[] = [
   },
 ];
 
-/** By a CRD that every Crossplane has, that Leafward never installs, and that `helm uninstall` leaves. */
-export const wasCrossplaneInstalled = async (client: Client): Promise<boolean> =>
-  (await client.get({ ...CRD, name: 'locks.pkg.crossplane.io' })) !== undefined;
+/** By a CRD that every Crossplane has, and that `helm uninstall` leaves. Leafward labels its own. */
+export async function wasCrossplaneInstalled(client: Client): Promise<boolean> {
+  const locks = await client.get({ ...CRD, name: 'locks.pkg.crossplane.io' });
+  return locks !== undefined && !hasLabels(locks, INSTALLED_LABELS);
+}
 
 const runsCore = (deployment: KubeObject) =>
   digArray(deployment, 'spec', 'template', 'spec', 'containers').some(

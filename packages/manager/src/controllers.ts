@@ -10,6 +10,7 @@ import { createComposer, type FunctionOptions } from '@leafward/functions';
 import * as holds from '@leafward/hold-controller';
 import { managedKindOf, startManagedControllers, withDefaultPolicy } from '@leafward/managed';
 import { holdPolicies } from '@leafward/model/api';
+import { startPackageControllers } from '@leafward/package-controller';
 import { install, keepInstalled } from './install.ts';
 import { kinds } from './kinds.ts';
 import { managedHolds } from './managed-holds.ts';
@@ -53,6 +54,9 @@ export async function startControllers(
     // What belongs to no XRD is the unsharded process's.
     shard === undefined && startRevisionController(runtime, apis, servesCrossplaneKinds),
     shard === undefined && startManagedControllers(runtime, settings),
+    shard === undefined &&
+      servesCrossplaneKinds &&
+      startPackageControllers(runtime, { namespace: 'crossplane-system' }),
   ]);
   return apis;
 }

@@ -6,11 +6,10 @@ import {
   COMPOSITION_REVISION,
   type CustomKind,
   ENVIRONMENT_CONFIG,
-  FUNCTION,
-  FUNCTION_REVISION,
   TWIN_XRD,
   XRD,
 } from '@leafward/model/api';
+import * as packages from '@leafward/package-controller';
 
 /** Every kind that Leafward has a CRD for. */
 export const kinds: readonly CustomKind[] = [
@@ -19,9 +18,8 @@ export const kinds: readonly CustomKind[] = [
   COMPOSITION,
   COMPOSITION_REVISION,
   ENVIRONMENT_CONFIG,
-  FUNCTION,
-  FUNCTION_REVISION,
   CLAIM_ANCHOR,
   ...holds.kinds,
   ...managed.kinds,
+  ...packages.kinds,
 ];

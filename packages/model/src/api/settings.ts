@@ -18,7 +18,7 @@ import {
   sameKind,
 } from '../objects/index.ts';
 import { DELETION_GUARD } from './deletion-guard.ts';
-import { FUNCTION } from './function.ts';
+import { FUNCTION } from './package.ts';
 import { didYouMean } from './spelling.ts';
 
 const duration = z.string().regex(/^(\d+(\.\d+)?(ms|s|m|h|d))+$/, 'expected a duration such as 24h or 90m');

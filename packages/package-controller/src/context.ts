@@ -1,0 +1,9 @@
+import type { Runtime } from '@leafward/core';
+
+export type PackageOptions = Readonly<{
+  /** Where packages run, and where their pull secrets are. */
+  namespace: string;
+}>;
+
+/** What the controllers of packages share. */
+export type PackageContext = PackageOptions & Readonly<{ runtime: Runtime }>;
