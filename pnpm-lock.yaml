@@ -448,6 +448,9 @@ importers:
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2
+      shlex:
+        specifier: ^3.0.1
+        version: 3.0.1
 
   packages/local:
     dependencies:

@@ -2,12 +2,18 @@ import { type Client, retryOnConflict } from '@leafward/core';
 import { surveyLive } from '@leafward/inspect/read/survey';
 import type { ObjectName } from '@leafward/inspect/resolve';
 import { type Cluster, withCluster } from '@leafward/inspect/resolve';
+import { spellFor } from '@leafward/inspect/spell';
 import { controllerOf, isDeleting, type KubeObject, LABEL, labelOf, refOf, UserError } from '@leafward/model';
-import { explainAll, type Plan, type Planned, rootCausesOf, type Snapshot } from '@leafward/teardown';
+import {
+  explainAll,
+  needsPerson,
+  type Plan,
+  type Planned,
+  rootCausesOf,
+  type Snapshot,
+} from '@leafward/teardown';
 import { confirm } from '../confirm.ts';
 import { type PlanOptions, printPlan } from './plan.ts';
-import { spellFor } from './show/commands.ts';
-import { needsPerson } from './show/findings.ts';
 import { causeId, type Display, liveDisplay, logDisplay } from './show/progress.ts';
 import { print } from './show/screen.ts';
 import { counted, lasted, nameOf } from './show/text.ts';

@@ -1,9 +1,9 @@
 import { readSubject } from '@leafward/inspect/read/subject';
 import type { ObjectName } from '@leafward/inspect/resolve';
 import { type Cluster, resolveRef, withCluster } from '@leafward/inspect/resolve';
+import { spelledOut, spellFor } from '@leafward/inspect/spell';
 import type { KubeObject } from '@leafward/model';
 import { type Plan, planDelete } from '@leafward/teardown';
-import { spelledOut, spellFor } from './show/commands.ts';
 import { showPlan } from './show/plan.ts';
 import { asData, print } from './show/screen.ts';
 import { printable } from './show/text.ts';

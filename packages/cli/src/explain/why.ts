@@ -1,9 +1,9 @@
 import { readSubjectOrRemains } from '@leafward/inspect/read/subject';
 import type { ObjectName } from '@leafward/inspect/resolve';
 import { type ObjectOptions, withCluster } from '@leafward/inspect/resolve';
+import { spelledOut, spellFor } from '@leafward/inspect/spell';
 import { holdsOn, isDeleting, type KubeObject } from '@leafward/model';
 import { explain } from '@leafward/teardown';
-import { spelledOut, spellFor } from './show/commands.ts';
 import { showWhy } from './show/findings.ts';
 import { asData, print } from './show/screen.ts';
 

@@ -5,6 +5,7 @@ export * from './composition.ts';
 export * from './custom-kind.ts';
 export * from './definition.ts';
 export * from './deletion-guard.ts';
+export * from './deletion-record.ts';
 export * from './fields.ts';
 export * from './hold-ledger.ts';
 export * from './hold-policies.ts';

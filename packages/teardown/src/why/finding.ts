@@ -28,3 +28,7 @@ export function rootCausesOf(finding: Finding): Finding[] {
   if (finding.causes.length > 0) return finding.causes.flatMap(rootCausesOf);
   return finding.repeats ? [] : [finding];
 }
+
+/** Whether the wait will not end by itself. */
+export const needsPerson = ({ reason, advisory }: Finding): boolean =>
+  !advisory && !['Deleting', 'DependentsRemain', 'NotReady', 'Ready', 'Released'].includes(reason);

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { Catalog } from '@leafward/inspect/catalog';
+import { spellFor } from '@leafward/inspect/spell';
 import { expect, test } from 'vitest';
-import { spellFor } from './commands.ts';
 import { showWhy } from './findings.ts';
 import { showDot, showMermaid, showOutline } from './outline.ts';
 

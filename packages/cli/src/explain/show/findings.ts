@@ -1,12 +1,8 @@
-import { type Finding, rootCausesOf } from '@leafward/teardown';
-import type { Spell } from './commands.ts';
+import type { Spell } from '@leafward/inspect/spell';
+import { type Finding, needsPerson, rootCausesOf } from '@leafward/teardown';
 import { branches, lasted, nameOf, paint, printable } from './text.ts';
 
 const MAX_SHOWN = 10;
-
-/** Whether the wait will not end by itself. */
-export const needsPerson = ({ reason, advisory }: Finding): boolean =>
-  !advisory && !['Deleting', 'DependentsRemain', 'NotReady', 'Ready', 'Released'].includes(reason);
 
 const subjectOf = ({ object, resource }: Finding) =>
   resource ? `${paint.bold(printable(resource))} (${nameOf(object)})` : paint.bold(nameOf(object));

@@ -1,6 +1,6 @@
+import type { Spell } from '@leafward/inspect/spell';
 import { groupKindOf, listSome } from '@leafward/model';
 import { indexBy, type Plan, type Planned, type PlannedOutcome } from '@leafward/teardown';
-import type { Spell } from './commands.ts';
 import { showCauses } from './findings.ts';
 import { type Cell, counted, nameOf, paint, printable, table } from './text.ts';
 

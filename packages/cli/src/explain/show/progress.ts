@@ -1,6 +1,6 @@
+import type { Spell } from '@leafward/inspect/spell';
 import { listSome } from '@leafward/model';
 import type { Finding, Planned } from '@leafward/teardown';
-import type { Spell } from './commands.ts';
 import { showCauses } from './findings.ts';
 import { keepFrame, print, redraw } from './screen.ts';
 import { nameOf, paint, printable, table } from './text.ts';

@@ -1,7 +1,7 @@
-import type { Catalog } from '@leafward/inspect/catalog';
-import type { ObjectOptions } from '@leafward/inspect/resolve';
 import type { Finding, Remedy } from '@leafward/teardown';
 import { join } from 'shlex';
+import type { Catalog } from './catalog.ts';
+import type { ObjectOptions } from './resolve.ts';
 
 export type Spell = (remedy: Remedy) => string;
 
@@ -19,9 +19,18 @@ export const spellFor =
       ...(kubeconfig ? ['--kubeconfig', kubeconfig] : []),
     ]);
 
+/** A remedy as documents have it. */
+export type Command = Readonly<{ purpose: string; command: string }>;
+
+export const commandsOf = (remedies: readonly Remedy[], spell: Spell): Command[] =>
+  remedies.map((remedy) => ({ purpose: remedy.purpose, command: spell(remedy) }));
+
+export type SpelledFinding = Omit<Finding, 'remedies' | 'causes'> &
+  Readonly<{ remedies: readonly Command[]; causes: readonly SpelledFinding[] }>;
+
 /** For JSON and YAML. */
-export const spelledOut = ({ remedies, causes, ...rest }: Finding, spell: Spell): object => ({
+export const spelledOut = ({ remedies, causes, ...rest }: Finding, spell: Spell): SpelledFinding => ({
   ...rest,
-  remedies: remedies.map((remedy) => ({ purpose: remedy.purpose, command: spell(remedy) })),
+  remedies: commandsOf(remedies, spell),
   causes: causes.map((cause) => spelledOut(cause, spell)),
 });
