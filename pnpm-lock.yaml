@@ -39,9 +39,9 @@ importers:
 
   bench:
     dependencies:
-      '@leafward/composite-controller':
+      '@leafward/composition':
         specifier: workspace:*
-        version: link:../packages/composite-controller
+        version: link:../packages/composition
       '@leafward/core':
         specifier: workspace:*
         version: link:../packages/core
@@ -78,6 +78,9 @@ importers:
       '@leafward/authoring':
         specifier: workspace:*
         version: link:../packages/authoring
+      '@leafward/binding':
+        specifier: workspace:*
+        version: link:../packages/binding
       '@leafward/core':
         specifier: workspace:*
         version: link:../packages/core
@@ -185,14 +188,26 @@ importers:
         specifier: ^7.5.24
         version: 7.5.24
 
+  packages/binding:
+    dependencies:
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+
   packages/claim-controller:
     dependencies:
+      '@leafward/binding':
+        specifier: workspace:*
+        version: link:../binding
       '@leafward/core':
         specifier: workspace:*
         version: link:../core
       '@leafward/model':
         specifier: workspace:*
         version: link:../model
+      '@leafward/observation':
+        specifier: workspace:*
+        version: link:../observation
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2
@@ -260,12 +275,12 @@ importers:
       '@leafward/core':
         specifier: workspace:*
         version: link:../core
-      '@leafward/functions':
-        specifier: workspace:*
-        version: link:../functions
       '@leafward/model':
         specifier: workspace:*
         version: link:../model
+      '@leafward/observation':
+        specifier: workspace:*
+        version: link:../observation
       '@leafward/teardown':
         specifier: workspace:*
         version: link:../teardown
@@ -275,9 +290,6 @@ importers:
       p-map:
         specifier: ^7.1.2
         version: 7.1.2
-      quick-lru:
-        specifier: ^7.3.0
-        version: 7.3.0
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2
@@ -592,6 +604,30 @@ importers:
       '@types/json-merge-patch':
         specifier: ^1.0.0
         version: 1.0.0
+
+  packages/observation:
+    dependencies:
+      '@leafward/binding':
+        specifier: workspace:*
+        version: link:../binding
+      '@leafward/composition':
+        specifier: workspace:*
+        version: link:../composition
+      '@leafward/core':
+        specifier: workspace:*
+        version: link:../core
+      '@leafward/functions':
+        specifier: workspace:*
+        version: link:../functions
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
+      quick-lru:
+        specifier: ^7.3.0
+        version: 7.3.0
 
   packages/package-controller:
     dependencies:

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { composedManager } from '@leafward/composite-controller';
+import { composedManager } from '@leafward/composition';
 import { Transport } from '@leafward/core';
 import type { State } from '@leafward/local';
 import { groupOf, type KubeObject } from '@leafward/model';

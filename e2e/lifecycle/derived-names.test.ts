@@ -1,10 +1,10 @@
+import { derivedNames } from '@leafward/binding/binding';
 import { companionsOf, xrdProblems } from '@leafward/definition';
 import { tombstoneNameOf } from '@leafward/managed';
 import { nameProblem } from '@leafward/model';
 import { compositionNameOf, definitionOf, historyOf, MAX_COMPOSITION_NAME } from '@leafward/model/api';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { derivedNames } from '../../packages/claim-controller/src/decide/binding.ts';
 import { decide } from '../../packages/definition-controller/src/revisions/decide.ts';
 import { LABEL_VALUE, objectNames } from '../../packages/functions/test/names.js';
 import { composition, xrd } from '../rig/builders.ts';

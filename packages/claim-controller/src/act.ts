@@ -1,3 +1,4 @@
+import type { Plan, Step } from '@leafward/binding/plan';
 import {
   isStale,
   publishConnectionSecret,
@@ -7,8 +8,7 @@ import {
   StaleError,
 } from '@leafward/core';
 import { decodeSecret, FINALIZER, isDeleting, type KubeObject, keyOf, refOf } from '@leafward/model';
-import type { Plan, Step } from './decide/plan.ts';
-import type { Sources } from './observe.ts';
+import type { Sources } from '@leafward/observation/claim';
 
 const CLAIM_MANAGER = 'apiextensions.crossplane.io/claim';
 

@@ -1,3 +1,7 @@
+import { byAnchoredClaim } from '@leafward/binding/anchor';
+import { byClaimKey } from '@leafward/binding/binding';
+import { decide } from '@leafward/binding/decide';
+import type { Observed, Plan } from '@leafward/binding/plan';
 import {
   type Change,
   CONNECTION_SECRETS,
@@ -27,13 +31,9 @@ import {
   SECRET,
 } from '@leafward/model';
 import { CLAIM_ANCHOR, COMPOSITION } from '@leafward/model/api';
+import { observe, type Sources } from '@leafward/observation/claim';
 import { EMPTY, from, merge, mergeMap, tap } from 'rxjs';
 import { act, type Result } from './act.ts';
-import { byAnchoredClaim } from './decide/anchor.ts';
-import { byClaimKey } from './decide/binding.ts';
-import { decide } from './decide/index.ts';
-import type { Observed, Plan } from './decide/plan.ts';
-import { observe, type Sources } from './observe.ts';
 import { failureStatus, status } from './status.ts';
 
 /** Binds the claims of every served API to their composites, and deletes the two together. */

@@ -1,3 +1,5 @@
+import { teardownWaits } from '@leafward/binding/delete';
+import type { ClaimState } from '@leafward/binding/plan';
 import { type StatusUpdate, statusUpdateOf } from '@leafward/core';
 import {
   asComposite,
@@ -24,8 +26,6 @@ import {
 } from '@leafward/model';
 import { settingProblems } from '@leafward/model/api';
 import type { Result } from './act.ts';
-import { teardownWaits } from './decide/delete.ts';
-import type { ClaimState } from './decide/plan.ts';
 
 const OWN_FIELDS = [
   'conditions',

@@ -23,12 +23,12 @@ import {
   mergePatchBetween,
   messageOf,
 } from '@leafward/model';
+import type { Observation } from '@leafward/observation/composite/observe';
+import { servedObject } from '@leafward/observation/composite/relatives';
 import { adopt } from './act/adopt.ts';
 import { removeWave } from './act/remove.ts';
 import { writeResources } from './act/write.ts';
 import type { Context } from './context.ts';
-import { servedObject } from './observe/relatives.ts';
-import type { Observation } from './observe.ts';
 
 /** What came of a plan. A part is absent if the plan had no such step. */
 export type Result = Partial<ComposeResult> &

@@ -34,14 +34,14 @@ import {
   isUsage,
   USAGE_KINDS,
 } from '@leafward/model/api';
+import { compositionTopic } from '@leafward/observation/composite/catalog';
+import { type ApiWatches, Lookup } from '@leafward/observation/composite/lookup';
+import { type Observation, observe } from '@leafward/observation/composite/observe';
 import { byUsed } from '@leafward/teardown';
 import { map, merge, mergeAll, mergeMap, type Observable, Subject } from 'rxjs';
 import { act, type Result } from './act.ts';
 import type { CompositeOptions, Context, SharedCaches } from './context.ts';
-import { compositionTopic } from './observe/catalog.ts';
-import { Interests } from './observe/interests.ts';
-import { type ApiWatches, Lookup } from './observe/lookup.ts';
-import { type Observation, observe } from './observe.ts';
+import { Interests } from './interests.ts';
 import { priorityOfComposite, priorityOfInput } from './priorities.ts';
 import { failureStatus, status } from './status.ts';
 

@@ -1,8 +1,10 @@
 import type { DesiredResource } from '@leafward/functions';
 import {
   ANNOTATION,
+  COMPOSED_MANAGER,
   describe,
   describeRef,
+  groupKindOf,
   isDeleting,
   type KubeObject,
   keyOf,
@@ -11,12 +13,17 @@ import {
   ownedLabel,
   sameKind,
   sequenceRecordOf,
+  sha256,
 } from '@leafward/model';
 import { standingOf } from './children.ts';
 import { awaitedFromBackup } from './inventory.ts';
 import type { Rendered, ServedKind } from './observed.ts';
 import type { Write } from './plan.ts';
 import { writable } from './writable.ts';
+
+/** Crossplane's name for it. Under another, the fields that Crossplane applied would never be dropped. */
+export const composedManager = (composite: KubeObject): string =>
+  COMPOSED_MANAGER + sha256(composite.metadata.name + groupKindOf(composite));
 
 /** Why this composite cannot have that object at all. */
 export function scopeProblem(

@@ -10,6 +10,7 @@ import {
   type Tree,
 } from '@leafward/model';
 import { DELETION_GUARD } from '@leafward/model/api';
+import { chainAbove } from '@leafward/observation/composite/relatives';
 import {
   bySubject,
   byUsed,
@@ -21,7 +22,6 @@ import {
 } from '@leafward/teardown';
 import { limitFunction } from 'p-limit';
 import { type Context, REQUESTS_PER_COMPOSITE } from '../context.ts';
-import { chainAbove } from '../observe/relatives.ts';
 
 export const readerOf = ({ lookup }: Context): Read =>
   limitFunction((ref: ObjectRef) => lookup.composed(ref), { concurrency: REQUESTS_PER_COMPOSITE });

@@ -1,4 +1,4 @@
-import { digArray, digString, type Kind, UserError } from '@leafward/model';
+import { digArray, digString, type Kind, messageOf, SECRET, sameKind, UserError } from '@leafward/model';
 
 /** The API server's answer to a request that it did not carry out. */
 export class ApiError extends UserError {
@@ -55,4 +55,12 @@ export async function unlessMissing<T>(request: Promise<T>): Promise<T | undefin
     if (hasCode(error, 404)) return undefined;
     throw error;
   }
+}
+
+/** Why a write failed. The API server quotes the values that it refuses, so of a Secret only the fields are told. */
+export function describeRefusal(error: unknown, kind: Kind): string {
+  if (!(error instanceof ApiError && sameKind(kind, SECRET)) || error.code === 403 || error.code === 404) {
+    return messageOf(error);
+  }
+  return `the API server refused it with code ${error.code}${error.fields.length > 0 ? `, for ${error.fields.join(', ')}` : ''}`;
 }

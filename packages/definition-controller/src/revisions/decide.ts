@@ -1,9 +1,8 @@
+import { contentOf, newRevision, ownersFor } from '@leafward/definition/revisions';
 import {
   ANNOTATION,
   annotationOf,
   controllerOf,
-  digRecord,
-  filterEntries,
   holdsOn,
   isDeleting,
   isOwnedBy,
@@ -14,19 +13,9 @@ import {
   type Manifest,
   ownedLabel,
   ownersOf,
-  ownersWith,
   sameJson,
-  sha256,
-  UserError,
-  withoutHolds,
 } from '@leafward/model';
-import {
-  COMPOSITION_REVISION,
-  compositionLabelFor,
-  MAX_COMPOSITION_NAME,
-  revisionName,
-  revisionNumberOf,
-} from '@leafward/model/api';
+import { revisionNumberOf } from '@leafward/model/api';
 
 export type Observed = Readonly<{
   /** Undefined once it is gone. */
@@ -46,27 +35,6 @@ export type Step =
   | Readonly<{ do: 'patch'; revision: KubeObject; patch: JsonObject }>
   | Readonly<{ do: 'delete'; revision: KubeObject }>;
 
-const OWN_LABELS: readonly string[] = [LABEL.compositionName, LABEL.compositionHash, LABEL.kept];
-/** A copy of a Composition's protection would outlast its lifting. */
-const OWN_ANNOTATIONS: readonly string[] = [ANNOTATION.uid, ANNOTATION.protected];
-const TOOL_ANNOTATION = /^(kubectl\.kubernetes\.io|argocd\.argoproj\.io)\//;
-
-// Crossplane hashes Go's rendering of its own types, so revisions that it made are matched by content.
-const contentOf = ({ metadata, spec }: Manifest) => ({
-  labels: filterEntries(withoutHolds(metadata.labels, 'labels'), (key) => !OWN_LABELS.includes(key)),
-  annotations: filterEntries(
-    withoutHolds(metadata.annotations, 'annotations'),
-    (key) => !OWN_ANNOTATIONS.includes(key) && !TOOL_ANNOTATION.test(key),
-  ),
-  spec: filterEntries(digRecord(spec), (field) => field !== 'revision'),
-});
-
-/** The "owned" hold keeps the garbage collector off a revision, so a foreground delete must not wait for it. */
-const ownersFor = (revision: Manifest, composition: KubeObject) =>
-  ownersWith(revision, composition).map((owner) =>
-    owner.controller ? { ...owner, blockOwnerDeletion: false } : owner,
-  );
-
 const isStamped = (revision: KubeObject) => annotationOf(revision, ANNOTATION.uid) === revision.metadata.uid;
 const stampOf = (revision: KubeObject) => ({ [ANNOTATION.uid]: revision.metadata.uid });
 
@@ -83,39 +51,6 @@ function takeUp(revision: KubeObject, composition: KubeObject, number?: number):
     annotations: stampOf(revision),
   };
   return [{ do: 'patch', revision, patch: { metadata, spec: { revision: number } } }];
-}
-
-function newRevision(composition: KubeObject, history: readonly KubeObject[], number: number): Manifest {
-  const { name } = composition.metadata;
-  if (name.length > MAX_COMPOSITION_NAME) {
-    throw new UserError(
-      `metadata.name: must have at most ${MAX_COMPOSITION_NAME} characters, to leave room for a revision's suffix`,
-    );
-  }
-  const content = contentOf(composition);
-  // A revision that someone edited keeps its name, so the next number goes into the hash of its successor.
-  const hashOf = (salt: string) => sha256(JSON.stringify(content) + salt).slice(0, 63);
-  const isTaken = history.some(({ metadata }) => metadata.name === revisionName(name, hashOf('')));
-  const hash = hashOf(isTaken ? String(number) : '');
-  const labels = {
-    [LABEL.compositionName]: compositionLabelFor(name),
-    [LABEL.compositionHash]: hash,
-    ...ownedLabel(composition),
-  };
-  const revision = {
-    apiVersion: COMPOSITION_REVISION.apiVersion,
-    kind: COMPOSITION_REVISION.kind,
-    metadata: {
-      name: revisionName(name, hash),
-      labels: { ...content.labels, ...labels },
-      annotations: content.annotations,
-    },
-    spec: { ...content.spec, revision: number },
-  };
-  return {
-    ...revision,
-    metadata: { ...revision.metadata, ownerReferences: ownersFor(revision, composition) },
-  };
 }
 
 /** The present content becomes the newest revision first, so that no composite follows an older one meanwhile. */

@@ -22,13 +22,13 @@ import {
   UserError,
 } from '@leafward/model';
 import { COMPOSITION_REVISION, select } from '@leafward/model/api';
+import { catalogOf } from './catalog.ts';
 import type { Context } from './context.ts';
-import { catalogOf } from './observe/catalog.ts';
-import { observeDestinations } from './observe/destinations.ts';
-import { observeEdit } from './observe/edit.ts';
-import { chainAbove, observeChildren } from './observe/relatives.ts';
-import { render } from './observe/render.ts';
-import { publishedSecretOf } from './observe/secrets.ts';
+import { observeDestinations } from './destinations.ts';
+import { observeEdit } from './edit.ts';
+import { chainAbove, observeChildren } from './relatives.ts';
+import { render } from './render.ts';
+import { publishedSecretOf } from './secrets.ts';
 
 export type Observation = Observed &
   Readonly<{

@@ -13,7 +13,7 @@ import {
   UserError,
 } from '@leafward/model';
 import { FUNCTION, FUNCTION_REVISION } from '@leafward/model/api';
-import type { Context } from '../context.ts';
+import type { Context } from './context.ts';
 import { schemaOf } from './schemas.ts';
 import { connectionSecretFor } from './secrets.ts';
 

@@ -2,7 +2,7 @@ import { byCompositionName } from '@leafward/core';
 import { groupKindOf, refKey } from '@leafward/model';
 import type { Catalog } from '@leafward/model/api';
 import { COMPOSITION, COMPOSITION_REVISION } from '@leafward/model/api';
-import type { Context } from '../context.ts';
+import type { Context } from './context.ts';
 
 /** A change to any revision is announced under its Composition's key. */
 export const compositionTopic = (name: string): string => refKey({ ...COMPOSITION, name });

@@ -8,6 +8,8 @@ import {
 } from '@leafward/core';
 import { type Kind, type KubeObject, type ObjectRef, refKey } from '@leafward/model';
 
+type Watching = Pick<Watches, 'synced'>;
+
 /** The watches of one API. They join kinds as its composites come to need them. */
 export type ApiWatches = Readonly<{
   watches: Watches;
@@ -17,13 +19,13 @@ export type ApiWatches = Readonly<{
 }>;
 
 /** One reconcile's view of the cluster. It will be woken by a change to anything that it looked at. */
-export class Lookup {
-  narrowWatches?: Watches;
+export class Lookup<Narrow extends Watching = Watching> {
+  narrowWatches?: Narrow;
 
   constructor(
     private readonly client: Client,
-    private readonly api: ApiWatches,
-    private readonly openWatches: () => Watches,
+    private readonly api: Readonly<{ watches: Watching; composedCaches: Set<Cache> }>,
+    private readonly openWatches: () => Narrow,
     /** A topic is an object's key, a `Kind.group` for every object of that kind, or a UID for what it owns. */
     readonly note: (topic: string) => void,
   ) {}

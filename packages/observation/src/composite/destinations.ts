@@ -2,7 +2,7 @@ import { type Children, type Destination, inScope, scopeProblem } from '@leafwar
 import { StaleError } from '@leafward/core';
 import type { Composed } from '@leafward/functions';
 import { isComposedOriginal, type KubeObject, type Manifest, messageOf, refOf } from '@leafward/model';
-import type { Context } from '../context.ts';
+import type { Context } from './context.ts';
 
 async function destinationOf(
   { runtime, lookup }: Context,

@@ -8,7 +8,7 @@ import {
   refKey,
 } from '@leafward/model';
 import pMap from 'p-map';
-import { type Context, REQUESTS_PER_COMPOSITE } from '../context.ts';
+import { type Context, REQUESTS_PER_COMPOSITE } from './context.ts';
 import type { Lookup } from './lookup.ts';
 
 export async function observeChildren(lookup: Lookup, composite: KubeObject): Promise<Children> {

@@ -11,7 +11,7 @@ import {
   keyOf,
   readChildren,
 } from '@leafward/model';
-import type { Context } from '../context.ts';
+import type { Context } from './context.ts';
 import { servedObject } from './relatives.ts';
 import type { Render } from './render.ts';
 

@@ -18,7 +18,7 @@ import {
   secretValuesOf,
 } from '@leafward/model';
 import type { CompositionSpec } from '@leafward/model/api';
-import type { Context } from '../context.ts';
+import type { Context } from './context.ts';
 import { surroundingsOf, withConnectionDetails } from './surroundings.ts';
 
 export type Render = Readonly<{

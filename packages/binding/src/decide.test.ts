@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { decide } from './index.ts';
+import { decide } from './decide.ts';
 
 const apiVersion = 'example.org/v1';
 const OURS = 'finalizer.apiextensions.crossplane.io';

@@ -1,3 +1,9 @@
+import { anchorRefOf, byAnchoredClaim } from '@leafward/binding/anchor';
+import { byClaimKey } from '@leafward/binding/binding';
+import { compositeOf } from '@leafward/binding/delete';
+import { decideOrphans } from '@leafward/binding/orphans';
+import type { Observed } from '@leafward/binding/plan';
+import { isReleased } from '@leafward/binding/release';
 import { byLabel, type Cache, composedFilter, type Runtime, StaleError, type Turn } from '@leafward/core';
 import {
   asClaim,
@@ -13,12 +19,6 @@ import {
   refKey,
 } from '@leafward/model';
 import { type Definition, HOLD_LEDGER } from '@leafward/model/api';
-import { anchorRefOf, byAnchoredClaim } from './decide/anchor.ts';
-import { byClaimKey } from './decide/binding.ts';
-import { compositeOf } from './decide/delete.ts';
-import { decideOrphans } from './decide/orphans.ts';
-import type { Observed } from './decide/plan.ts';
-import { isReleased } from './decide/release.ts';
 
 export type Sources = Readonly<{
   runtime: Runtime;
@@ -68,7 +68,11 @@ async function confirmForDelete(sources: Sources, cached: Observed, claim: Claim
   return { ...observed, anchors: anchor ? [anchor, ...others] : others };
 }
 
-function fromCaches(sources: Sources, ref: ObjectRef, claim: KubeObject | undefined): Observed {
+export function fromCaches(
+  sources: Omit<Sources, 'runtime'>,
+  ref: ObjectRef,
+  claim: KubeObject | undefined,
+): Observed {
   const { definition, composites, anchors, namespaces, compositions, secrets, seenForeground } = sources;
   // The claim's own is found by its name, in case someone has edited its spec.
   const own = claim && anchors.get(claim.metadata.uid, ref.namespace);

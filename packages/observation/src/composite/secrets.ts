@@ -14,7 +14,7 @@ import {
   labelOf,
   SECRET,
 } from '@leafward/model';
-import type { Context } from '../context.ts';
+import type { Context } from './context.ts';
 
 /** By Secret, as it was last seen: the UID of the resource whose provider is known to have written it. */
 const writtenFor = new WeakMap<KubeObject, string>();

@@ -1,0 +1,35 @@
+import type { Attempt, Cache, Client, Events, ServedApi } from '@leafward/core';
+import type { Composer } from '@leafward/functions';
+import type { KubeObject } from '@leafward/model';
+import type { Definition } from '@leafward/model/api';
+import type { Lookup } from './lookup.ts';
+
+/** Requests under way for one composite, so that a huge one leaves room for the others. */
+export const REQUESTS_PER_COMPOSITE = 8;
+
+export type CompositeOptions = Readonly<{
+  composer: Composer;
+  /** `always` prunes as Crossplane does, without asking. */
+  prune: 'safe' | 'always';
+}>;
+
+export type SharedCaches = Readonly<{
+  compositions: Cache;
+  revisions: Cache;
+  secrets: Cache;
+  namespaces: Cache;
+  functions: Cache;
+  functionRevisions: Cache;
+  usages: readonly Cache[];
+}>;
+
+/** What observing one composite works with. The controller backs it with watches, and a plan with a copy of the cluster. */
+export type Context = CompositeOptions &
+  SharedCaches &
+  Readonly<{
+    runtime: Readonly<{ client: Client; events: Pick<Events, 'record'> }>;
+    apis: Readonly<{ find(groupKind: string): Pick<ServedApi, 'definition'> | undefined }>;
+    attempt: Pick<Attempt, 'releaseWorkerWhile'>;
+    definition: Definition<KubeObject>;
+    lookup: Lookup;
+  }>;
