@@ -20,6 +20,8 @@ import {
 } from '../objects/index.ts';
 import { COMPOSITION, COMPOSITION_REVISION } from './composition.ts';
 import type { Definition } from './definition.ts';
+import { rolloutsIn } from './rollout.ts';
+import { gatedRevision } from './rollout-gate.ts';
 
 export type Catalog = Readonly<{
   composition(name: string): KubeObject | undefined;
@@ -27,6 +29,8 @@ export type Catalog = Readonly<{
   revision(name: string): KubeObject | undefined;
   /** Whatever carries the label with this Composition's name. */
   revisionsOf(compositionName: string): readonly KubeObject[];
+  /** Its CompositionRollout. A catalog without this gives the revision that a composite has after all stages. */
+  rolloutRecord?(compositionName: string): KubeObject | undefined;
 }>;
 
 export type Selection = Readonly<{
@@ -121,6 +125,7 @@ export function selectComposition(
 type Choice = Readonly<{ revision: KubeObject | undefined; problem?: string }>;
 
 function newestRevision(
+  composite: Manifest,
   name: string,
   selector: LabelSelector | undefined,
   current: KubeObject | undefined,
@@ -136,9 +141,15 @@ function newestRevision(
     };
   }
   const history = historyOf(name, catalog.revisionsOf(name));
-  const newest = history.find((revision) => hasLabels(revision, selector?.matchLabels));
+  const matching = history.filter((revision) => hasLabels(revision, selector?.matchLabels));
+  const [newest] = matching;
   // A Composition that has come back takes up its revisions one by one, and an older one must not win meanwhile.
-  if (newest) return { revision: isOwnedBy(newest, composition) ? newest : undefined };
+  if (newest && !isOwnedBy(newest, composition)) return { revision: undefined };
+  if (newest && !catalog.rolloutRecord) return { revision: newest };
+  if (newest) {
+    const record = rolloutsIn(catalog.rolloutRecord?.(name));
+    return { revision: gatedRevision({ composite, matching, currentName: current?.metadata.name, record }) };
+  }
   if (history.length === 0) return { revision: undefined };
   throw new UserError(
     `compositionRevisionSelector: no revision of Composition ${name} has the labels ${describeLabels(selector)}`,
@@ -200,7 +211,7 @@ export function select(definition: Definition, composite: Manifest, catalog: Cat
     (currentName ? undefined : definition.spec.defaultCompositionRevisionSelector);
   const { revision, problem } = pinned
     ? pinnedRevision(definition, name, pinned, catalog)
-    : newestRevision(name, isManual ? undefined : selector, current, catalog);
+    : newestRevision(composite, name, isManual ? undefined : selector, current, catalog);
 
   const type = revision && COMPOSITION_REVISION.parse(revision).spec.compositeTypeRef;
   if (type && !(type.kind === composite.kind && type.apiVersion === composite.apiVersion)) {

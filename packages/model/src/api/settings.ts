@@ -19,6 +19,7 @@ import {
 } from '../objects/index.ts';
 import { DELETION_GUARD } from './deletion-guard.ts';
 import { FUNCTION } from './package.ts';
+import { stagesProblem } from './rollout-stages.ts';
 import { didYouMean } from './spelling.ts';
 
 const duration = z.string().regex(/^(\d+(\.\d+)?(ms|s|m|h|d))+$/, 'expected a duration such as 24h or 90m');
@@ -29,6 +30,11 @@ function schemaOf({ value }: SettingRow): z.ZodType {
 }
 
 const VALUES = new Map(Object.values(SETTINGS).map((row) => [KEY_PREFIX + row.name, schemaOf(row)]));
+VALUES.set(
+  ANNOTATION.rollout,
+  z.string().refine((text) => !stagesProblem(text), { error: ({ input }) => stagesProblem(String(input)) }),
+);
+VALUES.set(ANNOTATION.keepRevisions, z.string().regex(/^[1-9]\d*$/, 'expected a whole number from 1 up'));
 const KNOWN = new Set<string>(Object.values(ANNOTATION));
 const NAMES = [...KNOWN].flatMap((key) => (key.startsWith(KEY_PREFIX) ? key.slice(KEY_PREFIX.length) : []));
 

@@ -99,6 +99,34 @@ export const SETTINGS = {
     page: 'pruning.md',
     meaning: 'Lets those resources be destroyed once they are no longer wanted',
   },
+  rollout: {
+    name: 'rollout',
+    on: ['Composition'],
+    value: { example: '1,10%,100%' },
+    page: 'rollouts.md',
+    meaning: 'Moves its composites to a new revision in those stages',
+  },
+  rolloutSoak: {
+    name: 'rollout-soak',
+    on: ['Composition'],
+    value: 'duration',
+    page: 'rollouts.md',
+    meaning: 'How long a stage must stay healthy before the next begins. The default is 30s',
+  },
+  rolloutTimeout: {
+    name: 'rollout-timeout',
+    on: ['Composition'],
+    value: 'duration',
+    page: 'rollouts.md',
+    meaning: 'How long a stage may take to become healthy before the rollout halts. The default is 10m',
+  },
+  keepRevisions: {
+    name: 'keep-revisions',
+    on: ['Composition'],
+    value: { example: '25' },
+    page: 'revisions.md',
+    meaning: 'How many of its newest revisions stay although nothing uses them. The default is 10',
+  },
   dependsOn: {
     name: 'depends-on',
     on: ['Composed resource'],
@@ -277,6 +305,13 @@ export const RECORDS = {
     on: 'Managed resource',
     meaning: 'That `restore` made it. It gives way when its claim is applied again',
   },
+  rolloutGeneration: {
+    name: 'rollout-generation',
+    on: 'Composition',
+    meaning: 'The generation of the Composition that `rollout-phase` describes',
+  },
+  rolloutMessage: { name: 'rollout-message', on: 'Composition', meaning: 'How far its rollout has come' },
+  rolloutPhase: { name: 'rollout-phase', on: 'Composition', meaning: 'The phase of its rollout' },
   sequence: {
     name: 'sequence',
     on: 'Composed resource',
