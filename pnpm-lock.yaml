@@ -241,6 +241,9 @@ importers:
       '@leafward/model':
         specifier: workspace:*
         version: link:../model
+      '@leafward/planning':
+        specifier: workspace:*
+        version: link:../planning
       '@leafward/teardown':
         specifier: workspace:*
         version: link:../teardown
@@ -640,6 +643,21 @@ importers:
       '@leafward/model':
         specifier: workspace:*
         version: link:../model
+
+  packages/planning:
+    dependencies:
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+      '@leafward/teardown':
+        specifier: workspace:*
+        version: link:../teardown
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
+      picocolors:
+        specifier: ^1.1.1
+        version: 1.1.1
 
   packages/sdk:
     dependencies:

@@ -19,4 +19,5 @@ export * from './report.ts';
 export * from './resource-version.ts';
 export * from './secrets.ts';
 export * from './sequence.ts';
+export * from './text.ts';
 export * from './views.ts';

@@ -1,25 +1,17 @@
+import { counted, printable } from '@leafward/model';
 import type { Finding } from '@leafward/teardown';
 import picocolors from 'picocolors';
 import prettyMs from 'pretty-ms';
 
 export const paint = picocolors.createColors(process.stdout.isTTY === true && process.stdout.hasColors());
 
-/** Text from the cluster, on one line, with nothing left in it that a terminal would obey. */
-export const printable = (text: string): string =>
-  text
-    .replace(/\s*\n\s*/g, ' ')
-    .replace(
-      /[\p{Cc}\p{Bidi_Control}]/gu,
-      (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
-    );
+export { counted, printable };
 
 export const nameOf = ({ kind, namespace, name }: Finding['object']): string =>
   printable([kind, [namespace, name].filter(Boolean).join('/')].join(' ').trim());
 
 export const lasted = (since: string): string =>
   prettyMs(Math.max(Date.now() - Date.parse(since) || 0, 1000), { unitCount: 2, secondsDecimalDigits: 0 });
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export type Cell = string | readonly [text: string, colour: (text: string) => string];
 
