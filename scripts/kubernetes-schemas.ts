@@ -6,7 +6,8 @@ import { Client } from '../packages/core/src/runtime/index.ts';
 import { ControlPlane } from '../packages/local/src/index.ts';
 
 const FILE = new URL('../packages/authoring/src/schemas/kubernetes.json', import.meta.url);
-const KEPT = ['$ref', 'type', 'enum', 'required', 'x-kubernetes-group-version-kind'];
+const GVK = 'x-kubernetes-group-version-kind';
+const KEPT = ['$ref', 'type', 'enum', 'required', GVK];
 
 function trimmed(schema) {
   if (schema.allOf) return trimmed(schema.allOf[0]);
@@ -35,14 +36,24 @@ const client = Client.connect({ kubeconfig: plane.state.path('kubeconfig') });
 try {
   const get = (path) => client.transport.json({ method: 'GET', path: `/openapi/v3${path}` });
   const types = {};
-  for (const path of Object.keys((await get('')).paths).filter((it) => /^(api|apis\/.+)\/v/.test(it)))
-    Object.assign(types, (await get(`/${path}`)).components.schemas);
+  const paths = [];
+  for (const path of Object.keys((await get('')).paths).filter((it) => /^(api|apis\/.+)\/v/.test(it))) {
+    const document = await get(`/${path}`);
+    Object.assign(types, document.components.schemas);
+    // The path at which a kind is created tells its scope.
+    for (const [at, { post }] of Object.entries(document.paths))
+      if (post && !at.includes('{name}'))
+        paths.push(`"${at}":${JSON.stringify({ post: { [GVK]: post[GVK] } })}`);
+  }
   const isUsed = (name) => !types[name].properties?.items || !name.endsWith('List');
   const lines = Object.keys(types)
     .filter(isUsed)
     .sort()
     .map((name) => `"${name}":${JSON.stringify(trimmed(types[name]))}`);
-  await writeFile(FILE, `{"components":{"schemas":{\n${lines.join(',\n')}\n}}}\n`);
+  await writeFile(
+    FILE,
+    `{"paths":{\n${paths.sort().join(',\n')}\n},"components":{"schemas":{\n${lines.join(',\n')}\n}}}\n`,
+  );
 } finally {
   await client.close();
   await plane.close('SIGKILL');

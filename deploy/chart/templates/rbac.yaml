@@ -31,8 +31,11 @@ rules:
       - leafward.dev
       - apiextensions.leafward.dev
       - git.leafward.dev
+      - git.m.leafward.dev
       - postgresql.leafward.dev
+      - postgresql.m.leafward.dev
       - vault.leafward.dev
+      - vault.m.leafward.dev
       - apiextensions.crossplane.io
       - protection.crossplane.io
       - pkg.crossplane.io

@@ -13,4 +13,4 @@ export { withOwnSpec } from './prune/own-spec.ts';
 export type { Prune, PruneCause } from './prune/prune.ts';
 export { withoutPruneRecords } from './prune/records.ts';
 export { type ComposeResult, composedReport } from './status.ts';
-export { composedManager, inScope, scopeProblem } from './writes.ts';
+export { composedManager, inScope, outOfScope, scopeProblem } from './writes.ts';

@@ -6,6 +6,7 @@ import {
   describeRef,
   groupKindOf,
   isDeleting,
+  type Kind,
   type KubeObject,
   keyOf,
   type Manifest,
@@ -25,15 +26,16 @@ import { writable } from './writable.ts';
 export const composedManager = (composite: KubeObject): string =>
   COMPOSED_MANAGER + sha256(composite.metadata.name + groupKindOf(composite));
 
+export const outOfScope = ({ kind }: Kind): string =>
+  `a namespaced composite cannot compose the cluster-scoped kind ${kind}`;
+
 /** Why this composite cannot have that object at all. */
 export function scopeProblem(
   composite: Manifest,
   object: Manifest,
-  { namespaced }: ServedKind,
+  { namespaced }: Pick<ServedKind, 'namespaced'>,
 ): string | undefined {
-  if (composite.metadata.namespace && !namespaced) {
-    return `a namespaced composite cannot compose the cluster-scoped kind ${object.kind}`;
-  }
+  if (composite.metadata.namespace && !namespaced) return outOfScope(object);
   return namespaced && !object.metadata.namespace
     ? `metadata.namespace: is required, since ${object.kind} is a namespaced kind`
     : undefined;

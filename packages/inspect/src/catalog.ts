@@ -1,5 +1,5 @@
 import type { ApiResource, Client } from '@leafward/core';
-import { groupOf, type Kind, sameKind, versionOf } from '@leafward/model';
+import { groupOf, isLeafwardKind, type Kind, sameKind, twinGroupOf, versionOf } from '@leafward/model';
 
 /** Every kind that a cluster serves. Preferred versions come first. */
 export class Catalog {
@@ -27,7 +27,11 @@ export class Catalog {
       (found: Kind) => groupOf(found).startsWith(qualifier),
     ];
     const matches = readings.map((reading) => called.filter(reading)).find((found) => found.length > 0) ?? [];
-    return matches.filter((found, i) => matches.findIndex((other) => sameKind(other, found)) === i);
+    const kinds = matches.filter((found, i) => matches.findIndex((other) => sameKind(other, found)) === i);
+    // As for kubectl, a word that fits one of Leafward's kinds and its namespaced twin means the first.
+    const isTwinOf = (found: Kind) => (other: Kind) =>
+      isLeafwardKind(other) && groupOf(found) === twinGroupOf(groupOf(other));
+    return kinds.filter((found) => !kinds.some(isTwinOf(found)));
   }
 
   /** The shortest word that means this kind and no other. */

@@ -3,8 +3,9 @@ import { type Kind, type Manifest, sameKind } from '@leafward/model';
 import { type CustomKind, defineKind } from '@leafward/model/api';
 import { type ProtectMode, protectsByDefault } from './api/policy.ts';
 import { type DeletionPolicy, managedKindOptions } from './api/schema.ts';
+import { recordPolicy } from './api/tenants.ts';
 import { TOMBSTONE } from './api/tombstone.ts';
-import type { ManagedKind } from './provider.ts';
+import { configKindsOf, type ManagedKind } from './provider.ts';
 import { managedKinds } from './providers/index.ts';
 import type { ControllerOptions } from './runtime/context.ts';
 import { startResourceControllers } from './runtime/controller.ts';
@@ -19,19 +20,22 @@ export {
 export { readOwners } from './api/owners.ts';
 export { ownerNameOf } from './api/ownership.ts';
 export type { ProtectMode } from './api/policy.ts';
-export { type DeletionPolicy, secretKeyRef, secretRef } from './api/schema.ts';
+export type { DeletionPolicy } from './api/schema.ts';
+export { secretKeyRef, secretRef } from './api/scope.ts';
 export { TOMBSTONE, tombstoneNameOf, withInventory, writeTombstone } from './api/tombstone.ts';
 export * from './provider.ts';
 export { targetsOf } from './runtime/references.ts';
-export { encodePath, HttpService, httpConfig } from './support/http.ts';
+export { encodePath, HttpService, httpConfig, httpServerOf } from './support/http.ts';
 export { markIn, withMark } from './support/mark.ts';
 export { managedKinds };
 
-const providerConfigKinds: readonly CustomKind[] = [
-  ...new Set(managedKinds.map(({ provider }) => provider.configKind)),
-];
+export const kinds: readonly CustomKind[] = [...managedKinds, ...configKindsOf(managedKinds), TOMBSTONE];
 
-export const kinds: readonly CustomKind[] = [...managedKinds, ...providerConfigKinds, TOMBSTONE];
+/** The admission policies that these kinds need, one for each API group of twins. */
+export function policiesFor(served = managedKinds): Manifest[] {
+  const twins = served.filter(({ provider }) => provider.scope === 'Namespaced');
+  return [...new Set(twins.map(({ provider }) => provider.group))].flatMap(recordPolicy);
+}
 
 export const managedKindOf = (type: Kind): ManagedKind | undefined =>
   managedKinds.find((kind) => sameKind(kind, type));
@@ -39,7 +43,7 @@ export const managedKindOf = (type: Kind): ManagedKind | undefined =>
 /** A managed kind with this as the default of `spec.deletionPolicy`. Any other kind stays as it is. */
 export function withDefaultPolicy(kind: CustomKind, policy: DeletionPolicy): CustomKind {
   const managed = managedKindOf(kind);
-  return managed ? defineKind(managedKindOptions(managed.provider.group, managed.shape, policy)) : kind;
+  return managed ? defineKind(managedKindOptions(managed.provider, managed.shape, policy)) : kind;
 }
 
 /** Whether `run --protect` covers the object. An annotation on it, or one that it inherits, overrides this. */

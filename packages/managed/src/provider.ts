@@ -1,7 +1,7 @@
-import type { JsonObject } from '@leafward/model';
+import { type JsonObject, twinGroupOf } from '@leafward/model';
 import { type CustomKind, defineKind } from '@leafward/model/api';
 import type * as z from 'zod';
-import { managedKindOptions, providerConfigOptions } from './api/schema.ts';
+import { managedKindOptions, providerConfigOptions, type Scope } from './api/schema.ts';
 
 export type SecretRef = Readonly<{ namespace: string; name: string }>;
 
@@ -78,6 +78,8 @@ export type ProviderOptions<Config extends z.ZodObject, Session extends Closable
   config: Config;
   /** Whether credentials may be the token of Leafward's own service account. */
   injectedIdentity?: boolean;
+  /** The `HOST:PORT` that a ProviderConfig leads to. With this, each kind gets a namespaced twin. */
+  serverOf?(config: z.output<Config>): string;
   /** One session serves all resources of a ProviderConfig. `credential` gives the current value. */
   connect(config: z.output<Config>, credential: () => Promise<string>): Session | Promise<Session>;
   /** Brings up to date what earlier versions left in the service. Runs for each ProviderConfig, at each start. */
@@ -86,7 +88,10 @@ export type ProviderOptions<Config extends z.ZodObject, Session extends Closable
 
 export type Provider = Readonly<{
   group: string;
-  configKind: CustomKind;
+  /** That of its managed kinds. */
+  scope: Scope;
+  configKinds: readonly CustomKind[];
+  serverOf?(config: JsonObject): string;
   connect(config: JsonObject, credential: () => Promise<string>): Promise<Closable>;
   migrate?(session: Closable): Promise<void>;
 }>;
@@ -96,25 +101,66 @@ export type ManagedKind = CustomKind &
     provider: Provider;
     shape: ResourceShape;
     operations: Operations<Closable, JsonObject, Observed>;
+    /** The same kind in a namespace. */
+    twin?: ManagedKind;
   }>;
+
+type Definition = ResourceShape & ManagedKind['operations'];
+
+const kindOn = (provider: Provider, definition: Definition, shape: ResourceShape): ManagedKind => ({
+  ...defineKind(managedKindOptions(provider, { ...definition, ...shape }, 'Archive')),
+  provider,
+  shape,
+  operations: definition,
+});
+
+/** A twin refers to twins. */
+function twinShapeOf(shape: ResourceShape): ResourceShape {
+  const references = Object.entries(shape.references ?? {}).map(([field, reference]) => {
+    const to = reference.to.twin;
+    if (!to)
+      throw new Error(
+        `${shape.kind}: ${field} refers to ${reference.to.kind}, whose provider has no serverOf`,
+      );
+    return [field, { ...reference, to }];
+  });
+  return { ...shape, references: Object.fromEntries(references) };
+}
 
 /** Returns the function that defines the provider's kinds. */
 export function defineProvider<Config extends z.ZodObject, Session extends Closable>(
   options: ProviderOptions<Config, Session>,
 ) {
-  const { group } = options;
-  const provider: Provider = {
+  const { config, injectedIdentity, serverOf, migrate } = options;
+  const providerIn = (group: string, scope: Scope, configs: Readonly<Record<string, Scope>>): Provider => ({
     group,
-    configKind: defineKind(providerConfigOptions(group, options.config, options.injectedIdentity)),
-    connect: async (config, credential) => options.connect(options.config.parse(config), credential),
-    migrate: options.migrate,
-  };
+    scope,
+    configKinds: Object.entries(configs).map(([kind, scope]) =>
+      defineKind(providerConfigOptions({ group, kind, scope }, config, injectedIdentity)),
+    ),
+    connect: async (spec, credential) => options.connect(config.parse(spec), credential),
+    serverOf: serverOf && ((spec) => serverOf(config.parse(spec))),
+  });
+  const provider = { ...providerIn(options.group, 'Cluster', { ProviderConfig: 'Cluster' }), migrate };
+  const namespaced =
+    serverOf &&
+    providerIn(twinGroupOf(options.group), 'Namespaced', {
+      ProviderConfig: 'Namespaced',
+      ClusterProviderConfig: 'Cluster',
+    });
   return <Parameters extends z.ZodObject, Seen extends Observed>(
     definition: ResourceShape<Parameters> & Operations<Session, z.output<Parameters>, Seen>,
   ): ManagedKind => ({
-    ...defineKind(managedKindOptions(group, definition, 'Archive')),
-    provider,
-    shape: definition,
-    operations: definition,
+    ...kindOn(provider, definition, definition),
+    twin: namespaced && kindOn(namespaced, definition, twinShapeOf(definition)),
   });
 }
+
+export const withTwins = (kinds: readonly ManagedKind[]): ManagedKind[] => [
+  ...kinds,
+  ...kinds.flatMap(({ twin }) => twin ?? []),
+];
+
+export const configKindsOf = (kinds: readonly ManagedKind[]): CustomKind[] => [
+  ...new Set(kinds.flatMap(({ provider }) => provider.configKinds)),
+];

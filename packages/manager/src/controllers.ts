@@ -8,7 +8,7 @@ import {
 } from '@leafward/definition-controller';
 import { createComposer, type FunctionOptions } from '@leafward/functions';
 import * as holds from '@leafward/hold-controller';
-import { managedKindOf, startManagedControllers, withDefaultPolicy } from '@leafward/managed';
+import { managedKindOf, policiesFor, startManagedControllers, withDefaultPolicy } from '@leafward/managed';
 import { holdPolicies } from '@leafward/model/api';
 import { startPackageControllers } from '@leafward/package-controller';
 import { install, keepInstalled } from './install.ts';
@@ -37,7 +37,7 @@ export async function startControllers(
     // With no shutdown, since that would let work under way go on.
     process.exit(1);
   });
-  const policies = holdPolicies(settings);
+  const policies = [...holdPolicies(settings), ...policiesFor()];
   await install(runtime, kindsToInstall(settings).filter(installs), policies);
 
   const apis = await ServedApis.start(runtime, { xrdKinds, shard });

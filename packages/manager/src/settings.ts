@@ -18,6 +18,7 @@ export type Settings = ClusterOptions &
     defaultDeletionPolicy: DeletionPolicy;
     protect: ProtectMode;
     pollInterval: number;
+    tenantServers?: readonly string[];
     logLevel: LogOptions['level'];
     logFormat?: LogOptions['format'];
   }>;

@@ -1,6 +1,13 @@
 /** `leafward/provider`: what it takes to write a provider of managed resources, and to run it. */
 import { Client, createLogger, Runtime } from '@leafward/core';
-import { type ManagedKind, startManagedControllers, TOMBSTONE } from '@leafward/managed';
+import {
+  configKindsOf,
+  type ManagedKind,
+  policiesFor,
+  startManagedControllers,
+  TOMBSTONE,
+  withTwins,
+} from '@leafward/managed';
 import { install } from '@leafward/manager/install';
 
 export type {
@@ -19,6 +26,7 @@ export {
   encodePath,
   HttpService,
   httpConfig,
+  httpServerOf,
   markIn,
   secretKeyRef,
   secretRef,
@@ -32,6 +40,7 @@ export type StartOptions = Readonly<{
   context?: string;
   protect?: 'none' | 'destructive' | 'all';
   pollIntervalMs?: number;
+  tenantServers?: readonly string[];
 }>;
 
 /** Installs the CRDs of these kinds and of their ProviderConfigs, and reconciles them until `stop`. */
@@ -42,11 +51,11 @@ export async function startProvider(
   const log = createLogger({ level: 'info', format: process.stderr.isTTY ? 'text' : 'json' });
   const runtime = new Runtime(Client.connect(options), log);
   runtime.logSubscriberErrors();
-  const { protect = 'destructive', pollIntervalMs: pollInterval = 60_000 } = options;
-  const configKinds = new Set(kinds.map(({ provider }) => provider.configKind));
+  const { protect = 'destructive', pollIntervalMs: pollInterval = 60_000, tenantServers } = options;
+  const served = withTwins(kinds);
   try {
-    await install(runtime, [...kinds, ...configKinds, TOMBSTONE], []);
-    startManagedControllers(runtime, { protect, pollInterval, holdsConfigs: true }, kinds);
+    await install(runtime, [...served, ...configKindsOf(served), TOMBSTONE], policiesFor(served));
+    startManagedControllers(runtime, { protect, pollInterval, tenantServers, holdsConfigs: true }, served);
   } catch (error) {
     await runtime.stop();
     throw error;

@@ -20,6 +20,12 @@ export async function checkTree(root: Resource, catalog: SchemaCatalog): Promise
     for (const { name, rendered } of children.values()) {
       const found = await catalog.check(rendered);
       if (!found) unchecked.push(rendered);
+      const misplaced = await catalog.scopeProblem(pass.composite, rendered);
+      if (misplaced)
+        violations.push({
+          type: 'invalid',
+          text: locateResource(pass.composition, name, misplaced, ['kind']),
+        });
       for (const { type, path, cause } of found ?? []) {
         // The API server drops an unknown field from a merge patch, and refuses it in an apply.
         const isDropped = type === 'unknownField' && pass.composed.write === 'merge';

@@ -92,10 +92,16 @@ async function checkComposite({ platform, given }: Inputs): Promise<string[]> {
   );
 }
 
-async function checkResources({ composition }: Inputs, composed: Composed, catalog: SchemaCatalog) {
+async function checkResources(
+  { composition, composite }: Inputs,
+  composed: Composed,
+  catalog: SchemaCatalog,
+) {
   const violations: string[] = [];
   const unchecked: Manifest[] = [];
   for (const [name, object] of objectsByName(composed)) {
+    const misplaced = await catalog.scopeProblem(composite, object);
+    if (misplaced) throw new UserError(locateResource(composition, name, misplaced, ['kind']));
     const found = await catalog.check(object);
     if (!found) unchecked.push(object);
     for (const { path, cause } of found ?? [])

@@ -1,3 +1,4 @@
+import { scopeProblem } from '@leafward/composition';
 import { groupOf, type JsonObject, type Kind, type Manifest, once } from '@leafward/model';
 import { didYouMean } from '@leafward/model/api';
 import { checkObject } from './check-object.ts';
@@ -13,7 +14,7 @@ export type SchemaSource = Readonly<{
 }>;
 
 /** Neither is set for a kind that no source knows. */
-export type Lookup = Readonly<{ schema?: JsonObject; refusal?: Violation }>;
+export type Lookup = Readonly<{ schema?: JsonObject; namespaced?: boolean; refusal?: Violation }>;
 
 const refusal = (field: string, cause: string): Lookup => ({
   refusal: { path: [field], type: 'invalid', cause },
@@ -35,6 +36,12 @@ export class SchemaCatalog {
     return schema ? checkObject(object, schema) : refusal && [refusal];
   }
 
+  /** Why the controller would refuse to make this object for this composite. */
+  async scopeProblem(composite: Manifest, object: Manifest): Promise<string | undefined> {
+    const { namespaced } = await this.find(object);
+    return namespaced === false ? scopeProblem(composite, object, { namespaced }) : undefined;
+  }
+
   async #search(wanted: Kind): Promise<Lookup> {
     const group = groupOf(wanted);
     let unknownKind: Lookup | undefined;
@@ -42,7 +49,7 @@ export class SchemaCatalog {
       const kinds = await source.kindsOf(group);
       const versions = kinds.filter(({ kind }) => kind === wanted.kind);
       const found = versions.find(({ apiVersion }) => apiVersion === wanted.apiVersion);
-      if (found) return { schema: found.schema() };
+      if (found) return { schema: found.schema(), namespaced: found.namespaced };
       if (versions.length > 0) {
         const served = versions.map(({ apiVersion }) => apiVersion).join(', ');
         return refusal(

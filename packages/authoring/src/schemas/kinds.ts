@@ -11,7 +11,8 @@ import {
 } from '@leafward/model';
 import { QUANTITY } from './constraints.ts';
 
-export type KindSchema = Kind & Readonly<{ schema(): JsonObject }>;
+/** `namespaced` is undefined where the source does not tell. */
+export type KindSchema = Kind & Readonly<{ schema(): JsonObject; namespaced?: boolean }>;
 
 export const kindsOfCrd = (crd: unknown): KindSchema[] =>
   digArray(crd, 'spec', 'versions')
@@ -19,6 +20,7 @@ export const kindsOfCrd = (crd: unknown): KindSchema[] =>
     .map((version) => ({
       apiVersion: `${digString(crd, 'spec', 'group')}/${digString(version, 'name')}`,
       kind: digString(crd, 'spec', 'names', 'kind') ?? '',
+      namespaced: dig(crd, 'spec', 'scope') === 'Namespaced',
       schema: () =>
         digRecord(version, 'schema', 'openAPIV3Schema') ?? { 'x-kubernetes-preserve-unknown-fields': true },
     }));
@@ -37,9 +39,21 @@ function asDecoded(name: string, given: JsonObject): JsonObject {
   return isOpen ? { 'x-kubernetes-preserve-unknown-fields': true } : schema;
 }
 
+const GVK = 'x-kubernetes-group-version-kind';
+const keyOfGvk = (gvk: unknown) => `${dig(gvk, 'kind')}.${dig(gvk, 'group')}`;
+
+/** Whether each kind is namespaced, by the path at which it is created. */
+const scopesIn = (document: unknown): Map<string, boolean> =>
+  new Map(
+    Object.entries(digRecord(document, 'paths') ?? {})
+      .filter(([path]) => !path.includes('{name}'))
+      .map(([path, methods]) => [keyOfGvk(dig(methods, 'post', GVK)), path.includes('{namespace}')]),
+  );
+
 /** A document from `/openapi/v3`. Each `$ref` becomes the very schema that it names, so a type may contain itself. */
 export function kindsOfOpenApi(document: unknown): KindSchema[] {
   const types = digRecord(document, 'components', 'schemas') ?? {};
+  const scopes = scopesIn(document);
   const resolved = new Map<string, JsonObject>();
 
   function resolve(given: unknown, typeName: string, into: JsonObject = {}): JsonObject {
@@ -70,11 +84,12 @@ export function kindsOfOpenApi(document: unknown): KindSchema[] {
   }
 
   return Object.entries(types).flatMap(([name, type]) =>
-    digArray(type, 'x-kubernetes-group-version-kind')
+    digArray(type, GVK)
       .filter(() => dig(type, 'properties', 'metadata') && !dig(type, 'properties', 'items'))
       .map((kind) => ({
         apiVersion: [digString(kind, 'group'), digString(kind, 'version')].filter(Boolean).join('/'),
         kind: digString(kind, 'kind') ?? '',
+        namespaced: scopes.get(keyOfGvk(kind)),
         schema: () => named(name),
       })),
   );

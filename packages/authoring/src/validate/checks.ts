@@ -30,7 +30,7 @@ import type { Api, Composition, Platform } from '../render/platform.ts';
 import type { SchemaCatalog } from '../schemas/catalog.ts';
 import { checkObject } from '../schemas/check-object.ts';
 import { error, errorFrom, type Finding, findingOf, warning } from './finding.ts';
-import { checkBases, checkDependencies, checkPatches, kindOf } from './templates.ts';
+import { checkBases, checkDependencies, checkPatches, checkScopes, kindOf } from './templates.ts';
 
 export type Known = Readonly<{
   objects: readonly Located[];
@@ -99,6 +99,7 @@ export async function checkComposition(
       checkSettingsOfBase(at, base, parseFieldPath(field), known),
     ),
     ...(await checkBases(at, outline, lookups)),
+    ...(known.platform.apiOf(type)?.xrd.spec.scope === 'Namespaced' ? checkScopes(at, outline, lookups) : []),
     ...checkPatches(at, outline, type, schemaOf),
     ...checkDependencies(at, outline),
   );

@@ -1,3 +1,4 @@
+import { outOfScope } from '@leafward/composition';
 import {
   describeComplaint,
   type FieldUse,
@@ -30,6 +31,16 @@ export const kindOf = (base: JsonObject): Kind => ({
 
 /** A base is not whole before it is patched, so only these say something about it. */
 const TELLING = ['unknownField', 'wrongType', 'notAllowed'];
+
+/** For a Composition of a namespaced composite, whether or not one is among the files. */
+export const checkScopes = (
+  at: Located,
+  { bases }: Outline,
+  lookups: ReadonlyMap<JsonObject, Lookup>,
+): Finding[] =>
+  bases
+    .filter(({ base }) => lookups.get(base)?.namespaced === false)
+    .map(({ field, base }) => error(at, [...parseFieldPath(field), 'kind'], outOfScope(kindOf(base))));
 
 export async function checkBases(
   at: Located,

@@ -1,4 +1,4 @@
-import { type Command, Option } from '@commander-js/extra-typings';
+import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import { contextOption, kubeconfigOption } from './cluster-options.ts';
 import { modeOption } from './crossplane.ts';
 import { durationArgument } from './duration.ts';
@@ -12,6 +12,13 @@ import {
   shardOption,
   withEnvironment,
 } from './operation-options.ts';
+
+function serverList(text: string): string[] {
+  const entries = text.split(',').map((entry) => entry.trim());
+  const bad = entries.find((entry) => !/^(\*\.)?[^\s/*]+:\d+$/.test(entry));
+  if (bad === undefined) return entries;
+  throw new InvalidArgumentError(`Write "${bad}" as HOST:PORT or *.DOMAIN:PORT.`);
+}
 
 export function addRun(program: Command): void {
   withEnvironment(program.command('run'))
@@ -55,6 +62,11 @@ export function addRun(program: Command): void {
       new Option('--poll-interval <duration>', 'how often each of those is compared with its service')
         .argParser(durationArgument)
         .default(60_000, '1m'),
+    )
+    .option(
+      '--tenant-servers <list>',
+      'the HOST:PORT entries that a namespaced ProviderConfig may name',
+      serverList,
     )
     .addOption(
       new Option('--log-level <level>', 'how much to log')

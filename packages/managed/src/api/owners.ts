@@ -4,6 +4,7 @@ import {
   controllerOf,
   isComposite,
   type KubeObject,
+  type ObjectRef,
   type OwnerReference,
 } from '@leafward/model';
 
@@ -12,11 +13,11 @@ const MAX_NESTING = 32;
 /** The composites above a resource, nearest first, up to one that has a claim or no owner. */
 export async function readOwners(
   resource: KubeObject,
-  read: (ref: OwnerReference) => Promise<KubeObject | undefined>,
+  read: (ref: OwnerReference & ObjectRef) => Promise<KubeObject | undefined>,
 ): Promise<KubeObject[]> {
   const owners: KubeObject[] = [];
   for (let ref = controllerOf(resource); ref && owners.length < MAX_NESTING; ) {
-    const owner = await read(ref);
+    const owner = await read({ ...ref, namespace: resource.metadata.namespace });
     if (owner?.metadata.uid !== ref.uid || !isComposite(owner)) break;
     owners.push(owner);
     // A `claimRef` would not tell, since a Composition may patch that into a nested composite.

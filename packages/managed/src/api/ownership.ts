@@ -6,9 +6,9 @@ import { describePlace, type External } from './external.ts';
 type Mark = Readonly<{
   /** The ProviderConfig's `clusterName`. */
   clusterName?: string;
-  /** `claim/NAMESPACE/NAME`, `composite/NAME` or `object/NAME`. */
+  /** `claim/NAMESPACE/NAME`, `composite/NAME` or `object/NAME`, after `namespace/NAMESPACE/` for a twin. */
   name: string;
-  /** Digests of the UIDs of `kube-system` and of the claim's namespace, which no namesake shares. */
+  /** Digests of the UIDs of `kube-system` and of the claim's or the twin's namespace, which no namesake shares. */
   cluster?: string;
   namespace?: string;
 }>;
@@ -43,11 +43,17 @@ export const withWantedMark = (thing: External, mark: string): External => ({
 export const claimNamespaceOf = (object: Manifest): string | undefined =>
   labelOf(object, LABEL.claimName) && labelOf(object, LABEL.claimNamespace);
 
-export function ownerNameOf(object: Manifest): string {
+function topOf(object: Manifest): string {
   const namespace = claimNamespaceOf(object);
   if (namespace) return `claim/${namespace}/${labelOf(object, LABEL.claimName)}`;
   const composite = labelOf(object, LABEL.composite);
   return composite ? `composite/${composite}` : `object/${object.metadata.name}`;
+}
+
+/** A tenant can write any label, so the name of a twin's owner begins with where the twin is. */
+export function ownerNameOf(object: Manifest): string {
+  const { namespace } = object.metadata;
+  return namespace ? `namespace/${namespace}/${topOf(object)}` : topOf(object);
 }
 
 /** What the cluster says about whose an object is. */
@@ -55,7 +61,7 @@ export type Provenance = Readonly<{
   clusterUid: string;
   /** The UID of the namespace whose claim is, or last was, bound to the composite above the object. */
   boundNamespaceUid?: string;
-  /** What has the name of the claim's namespace now. */
+  /** What has the name of the claim's or the twin's namespace now. */
   namespace?: KubeObject;
 }>;
 

@@ -5,6 +5,8 @@ import {
   type ManagedFate,
   type Manifest,
   managedFateOf,
+  type ObjectRef,
+  refKey,
 } from '@leafward/model';
 import type { ManagedKind } from '../provider.ts';
 
@@ -20,5 +22,13 @@ export const protectsByDefault = (kind: ManagedKind, object: Manifest, mode: Pro
 export const isGuarded = (kind: ManagedKind, object: Manifest, mode: ProtectMode): boolean =>
   isProtected(object) || (!isDefaultProtectionCleared(object) && protectsByDefault(kind, object, mode));
 
-export const configNameOf = (object: Manifest): string =>
-  digString(object, 'spec', 'providerConfigRef', 'name') ?? 'default';
+/** A twin is in a namespace, and so is its ProviderConfig, unless that is a ClusterProviderConfig. */
+export function configRefOf(object: Manifest): ObjectRef {
+  const { apiVersion, metadata } = object;
+  const given = (field: string) => digString(object, 'spec', 'providerConfigRef', field);
+  const kind = metadata.namespace ? (given('kind') ?? 'ClusterProviderConfig') : 'ProviderConfig';
+  const namespace = kind === 'ProviderConfig' ? metadata.namespace : undefined;
+  return { apiVersion, kind, name: given('name') ?? 'default', namespace };
+}
+
+export const configKeyOf = (object: Manifest): string => refKey(configRefOf(object));

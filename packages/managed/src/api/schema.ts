@@ -10,11 +10,12 @@ import {
 } from '@leafward/model/api';
 import * as z from 'zod';
 import type { ResourceShape } from '../provider.ts';
+import { localSecretKeyRef, localSecretRef, secretKeyRef, secretRef, withLocalSecretRefs } from './scope.ts';
 
 const VERSION = 'v1alpha1';
 
-export const secretRef = z.object({ namespace: z.string().min(1), name: z.string().min(1) });
-export const secretKeyRef = secretRef.extend({ key: z.string().min(1) });
+export type Scope = KindOptions<z.ZodObject>['scope'];
+
 export const selector = z.object({
   matchLabels: stringMap.optional(),
   matchControllerRef: z.boolean().optional().describe('Only resources of the same composite.'),
@@ -25,8 +26,12 @@ const action = z.enum(['*', 'Observe', 'Create', 'Update', 'Delete', 'LateInitia
 export type DeletionPolicy = Exclude<z.output<typeof deletionPolicy>, 'Orphan'>;
 export type Action = z.output<typeof action>;
 
+const typedConfigRef = nameRef
+  .extend({ kind: z.enum(['ProviderConfig', 'ClusterProviderConfig']) })
+  .default({ kind: 'ClusterProviderConfig', name: 'default' });
+
 /** The default is the schema's, so each object stores its policy and a change of default alters none. */
-const managedSpec = (defaultPolicy: DeletionPolicy) =>
+const managedSpec = (defaultPolicy: DeletionPolicy, scope: Scope) =>
   z.object({
     deletionPolicy: deletionPolicy
       .default(defaultPolicy)
@@ -35,22 +40,23 @@ const managedSpec = (defaultPolicy: DeletionPolicy) =>
       .array(action)
       .default(['*'])
       .describe('What Leafward may do to the external thing. An empty list pauses the object.'),
-    providerConfigRef: nameRef.default({ name: 'default' }),
-    writeConnectionSecretToRef: secretRef.optional(),
+    providerConfigRef: scope === 'Cluster' ? nameRef.default({ name: 'default' }) : typedConfigRef,
+    writeConnectionSecretToRef: (scope === 'Cluster' ? secretRef : localSecretRef).optional(),
   });
 
-function parametersOf({ parameters, references = {} }: ResourceShape): z.ZodType {
+function parametersOf({ parameters, references = {} }: ResourceShape, scope: Scope): z.ZodType {
   const fields = Object.entries(references).flatMap(([field, { to }]) => [
     [field, z.string().optional()],
     [`${field}Ref`, nameRef.optional().describe(`The ${to.kind} that gives ${field}.`)],
     [`${field}Selector`, selector.optional().describe(`Finds the one ${to.kind} for ${field}Ref.`)],
   ]);
-  const all = parameters.extend(Object.fromEntries(fields));
+  const own = scope === 'Cluster' ? parameters : withLocalSecretRefs(parameters);
+  const all = own.extend(Object.fromEntries(fields));
   return all.safeParse({}).success ? all.prefault({}) : all;
 }
 
 export const managedKindOptions = (
-  group: string,
+  { group, scope }: Readonly<{ group: string; scope: Scope }>,
   shape: ResourceShape & Readonly<{ archive?: unknown }>,
   defaultPolicy: DeletionPolicy,
 ): KindOptions<z.ZodObject> => ({
@@ -58,7 +64,7 @@ export const managedKindOptions = (
   version: VERSION,
   kind: shape.kind,
   plural: shape.plural,
-  scope: 'Cluster',
+  scope,
   categories: ['managed', 'leafward'],
   columns: [
     conditionColumn('Synced'),
@@ -72,7 +78,7 @@ export const managedKindOptions = (
   ],
   schema: z
     .object({
-      spec: managedSpec(defaultPolicy).extend({ forProvider: parametersOf(shape) }),
+      spec: managedSpec(defaultPolicy, scope).extend({ forProvider: parametersOf(shape, scope) }),
       status: z
         .object({
           observedGeneration,
@@ -90,11 +96,11 @@ export const managedKindOptions = (
     .describe(shape.description),
 });
 
-const sharedConfig = (injectedIdentity = false) =>
+const sharedConfig = (injectedIdentity = false, scope: Scope = 'Cluster') =>
   z.object({
     credentials: z.object({
-      source: z.enum(injectedIdentity ? ['Secret', 'InjectedIdentity'] : ['Secret']),
-      secretRef: secretKeyRef.optional(),
+      source: z.enum(injectedIdentity && scope === 'Cluster' ? ['Secret', 'InjectedIdentity'] : ['Secret']),
+      secretRef: (scope === 'Cluster' ? secretKeyRef : localSecretKeyRef).optional(),
     }),
     adoptUnmarked: z
       .boolean()
@@ -111,22 +117,27 @@ const sharedConfig = (injectedIdentity = false) =>
       .describe('Starts every ownership mark, so that people can tell whose a thing is.'),
   });
 
-/** The fields that every provider's ProviderConfig has. */
-export const configSpec = sharedConfig(true);
+/** The fields that every provider's ProviderConfig has, once a tenant's has its namespace filled in. */
+export const configSpec = sharedConfig(true).extend({
+  credentials: z.object({
+    source: z.enum(['Secret', 'InjectedIdentity']),
+    secretRef: secretKeyRef.optional(),
+  }),
+});
 export type ConfigSpec = z.output<typeof configSpec>;
 
 export const providerConfigOptions = (
-  group: string,
+  { group, kind, scope }: Readonly<{ group: string; kind: string; scope: Scope }>,
   config: z.ZodObject,
   injectedIdentity?: boolean,
 ): KindOptions<z.ZodObject> => ({
   group,
   version: VERSION,
-  kind: 'ProviderConfig',
-  plural: 'providerconfigs',
-  scope: 'Cluster',
+  kind,
+  plural: `${kind.toLowerCase()}s`,
+  scope,
   categories: ['leafward'],
   schema: z
-    .object({ spec: sharedConfig(injectedIdentity).extend(config.shape) })
+    .object({ spec: sharedConfig(injectedIdentity, scope).extend(config.shape) })
     .describe(`Where the resources of ${group} live, and the credentials to manage them with.`),
 });

@@ -6,16 +6,8 @@ import {
   triggerRelated,
   triggerSelf,
 } from '@leafward/core';
-import {
-  groupKindOf,
-  hasFinalizer,
-  isDeleting,
-  type KubeObject,
-  keyOf,
-  parseKey,
-  refKey,
-} from '@leafward/model';
-import { configNameOf } from '../api/policy.ts';
+import { groupKindOf, hasFinalizer, isDeleting, type KubeObject, keyOf, parseKey } from '@leafward/model';
+import { configKeyOf } from '../api/policy.ts';
 import type { Provider } from '../provider.ts';
 import type { Context } from './context.ts';
 import type { Connection } from './sessions.ts';
@@ -39,6 +31,9 @@ export function decideConfig({ provider, config, isHeld }: ConfigObservation): C
 export function startConfigController(context: Context): void {
   const { runtime, watches, caches, sessions, holdsConfigs = false } = context;
   const providers = [...new Set([...caches.keys()].map(({ provider }) => provider))];
+  const configKinds = providers.flatMap((provider) =>
+    provider.configKinds.map((configKind) => ({ provider, configKind })),
+  );
   const migrated = new WeakSet<Connection>();
 
   async function migrate(provider: Provider, config: KubeObject): Promise<void> {
@@ -50,20 +45,19 @@ export function startConfigController(context: Context): void {
   startController<ConfigObservation, ConfigStep[], void>(runtime, {
     name: 'providerconfig',
     triggers: [
-      ...providers.map(({ configKind }) => watches.cache(configKind).changes$.pipe(triggerSelf())),
+      ...configKinds.map(({ configKind }) => watches.cache(configKind).changes$.pipe(triggerSelf())),
       sessions.credentialsChanged$.pipe(triggerKeys((config) => [keyOf(config)])),
-      ...(holdsConfigs ? [...caches] : []).map(([{ provider }, { changes$ }]) =>
-        changes$.pipe(
-          triggerRelated((user) => [refKey({ ...provider.configKind, name: configNameOf(user) })]),
-        ),
+      ...(holdsConfigs ? [...caches.values()] : []).map(({ changes$ }) =>
+        changes$.pipe(triggerRelated((user) => [configKeyOf(user)])),
       ),
     ],
     async observe(key) {
-      const { groupKind, name } = parseKey(key);
-      const provider = providers.find(({ configKind }) => groupKindOf(configKind) === groupKind);
-      if (!provider) return undefined;
+      const { groupKind, name, namespace } = parseKey(key);
+      const found = configKinds.find(({ configKind }) => groupKindOf(configKind) === groupKind);
+      if (!found) return undefined;
+      const { provider, configKind } = found;
       await Promise.all([...caches.values()].map((cache) => cache.synced()));
-      const config = (await watches.synced(provider.configKind)).get(name);
+      const config = (await watches.synced(configKind)).get(name, namespace);
       return {
         provider,
         config,

@@ -9,6 +9,8 @@ export type ControllerOptions = Readonly<{
   protect: ProtectMode;
   /** How often, in milliseconds, each resource is compared with its service, which sends no events. */
   pollInterval: number;
+  /** The servers that a namespaced ProviderConfig may name. */
+  tenantServers?: readonly string[];
   /** Keeps a finalizer on each ProviderConfig in use, for kinds that the hold controller does not know. */
   holdsConfigs?: boolean;
 }>;
@@ -26,8 +28,8 @@ export type Context = ControllerOptions &
   }>;
 
 export function findResource({ caches }: Context, key: string) {
-  const { groupKind, name } = parseKey(key);
+  const { groupKind, name, namespace } = parseKey(key);
   const [kind, cache] = [...caches].find(([kind]) => groupKindOf(kind) === groupKind) ?? [];
-  const object = cache?.isSynced ? cache.get(name) : undefined;
+  const object = cache?.isSynced ? cache.get(name, namespace) : undefined;
   return kind && object && { kind, object };
 }

@@ -1,7 +1,7 @@
 import { type Cache, type Runtime, startController } from '@leafward/core';
 import { LABEL } from '@leafward/model';
 import { groupBy } from 'rxjs';
-import { configNameOf } from '../api/policy.ts';
+import { configRefOf } from '../api/policy.ts';
 import type { ManagedKind } from '../provider.ts';
 import { CONNECTIONS_PER_CONFIG } from '../support/http.ts';
 import { KeyedLock } from '../support/lock.ts';
@@ -27,13 +27,16 @@ export function startResourceControllers(
     runtime,
     watches,
     caches: new Map<ManagedKind, Cache>(kinds.map((kind) => [kind, watches.cache(kind)])),
-    sessions: new Sessions(runtime),
+    sessions: new Sessions(runtime, options.tenantServers),
     places: new KeyedLock(),
     expect: (object) => inputs.expect(object),
   };
   const queueOf = (key: string | undefined) => {
     const found = key && findResource(context, key);
-    return found ? `${found.kind.provider.group}/${configNameOf(found.object)}` : 'managed';
+    if (!found) return 'managed';
+    // A tenant's ProviderConfigs share one queue, however many it makes.
+    const { name, namespace } = configRefOf(found.object);
+    return `${found.kind.provider.group}/${namespace ? `namespace/${namespace}` : name}`;
   };
 
   const subscription = triggersOf(context, inputs)
@@ -43,7 +46,10 @@ export function startResourceControllers(
         name: triggers$.key,
         triggers: [triggers$],
         concurrency: CONNECTIONS_PER_CONFIG,
-        laneOf: (key) => findResource(context, key)?.object.metadata.labels?.[LABEL.claimNamespace] ?? '',
+        laneOf(key) {
+          const metadata = findResource(context, key)?.object.metadata;
+          return metadata?.namespace ?? metadata?.labels?.[LABEL.claimNamespace] ?? '';
+        },
         // An object that names another ProviderConfig by now is in that one's queue.
         observe: (key) => (queueOf(key) === triggers$.key ? observe(context, key) : undefined),
         decide,

@@ -14,7 +14,7 @@ import {
 import { type Place, placeKey, readableExternalOf } from '../api/external.ts';
 import { readOwners } from '../api/owners.ts';
 import { claimNamespaceOf, type Provenance } from '../api/ownership.ts';
-import { configNameOf, isGuarded } from '../api/policy.ts';
+import { configKeyOf, isGuarded } from '../api/policy.ts';
 import type { ManagedKind } from '../provider.ts';
 import { type Context, findResource } from './context.ts';
 import { type Candidates, candidatesOf, referrersOf } from './references.ts';
@@ -44,10 +44,11 @@ export async function observe(context: Context, key: string): Promise<Observatio
 
   const clusterUid = namespaces.get('kube-system')?.metadata.uid;
   if (!clusterUid) throw new UserError('the namespace kube-system, which identifies the cluster, is missing');
-  const namespace = claimNamespaceOf(object);
+  const claimNamespace = object.metadata.namespace ? undefined : claimNamespaceOf(object);
+  const namespace = object.metadata.namespace ?? claimNamespace;
   const thing = isDeleting(object) ? readableExternalOf(object) : undefined;
   const owners =
-    namespace || (thing && labelOf(object, LABEL.composite)) ? await ownersAbove(context, object) : [];
+    claimNamespace || (thing && labelOf(object, LABEL.composite)) ? await ownersAbove(context, object) : [];
   const top = owners.at(-1);
   return {
     kind,
@@ -60,7 +61,7 @@ export async function observe(context: Context, key: string): Promise<Observatio
     provenance: {
       clusterUid,
       namespace: namespace ? namespaces.get(namespace) : undefined,
-      boundNamespaceUid: namespace && top && annotationOf(top, ANNOTATION.claimNamespaceUid),
+      boundNamespaceUid: claimNamespace && top && annotationOf(top, ANNOTATION.claimNamespaceUid),
     },
   };
 }
@@ -68,19 +69,22 @@ export async function observe(context: Context, key: string): Promise<Observatio
 /** Inside `leafward run` the composites are cached already, so this costs no request. */
 const ownersAbove = ({ runtime }: Context, resource: KubeObject): Promise<KubeObject[]> =>
   readOwners(resource, async (ref) => {
-    const cached = runtime.caches.synced().map((cache) => cache.get(ref.name));
+    const cached = runtime.caches
+      .synced()
+      .map((cache) => cache.get(ref.name, ref.namespace) ?? cache.get(ref.name));
     return cached.find((it) => it?.metadata.uid === ref.uid) ?? runtime.client.get(ref);
   });
 
 export const thingKey = (object: Manifest, place: Place): string =>
-  `${groupKindOf(object)} ${configNameOf(object)} ${placeKey(place)}`;
+  `${groupKindOf(object)} ${configKeyOf(object)} ${placeKey(place)}`;
 
 const byThing: Indexer = (object) => {
   const thing = readableExternalOf(object);
   return thing ? [thingKey(object, thing)] : [];
 };
 
-const seniority = ({ metadata }: KubeObject) => `${metadata.creationTimestamp} ${metadata.name}`;
+const seniority = ({ metadata }: KubeObject) =>
+  `${metadata.creationTimestamp} ${metadata.name} ${metadata.namespace}`;
 
 /** Another object that stands for the same thing, and was there first. */
 export function rivalOf({ caches }: Context, kind: ManagedKind, object: KubeObject, place: Place) {

@@ -14,6 +14,7 @@ import {
   type KubeObject,
   listSome,
   type Manifest,
+  type ObjectRef,
   sameKind,
   UserError,
   type Wait,
@@ -26,10 +27,13 @@ export const parametersOf = (object: Manifest): JsonObject => digRecord(object, 
 
 const byController: Indexer = (object) => [controllerOf(object)?.uid ?? ''];
 
-/** `ownerRef: {name: app}` is found under `owner=app`. */
+/** References stay within a namespace. */
+const referenceKey = ({ metadata }: Manifest, field: string, name = '') =>
+  `${metadata.namespace} ${field}=${name}`;
+
 const byReference: Indexer = (object) =>
   Object.entries(parametersOf(object)).flatMap(([field, value]) =>
-    field.endsWith('Ref') ? [`${field.slice(0, -3)}=${digString(value, 'name')}`] : [],
+    field.endsWith('Ref') ? [referenceKey(object, field.slice(0, -3), digString(value, 'name'))] : [],
   );
 
 /** A selector that has not chosen yet is found under its field. */
@@ -52,7 +56,7 @@ const fieldsTo = (caches: Caches, target: KubeObject) =>
 /** The resources that refer to this one. */
 export const referrersOf = (caches: Caches, target: KubeObject): KubeObject[] =>
   fieldsTo(caches, target).flatMap(({ cache, field }) =>
-    cache.find(byReference, `${field}=${target.metadata.name}`),
+    cache.find(byReference, referenceKey(target, field, target.metadata.name)),
   );
 
 /** The resources that wait for a match of their selector, and would choose this one. */
@@ -61,16 +65,18 @@ export const selectorsOf = (caches: Caches, target: KubeObject): KubeObject[] =>
     cache.find(byOpenSelector, field).filter((object) => selects(object, field, target)),
   );
 
-/** The objects that this one refers to, by kind and name. */
-export const targetsOf = (kind: ManagedKind, object: Manifest) =>
+/** The objects that this one refers to, which may not exist. */
+export const targetsOf = (kind: ManagedKind, object: Manifest): ObjectRef[] =>
   Object.entries(kind.shape.references ?? {}).flatMap(([field, { to }]) => {
     const name = digString(parametersOf(object), `${field}Ref`, 'name');
-    return name ? [{ to, name }] : [];
+    return name
+      ? [{ apiVersion: to.apiVersion, kind: to.kind, name, namespace: object.metadata.namespace }]
+      : [];
   });
 
 function selects(object: KubeObject, field: string, candidate: KubeObject): boolean {
   const wanted = digRecord(parametersOf(object), `${field}Selector`);
-  if (!wanted) return false;
+  if (!wanted || candidate.metadata.namespace !== object.metadata.namespace) return false;
   const { matchLabels, matchControllerRef } = selector.parse(wanted);
   const sibling = controllerOf(candidate)?.uid === (controllerOf(object)?.uid ?? 'none');
   return (sibling || !matchControllerRef) && hasLabels(candidate, matchLabels) && !isDeleting(candidate);
@@ -89,7 +95,7 @@ export async function candidatesOf(
   for (const [field, { to }] of Object.entries(kind.shape.references ?? {})) {
     const cache = await watches.synced(to);
     const name = digString(parameters, `${field}Ref`, 'name');
-    if (name) candidates[field] = [cache.get(name) ?? []].flat();
+    if (name) candidates[field] = [cache.get(name, object.metadata.namespace) ?? []].flat();
     else if (parameters[`${field}Selector`]) {
       const pool = dig(parameters, `${field}Selector`, 'matchControllerRef')
         ? cache.find(byController, controllerOf(object)?.uid ?? 'none')

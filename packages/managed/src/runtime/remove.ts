@@ -45,7 +45,7 @@ export async function retire(run: Run, retirement: Retirement): Promise<void> {
 
 /** The service may have been slow, and a pause, a protection or a change of policy may have come meanwhile. */
 async function assertUnchanged({ object, kind, watches }: Run): Promise<void> {
-  const now = (await watches.synced(kind)).get(object.metadata.name);
+  const now = (await watches.synced(kind)).get(object.metadata.name, object.metadata.namespace);
   if (now?.metadata.resourceVersion !== object.metadata.resourceVersion) {
     throw new StaleError('the object changed before the delete was sent');
   }

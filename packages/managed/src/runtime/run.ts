@@ -1,8 +1,16 @@
 import type { Runtime, Watches } from '@leafward/core';
-import { digRecord, isDeleting, type JsonObject, type KubeObject, UserError } from '@leafward/model';
+import {
+  describeRef,
+  digRecord,
+  isDeleting,
+  type JsonObject,
+  type KubeObject,
+  UserError,
+} from '@leafward/model';
 import { type External, type Place, placeKey } from '../api/external.ts';
 import type { Provenance } from '../api/ownership.ts';
-import { configNameOf } from '../api/policy.ts';
+import { configRefOf } from '../api/policy.ts';
+import { withNamespaceInSecretRefs } from '../api/scope.ts';
 import type { ManagedKind, Resource } from '../provider.ts';
 import type { Context } from './context.ts';
 import type { Observation } from './observe.ts';
@@ -25,7 +33,7 @@ export class Run {
   ) {
     this.runtime = context.runtime;
     this.watches = context.watches;
-    this.secrets = new Secrets(this.runtime.client, this.watches);
+    this.secrets = new Secrets(this.runtime.client, this.watches, object.metadata.namespace);
     this.kind = kind;
     this.object = object;
     this.provenance = provenance;
@@ -34,12 +42,10 @@ export class Run {
 
   async connect(): Promise<Connection> {
     const { provider } = this.kind;
-    const name = configNameOf(this.object);
-    const config = (await this.watches.synced(provider.configKind)).get(name);
+    const ref = configRefOf(this.object);
+    const config = (await this.watches.synced(ref)).get(ref.name, ref.namespace);
     if (!config) {
-      throw new UserError(
-        `spec.providerConfigRef: ProviderConfig ${name} of ${provider.group} does not exist`,
-      );
+      throw new UserError(`spec.providerConfigRef: ${describeRef(ref)} of ${provider.group} does not exist`);
     }
     const connection = await this.context.sessions.open(provider, config);
     this.secrets.conceal({ credential: await connection.credential() });
@@ -48,7 +54,8 @@ export class Run {
 
   /** The resource as its provider sees it. `resolved` holds the values of its references. */
   async resource(thing: External, resolved: JsonObject = {}): Promise<Resource<JsonObject>> {
-    const parameters = digRecord(this.kind.parse(this.object), 'spec', 'forProvider');
+    const given = digRecord(this.kind.parse(this.object), 'spec', 'forProvider') ?? {};
+    const parameters = withNamespaceInSecretRefs(this.kind.shape.parameters, this.object, given);
     const deleting = isDeleting(this.object);
     return {
       name: thing.name,

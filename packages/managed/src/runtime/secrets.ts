@@ -26,6 +26,8 @@ export class Secrets {
   constructor(
     private readonly client: Client,
     private readonly watches: Watches,
+    /** That of a twin, which reads no other's Secrets. */
+    private readonly namespace?: string,
   ) {}
 
   conceal(values: Readonly<Record<string, string>> = {}): void {
@@ -46,6 +48,9 @@ export class Secrets {
   /** Read live at each poll: a watch for each such Secret would cost a connection for each resource. */
   async read({ name, namespace }: SecretRef): Promise<Record<string, string>> {
     const ref = { ...SECRET, name, namespace };
+    if (this.namespace && namespace !== this.namespace) {
+      throw new UserError(`${describeRef(ref)} is not in the resource's namespace, ${this.namespace}`);
+    }
     const known = this.#read.get(describeRef(ref));
     if (known) return known;
     const secret = await this.client.get(ref);

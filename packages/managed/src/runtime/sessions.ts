@@ -4,16 +4,19 @@ import {
   describe,
   describeRef,
   digRecord,
+  type JsonObject,
   type KubeObject,
   keyOf,
   messageOf,
   SECRET,
   sameJson,
+  sameKind,
   UserError,
 } from '@leafward/model';
 import { Subject } from 'rxjs';
 import { serviceDigestOf } from '../api/external.ts';
 import { type ConfigSpec, configSpec } from '../api/schema.ts';
+import { isServerAllowed } from '../api/tenants.ts';
 import type { Closable, Provider } from '../provider.ts';
 import { textsOf } from './secrets.ts';
 
@@ -35,7 +38,10 @@ export class Sessions {
   /** A ProviderConfig, when the Secret that its session reads has changed. */
   readonly credentialsChanged$ = new Subject<KubeObject>();
 
-  constructor(private readonly runtime: Runtime) {
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly tenantServers: readonly string[] = [],
+  ) {
     runtime.onStop(() => Promise.all([...this.#entries.values()].map((entry) => entry.close())));
   }
 
@@ -55,9 +61,28 @@ export class Sessions {
     this.#entries.delete(key);
   }
 
+  /** A tenant's ProviderConfig, which reads its own namespace's Secret and reaches only what the operator allows. */
+  #confined(provider: Provider, object: KubeObject, spec: JsonObject): JsonObject {
+    const server = provider.serverOf?.(spec) ?? '';
+    if (!isServerAllowed(server, this.tenantServers)) {
+      throw new UserError(
+        `${describe(object)}: spec: ${JSON.stringify(server)} is not among the servers that a namespace may use; an operator can add it to --tenant-servers`,
+      );
+    }
+    const secretRef = digRecord(spec, 'credentials', 'secretRef');
+    const { namespace } = object.metadata;
+    return {
+      ...spec,
+      credentials: { source: 'Secret', secretRef: secretRef && { ...secretRef, namespace } },
+    };
+  }
+
   #start(provider: Provider, object: KubeObject, version: string): Entry {
-    const spec = digRecord(provider.configKind.parse(object), 'spec') ?? {};
-    const config = configSpec.parse(spec);
+    const spec =
+      digRecord(provider.configKinds.find((kind) => sameKind(kind, object))?.parse(object), 'spec') ?? {};
+    const config = configSpec.parse(
+      object.metadata.namespace ? this.#confined(provider, object, spec) : spec,
+    );
     const digests = [
       serviceDigestOf(object.metadata.name, spec),
       serviceDigestOf(object.metadata.name, config),

@@ -1,5 +1,5 @@
 import type { Indexer } from '@leafward/core';
-import { digString, type KubeObject } from '@leafward/model';
+import { digString, type KubeObject, keyOf, refKey } from '@leafward/model';
 import type { External, Place } from '../api/external.ts';
 import { withWantedMark } from '../api/ownership.ts';
 import { TOMBSTONE, type TombstoneOutcome, tombstoneNameOf, writeTombstone } from '../api/tombstone.ts';
@@ -30,7 +30,7 @@ export const tombstonesOf = async (run: Run, place: Place): Promise<KubeObject[]
 export async function clearTombstones(run: Run, thing: External): Promise<void> {
   const isFor = (tombstone: KubeObject) =>
     (digString(tombstone, 'spec', 'external', 'id') ?? thing.id) === thing.id ||
-    digString(tombstone, 'spec', 'resource', 'name') === run.object.metadata.name;
+    refKey(TOMBSTONE.parse(tombstone).spec.resource) === keyOf(run.object);
   for (const tombstone of (await tombstonesOf(run, thing)).filter(isFor))
     await run.runtime.client.delete(tombstone);
 }

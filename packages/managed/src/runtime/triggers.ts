@@ -26,7 +26,7 @@ import {
 } from '@leafward/model';
 import { filter, map, merge, type Observable } from 'rxjs';
 import { ownerNameOf } from '../api/ownership.ts';
-import { configNameOf, isGuarded, type ProtectMode } from '../api/policy.ts';
+import { configKeyOf, isGuarded, type ProtectMode } from '../api/policy.ts';
 import type { ManagedKind } from '../provider.ts';
 import { type Context, findResource } from './context.ts';
 import { referrersOf, selectorsOf, targetsOf } from './references.ts';
@@ -65,15 +65,13 @@ export class Inputs {
   }
 }
 
-const byConfig: Indexer = (object) => [configNameOf(object)];
+const byConfig: Indexer = (object) => [configKeyOf(object)];
 const bySecretNamespace: Indexer = (object) => [connectionSecretOf(object)?.namespace ?? ''];
 
 const syncedCaches = ({ caches }: Context) => [...caches].filter(([, cache]) => cache.isSynced);
 
 export const usersOf = (context: Context, config: KubeObject): KubeObject[] =>
-  syncedCaches(context).flatMap(([{ provider }, cache]) =>
-    sameKind(provider.configKind, config) ? cache.find(byConfig, config.metadata.name) : [],
-  );
+  syncedCaches(context).flatMap(([, cache]) => cache.find(byConfig, keyOf(config)));
 
 const wasSettledAtStart = ({ object, initial }: Change) =>
   initial && isConditionTrue(object, 'Ready') && !isDeleting(object);
@@ -97,7 +95,7 @@ export function triggersOf(context: Context, inputs: Inputs): Observable<Trigger
     changes$.pipe(
       triggerKeys(({ previous }) =>
         (previous ? targetsOf(kind, previous) : [])
-          .map(({ to, name }) => refKey({ ...to, name }))
+          .map(refKey)
           .filter((key) => findResource(context, key)?.object.metadata.deletionTimestamp),
       ),
     ),
@@ -113,7 +111,8 @@ export function triggersOf(context: Context, inputs: Inputs): Observable<Trigger
   const ownersOfSecrets$ = others$.pipe(
     triggerKeys(({ object, previous }) => {
       const owner = previous && sameKind(object, SECRET) && controllerOf(previous);
-      return owner && findResource(context, refKey(owner)) ? [refKey(owner)] : [];
+      const keys = owner ? [refKey(owner), refKey({ ...owner, namespace: object.metadata.namespace })] : [];
+      return keys.filter((key) => findResource(context, key));
     }),
   );
   const inDeletedNamespaces$ = others$.pipe(
@@ -125,7 +124,7 @@ export function triggersOf(context: Context, inputs: Inputs): Observable<Trigger
     ),
   );
   const editedConfigs$ = others$.pipe(
-    filter((change) => change.object.kind === 'ProviderConfig' && wasEdited(change)),
+    filter((change) => change.object.kind.endsWith('ProviderConfig') && wasEdited(change)),
     map(({ object }) => object),
   );
   const usersOfConfigs$ = merge(editedConfigs$, sessions.credentialsChanged$).pipe(

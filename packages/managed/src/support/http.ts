@@ -21,6 +21,11 @@ export const httpConfig = z.object({
   caBundle,
 });
 
+export function httpServerOf({ address }: z.output<typeof httpConfig>): string {
+  const { hostname, port, protocol } = new URL(address);
+  return `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`;
+}
+
 export type Call = Readonly<{
   query?: Readonly<Record<string, string>>;
   body?: unknown;

@@ -8,6 +8,9 @@ export type ManagedFate = 'destroyed' | 'archived' | 'retained';
 /** A kind of Leafward's own, such as its managed resources. */
 export const isLeafwardKind = (kind: Kind): boolean => `.${groupOf(kind)}`.endsWith('.leafward.dev');
 
+/** Crossplane's convention: `git.leafward.dev` has its namespaced twins in `git.m.leafward.dev`. */
+export const twinGroupOf = (group: string): string => group.replace('.', '.m.');
+
 function managementPoliciesOf(object: Manifest): readonly unknown[] {
   const actions = dig(object, 'spec', 'managementPolicies');
   return Array.isArray(actions) ? actions : ['*'];

@@ -76,8 +76,7 @@ export async function withNeeded(client: Client, wanted: readonly KubeObject[], 
   for (const tombstone of found) {
     const copy = copyFrom(tombstone, { alone: true });
     const kind = managedKindOf(copy);
-    for (const { to, name } of kind ? targetsOf(kind, copy) : []) {
-      const ref = { apiVersion: to.apiVersion, kind: to.kind, name };
+    for (const ref of kind ? targetsOf(kind, copy) : []) {
       const needed = all.find(isTombstoneOf(ref));
       if (needed && !(await client.get(ref))) found.add(needed);
     }

@@ -1,7 +1,7 @@
 import QuickLru from 'quick-lru';
 import * as z from 'zod';
 import { defineProvider } from '../../provider.ts';
-import { HttpService, httpConfig } from '../../support/http.ts';
+import { HttpService, httpConfig, httpServerOf } from '../../support/http.ts';
 import { KeyedLock } from '../../support/lock.ts';
 import { gitea } from './gitea.ts';
 import { gitlab } from './gitlab.ts';
@@ -20,6 +20,7 @@ export type Git = GitHost &
 export const defineGitKind = defineProvider({
   group: 'git.leafward.dev',
   config: httpConfig.extend({ type: z.enum(['GitLab', 'Gitea']) }),
+  serverOf: httpServerOf,
   connect(config, token): Git {
     const authorize = async () => ({ authorization: `Bearer ${await token()}` });
     const host =

@@ -1,7 +1,7 @@
 import { sha256, UserError } from '@leafward/model';
 import * as z from 'zod';
 import { isLegacyMark } from '../../api/ownership.ts';
-import { secretKeyRef } from '../../api/schema.ts';
+import { secretKeyRef } from '../../api/scope.ts';
 import type { Resource } from '../../provider.ts';
 import { markIn, withMark, withoutMark } from '../../support/mark.ts';
 import { endSessions } from './membership.ts';

@@ -1,7 +1,7 @@
 import { digRecord, filterEntries, type JsonObject } from '@leafward/model';
 import { stringMap } from '@leafward/model/api';
 import * as z from 'zod';
-import { secretRef } from '../../api/schema.ts';
+import { secretRef } from '../../api/scope.ts';
 import type { Resource } from '../../provider.ts';
 import { encodePath } from '../../support/http.ts';
 import { formatRanges, inRanges } from './ranges.ts';

@@ -2,7 +2,14 @@ import { digArray, UserError } from '@leafward/model';
 import { Mutex } from 'async-mutex';
 import * as z from 'zod';
 import { defineProvider } from '../../provider.ts';
-import { type Call, encodePath, HttpService, httpConfig, type Reply } from '../../support/http.ts';
+import {
+  type Call,
+  encodePath,
+  HttpService,
+  httpConfig,
+  httpServerOf,
+  type Reply,
+} from '../../support/http.ts';
 
 const config = httpConfig.extend({
   namespace: z.string().optional().describe('The Vault Enterprise namespace.'),
@@ -94,5 +101,6 @@ export const defineVaultKind = defineProvider({
   group: 'vault.leafward.dev',
   config,
   injectedIdentity: true,
+  serverOf: httpServerOf,
   connect: (options, credential) => new Vault(options, credential),
 });

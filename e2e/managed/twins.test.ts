@@ -1,0 +1,182 @@
+import { NAMESPACE, SECRET } from '@leafward/model';
+import { afterAll, beforeAll } from 'vitest';
+import { expect, test } from '../rig/index.ts';
+import { startGitea } from './services/gitea.ts';
+import { startPostgres } from './services/postgres.ts';
+import { startVault } from './services/vault.ts';
+import { failure, leafward, remove, secretOf, UNPROTECTED } from './support.ts';
+
+let [postgres, vault, gitea] = [];
+beforeAll(async () => {
+  [postgres, vault, gitea] = await Promise.all([startPostgres(), startVault(), startGitea()]);
+});
+afterAll(() => Promise.all([postgres, vault, gitea].map((service) => service?.stop())));
+
+const apiVersionOf = (service) => `${service.group.replace('.', '.m.')}/v1alpha1`;
+
+/** Makes a ProviderConfig of this kind, and gives a way to write twins that use it. */
+async function use(rig, service, kind = 'ClusterProviderConfig') {
+  const [apiVersion, name] = [apiVersionOf(service), rig.id];
+  const secretRef = { name: service.group, key: 'value' };
+  if (kind === 'ClusterProviderConfig') secretRef.namespace = rig.namespace;
+  await rig.apply({
+    ...SECRET,
+    metadata: { name: service.group },
+    data: { value: btoa(service.credential) },
+  });
+  const spec = { ...service.config(), credentials: { source: 'Secret', secretRef } };
+  await rig.apply({ apiVersion, kind, metadata: { name }, spec });
+  return (twin, metadata, forProvider, rest) => ({
+    apiVersion,
+    kind: twin,
+    metadata: { namespace: rig.namespace, ...metadata },
+    spec: { providerConfigRef: { kind, name }, forProvider, ...rest },
+  });
+}
+
+async function otherNamespace(rig) {
+  const name = `${rig.namespace}-other`;
+  await rig.apply({ ...NAMESPACE, metadata: { name } });
+  return name;
+}
+
+test('a namespaced composite has a database, which is archived with it and is back when it is', async ({
+  rig,
+}) => {
+  const twin = await use(rig, postgres);
+  const name = `${rig.id}-shop`;
+  const api = await rig.api({
+    claim: false,
+    spec: { scope: 'Namespaced' },
+    resources: {
+      role: twin('Role', {}, { name }, { writeConnectionSecretToRef: { name: 'login' } }),
+      db: twin('Database', {}, { name, ownerSelector: { matchControllerRef: true } }),
+    },
+  });
+  const sql = async (text) => {
+    const { username, password } = await secretOf(rig, 'login');
+    return postgres.sql(text, [], { user: username, password, database: name });
+  };
+  const shop = api.composite('shop', {}, { namespace: rig.namespace });
+  const { composite, composed } = await rig.provision(shop);
+  await sql("CREATE TABLE orders AS SELECT 'one' AS item");
+  expect(JSON.parse(composed.db.metadata.annotations['leafward.dev/external']).owner).toMatch(
+    new RegExp(`^namespace/${rig.namespace}/composite/shop@\\w+\\.\\w+$`),
+  );
+
+  await remove(rig, composite);
+  expect((await postgres.role(name)).rolcanlogin).toBe(false);
+  await rig.provision(shop);
+  expect(await sql('TABLE orders')).toEqual([{ item: 'one' }]);
+});
+
+test('twins refer to resources and Secrets of their own namespace, and can be restored', async ({ rig }) => {
+  const [inVault, inGit] = [await use(rig, vault), await use(rig, gitea)];
+  const other = await otherNamespace(rig);
+  for (const namespace of [rig.namespace, other])
+    await rig.apply({ ...SECRET, metadata: { name: 'source', namespace }, data: { from: btoa(namespace) } });
+  const secret = await rig.ready(
+    await rig.apply(inVault('KVSecret', { name: 'kv' }, { path: rig.id, dataSecretRef: { name: 'source' } })),
+  );
+  expect(await vault.read(rig.id)).toEqual({ from: rig.namespace });
+
+  await gitea.addOrganization(rig.id);
+  await rig.ready(
+    await rig.apply(
+      inGit('Repository', { name: 'repo' }, { owner: rig.id, name: rig.id, initializeWithReadme: true }),
+    ),
+  );
+  const file = (namespace, reference) =>
+    rig.apply(
+      inGit(
+        'File',
+        { name: Object.keys(reference)[0].toLowerCase(), namespace },
+        { path: 'a', content: namespace, ...reference },
+      ),
+    );
+  await rig.blocked(await file(other, { repositoryRef: { name: 'repo' } }), 'NotReady');
+  await rig.blocked(await file(other, { repositorySelector: {} }), 'NotReady');
+  await rig.ready(await file(rig.namespace, { repositoryRef: { name: 'repo' } }));
+  expect(await gitea.read(`${rig.id}/${rig.id}`, 'a')).toBe(rig.namespace);
+
+  await remove(rig, secret);
+  expect(await vault.read(rig.id)).toBeUndefined();
+  await leafward(rig, `restore kvsecret.vault.m/kv -n ${rig.namespace}`);
+  expect(await vault.read(rig.id)).toEqual({ from: rig.namespace });
+});
+
+test("a tenant cannot take another namespace's role, by its name, by labels or by its record", async ({
+  rig,
+}) => {
+  const twin = await use(rig, postgres);
+  const theirs = await rig.ready(await rig.apply(twin('Role', { name: 'app' }, { name: rig.id })));
+  const namespace = await otherNamespace(rig);
+  const rules = [{ apiGroups: ['postgresql.m.leafward.dev'], resources: ['*'], verbs: ['*'] }];
+  const tenant = await rig.user('tenant', rules, namespace);
+  const record = {
+    annotations: { 'leafward.dev/external': theirs.metadata.annotations['leafward.dev/external'] },
+  };
+  await remove(rig, theirs);
+
+  const labels = { 'crossplane.io/claim-namespace': rig.namespace, 'crossplane.io/claim-name': 'app' };
+  const mine = await tenant.apply(twin('Role', { name: 'app', namespace, labels }, { name: rig.id }));
+  await failure(rig, mine, new RegExp(`belongs to namespace/${rig.namespace}/object/app`));
+  await expect(tenant.patch(mine, { metadata: record })).rejects.toThrow("is Leafward's record");
+  await expect(tenant.apply(twin('Role', { name: 'copy', namespace, ...record }, {}))).rejects.toThrow(
+    "is Leafward's record",
+  );
+  expect((await postgres.role(rig.id)).rolcanlogin).toBe(false);
+});
+
+test("a tenant's ProviderConfig reaches no server by default, and has neither Leafward's identity nor others' Secrets", async ({
+  rig,
+}) => {
+  const twin = await use(rig, vault, 'ProviderConfig');
+  await failure(
+    rig,
+    await rig.apply(twin('KVSecret', { name: 'kv' }, { path: rig.id })),
+    /"127.0.0.1:\d+" is not among .* --tenant-servers/,
+  );
+  expect(await vault.metadata(rig.id)).toBeUndefined();
+
+  const config = (credentials) =>
+    rig.apply({
+      apiVersion: apiVersionOf(vault),
+      kind: 'ProviderConfig',
+      metadata: { name: 'own' },
+      spec: { ...vault.config(), credentials },
+    });
+  await expect(config({ source: 'InjectedIdentity' })).rejects.toThrow('Unsupported value');
+  await expect(
+    config({ source: 'Secret', secretRef: { namespace: 'default', name: 'a', key: 'b' } }),
+  ).rejects.toThrow('secretRef.namespace');
+});
+
+test("a namespace's delete waits for a protected twin, and keeps the tenant's credentials until the database is dropped", async ({
+  rig: shared,
+}) => {
+  const rig = await shared.privatePlane();
+  await rig.controller({ args: ['--tenant-servers', `127.0.0.1:${postgres.config().port}`] });
+  const twin = await use(rig, postgres, 'ProviderConfig');
+  const [name, destructive] = [rig.id, { deletionPolicy: 'Delete' }];
+  const role = await rig.apply(
+    twin(
+      'Role',
+      { name: 'app', ...UNPROTECTED },
+      { name },
+      { ...destructive, writeConnectionSecretToRef: { name: 'login' } },
+    ),
+  );
+  const database = await rig.ready(
+    await rig.apply(twin('Database', { name: 'app' }, { name, ownerRef: { name: 'app' } }, destructive)),
+  );
+  const namespace = { ...NAMESPACE, name: rig.namespace };
+  await rig.until(namespace, ({ metadata }) => !!metadata.labels['leafward.dev/held']);
+  await expect(rig.delete(namespace)).rejects.toThrow('protected');
+
+  await rig.patch(database, { metadata: UNPROTECTED });
+  await rig.eventually(() => rig.delete(namespace));
+  await rig.gone(database, role, namespace);
+  expect(await postgres.sql('SELECT FROM pg_database WHERE datname = $1', [name])).toEqual([]);
+  expect(await postgres.role(name)).toBeUndefined();
+});
