@@ -111,6 +111,9 @@ spec:
                             since:
                               type: string
                               format: date-time
+                            hasLeft:
+                              description: "It cannot recover: it is gone, paused, pinned or on another revision."
+                              type: boolean
                           required:
                             - composite
                             - reason
@@ -124,6 +127,9 @@ spec:
                         type: string
                         format: date-time
                       stageStartedAt:
+                        type: string
+                        format: date-time
+                      admittedAt:
                         type: string
                         format: date-time
                       judgedSince:
@@ -153,6 +159,7 @@ spec:
                       - failures
                       - startedAt
                       - stageStartedAt
+                      - admittedAt
                       - judgedSince
                   description: The latest first.
               required:

@@ -25,12 +25,15 @@ import {
   ownersOf,
   parseKey,
   SECRET,
+  sameKind,
 } from '@leafward/model';
 import {
   COMPOSITION,
   COMPOSITION_REVISION,
+  COMPOSITION_ROLLOUT,
   FUNCTION,
   FUNCTION_REVISION,
+  isOnlyReported,
   isUsage,
   USAGE_KINDS,
 } from '@leafward/model/api';
@@ -43,6 +46,7 @@ import { act, type Result } from './act.ts';
 import type { CompositeOptions, Context, SharedCaches } from './context.ts';
 import { Interests } from './interests.ts';
 import { priorityOfComposite, priorityOfInput } from './priorities.ts';
+import { rolloutTopicsOf } from './rollouts.ts';
 import { failureStatus, status } from './status.ts';
 
 async function sharedCaches(runtime: Runtime, watches: Watches): Promise<SharedCaches> {
@@ -53,6 +57,7 @@ async function sharedCaches(runtime: Runtime, watches: Watches): Promise<SharedC
   const caches = {
     compositions: watches.cache(COMPOSITION),
     revisions: watches.cache(COMPOSITION_REVISION),
+    rollouts: watches.cache(COMPOSITION_ROLLOUT),
     secrets: watches.cache(SECRET, CONNECTION_SECRETS),
     namespaces: watches.cache(NAMESPACE),
     functions: watches.cache(FUNCTION),
@@ -68,13 +73,18 @@ async function sharedCaches(runtime: Runtime, watches: Watches): Promise<SharedC
 }
 
 /** The names under which a reconcile may have noted its interest in the object. */
-const topicsOf = ({ object, previous }: Change): string[] => [
-  keyOf(object),
-  groupKindOf(object),
-  ...[...ownersOf(object), ...(previous ? ownersOf(previous) : [])].map(({ uid }) => uid),
-  ...(isUsage(object) ? byUsed(object) : []),
-  ...(object.kind === COMPOSITION_REVISION.kind ? byCompositionName(object).map(compositionTopic) : []),
-];
+function topicsOf(change: Change): string[] {
+  const { object, previous, deleted } = change;
+  if (sameKind(object, COMPOSITION_ROLLOUT)) return rolloutTopicsOf(change);
+  if (sameKind(object, COMPOSITION) && !deleted && isOnlyReported(object, previous)) return [];
+  return [
+    keyOf(object),
+    groupKindOf(object),
+    ...[...ownersOf(object), ...(previous ? ownersOf(previous) : [])].map(({ uid }) => uid),
+    ...(isUsage(object) ? byUsed(object) : []),
+    ...(object.kind === COMPOSITION_REVISION.kind ? byCompositionName(object).map(compositionTopic) : []),
+  ];
+}
 
 /** Composes the resources of every served API's composites, and tears them down. */
 export async function startCompositeController(

@@ -1,6 +1,6 @@
 import { type Change, type Priority, priorityOf } from '@leafward/core';
 import { digString, isDeleting, isOwned, type Manifest, machineryOf } from '@leafward/model';
-import { COMPOSITION, COMPOSITION_REVISION } from '@leafward/model/api';
+import { COMPOSITION, COMPOSITION_REVISION, COMPOSITION_ROLLOUT } from '@leafward/model/api';
 
 // An edit that reaches every composite goes behind the changes that concern only one. So do the echoes of its
 // writes, or each composite would have a second turn before the next had its first.
@@ -17,7 +17,8 @@ export function priorityOfComposite(change: Change): Priority {
 
 /** Of a change to something that a composite has looked at. */
 export function priorityOfInput({ object, previous, deleted }: Change): Priority {
-  if (object.kind === COMPOSITION.kind || object.kind === COMPOSITION_REVISION.kind) return 'background';
+  if ([COMPOSITION, COMPOSITION_REVISION, COMPOSITION_ROLLOUT].some(({ kind }) => kind === object.kind))
+    return 'background';
   const hasNewSpec = previous && previous.metadata.generation !== object.metadata.generation;
   return hasNewSpec && isOwned(object) && !deleted && !isDeleting(object) ? 'background' : 'urgent';
 }

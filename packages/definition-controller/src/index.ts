@@ -1,3 +1,4 @@
 export { startRetiredVersionController } from './retired-versions/controller.ts';
 export { startRevisionController } from './revisions/controller.ts';
+export { startRolloutController } from './rollouts/controller.ts';
 export { startXrdController } from './xrd/controller.ts';

@@ -15,12 +15,13 @@ import {
   COMPOSITION_REVISION,
   compositionLabelFor,
   MAX_COMPOSITION_NAME,
+  ROLLOUT_REPORT,
   revisionName,
 } from '@leafward/model/api';
 
 const OWN_LABELS: readonly string[] = [LABEL.compositionName, LABEL.compositionHash, LABEL.kept];
 /** A copy of a Composition's protection would outlast its lifting. */
-const OWN_ANNOTATIONS: readonly string[] = [ANNOTATION.uid, ANNOTATION.protected];
+const OWN_ANNOTATIONS: readonly string[] = [ANNOTATION.uid, ANNOTATION.protected, ...ROLLOUT_REPORT];
 const TOOL_ANNOTATION = /^(kubectl\.kubernetes\.io|argocd\.argoproj\.io)\//;
 
 // Crossplane hashes Go's rendering of its own types, so revisions that it made are matched by content.

@@ -4,6 +4,7 @@ import { type Runtime, ServedApis } from '@leafward/core';
 import {
   startRetiredVersionController,
   startRevisionController,
+  startRolloutController,
   startXrdController,
 } from '@leafward/definition-controller';
 import { createComposer, type FunctionOptions } from '@leafward/functions';
@@ -51,6 +52,7 @@ export async function startControllers(
     }),
     startClaimController(runtime, apis),
     startCompositeController(runtime, apis, { composer, prune }),
+    startRolloutController(runtime, apis, servesCrossplaneKinds),
     // What belongs to no XRD is the unsharded process's.
     shard === undefined && startRevisionController(runtime, apis, servesCrossplaneKinds),
     shard === undefined && startManagedControllers(runtime, settings),

@@ -13,11 +13,12 @@ export const rolloutOf = ({ rollouts }: Rollouts, revision: Manifest): Rollout |
   rollouts.find((rollout) => rollout.phase !== 'Superseded' && isRolloutOf(revision, rollout));
 
 /** The revision carries its own stages, so no cache can show it to a composite without them. */
-export const needsRollout = ({ paused }: Rollouts, revision: Manifest): boolean =>
-  isStaged(revision) || paused === true;
+export const needsRollout = ({ paused }: Rollouts, composition: Manifest, revision: Manifest): boolean =>
+  isStaged(revision) || isStaged(composition) || paused === true;
 
 export type Gate = Readonly<{
   composite: Manifest;
+  composition: Manifest;
   /** The revisions that its selector matches, newest first. Without rollouts it would have the first. */
   matching: readonly KubeObject[];
   /** The name of the revision that it has. */
@@ -26,12 +27,13 @@ export type Gate = Readonly<{
 }>;
 
 /** The revision that the rollouts let a composite have. Undefined while a new one waits for a rollout to begin. */
-export function gatedRevision({ composite, matching, currentName, record }: Gate): KubeObject | undefined {
+export function gatedRevision(gate: Gate): KubeObject | undefined {
+  const { composite, composition, matching, currentName, record } = gate;
   const [wanted, ...older] = matching;
   if (!wanted) return undefined;
   const current = matching.find(({ metadata }) => metadata.name === currentName);
   const rollout = rolloutOf(record, wanted);
-  if (!rollout) return needsRollout(record, wanted) ? current : wanted;
+  if (!rollout) return needsRollout(record, composition, wanted) ? current : wanted;
   if (rollout.phase === 'Complete') return wanted;
 
   const isProven = (revision: KubeObject) =>

@@ -1,5 +1,12 @@
 import * as z from 'zod';
-import { ANNOTATION, describeRef, type Manifest } from '../objects/index.ts';
+import {
+  ANNOTATION,
+  describeRef,
+  filterEntries,
+  type Manifest,
+  sameJson,
+  timestamp,
+} from '../objects/index.ts';
 import { defineKind } from './custom-kind.ts';
 import { dateTime, typeRef } from './fields.ts';
 
@@ -11,6 +18,10 @@ const failure = z.object({
   reason: z.string(),
   message: z.string(),
   since: dateTime,
+  hasLeft: z
+    .boolean()
+    .optional()
+    .describe('It cannot recover: it is gone, paused, pinned or on another revision.'),
 });
 
 const rollout = z.object({
@@ -32,6 +43,7 @@ const rollout = z.object({
   message: z.string().optional().describe('What it waits for.'),
   startedAt: dateTime,
   stageStartedAt: dateTime,
+  admittedAt: dateTime,
   judgedSince: dateTime.describe('A fault that began before this is not held against the revision.'),
   skipsFailed: z
     .boolean()
@@ -81,6 +93,21 @@ export type Rollouts = z.output<typeof COMPOSITION_ROLLOUT.options.schema>['spec
 
 export const rolloutsIn = (record: Manifest | undefined): Rollouts =>
   record ? COMPOSITION_ROLLOUT.parse(record).spec : { rollouts: [] };
+
+export const rolloutRecord = (name: string, spec: Rollouts): Manifest => ({
+  apiVersion: COMPOSITION_ROLLOUT.apiVersion,
+  kind: COMPOSITION_ROLLOUT.kind,
+  metadata: { name },
+  spec,
+});
+
+/** A rollout before its first stage. */
+export function newRollout(revision: string, number: number, now: number): Rollout {
+  const time = timestamp(new Date(now));
+  const times = { startedAt: time, stageStartedAt: time, admittedAt: time, judgedSince: time };
+  const progress = { stages: [], stage: 0, size: 0, moved: 0, total: 0, admitted: [], failures: [] };
+  return { revision, number, from: [], phase: 'Progressing', ...progress, ...times };
+}
 
 export const isUnderWay = ({ phase }: Pick<RolloutState, 'phase'>): boolean =>
   phase === 'Progressing' || phase === 'Paused' || phase === 'Halted';
@@ -136,10 +163,11 @@ export function rolloutStatesOf(record: Manifest): RolloutState[] {
 }
 
 /** The rollout that speaks for the Composition. With revision selectors, several can be under way. */
-export function currentRolloutOf(record: Manifest): RolloutState | undefined {
-  const states = rolloutStatesOf(record);
-  return states.find(({ phase }) => phase === 'Halted') ?? states.find(isUnderWay) ?? states[0];
-}
+export const leadingRollout = (states: readonly RolloutState[]): RolloutState | undefined =>
+  states.find(({ phase }) => phase === 'Halted') ?? states.find(isUnderWay) ?? states[0];
+
+export const currentRolloutOf = (record: Manifest): RolloutState | undefined =>
+  leadingRollout(rolloutStatesOf(record));
 
 /** A Composition has no status, so these say how its rollout stands. They are no part of its content. */
 export const ROLLOUT_REPORT: readonly string[] = [
@@ -147,3 +175,16 @@ export const ROLLOUT_REPORT: readonly string[] = [
   ANNOTATION.rolloutMessage,
   ANNOTATION.rolloutGeneration,
 ];
+
+const withoutReport = ({ metadata, ...rest }: Manifest) => ({
+  ...rest,
+  metadata: {
+    ...metadata,
+    resourceVersion: undefined,
+    annotations: filterEntries(metadata.annotations, (key) => !ROLLOUT_REPORT.includes(key)),
+  },
+});
+
+/** Whether a Composition has changed in nothing but that report. */
+export const isOnlyReported = (after: Manifest, before: Manifest | undefined): boolean =>
+  before !== undefined && sameJson(withoutReport(after), withoutReport(before));

@@ -30,13 +30,15 @@ export type Catalog = Readonly<{
   /** Whatever carries the label with this Composition's name. */
   revisionsOf(compositionName: string): readonly KubeObject[];
   /** Its CompositionRollout. A catalog without this gives the revision that a composite has after all stages. */
-  rolloutRecord?(compositionName: string): KubeObject | undefined;
+  rolloutRecord?(compositionName: string, forComposite: Manifest): KubeObject | undefined;
 }>;
 
 export type Selection = Readonly<{
   compositionName: string;
   /** Undefined for a moment after a Composition is created. */
   revision: KubeObject | undefined;
+  /** The revisions that it may have, newest first. A rollout can keep it from the first. None if it is pinned. */
+  matching: readonly KubeObject[];
   /** The machinery fields that record the choice. */
   record: JsonObject;
   /** Why the revision is not the one that the spec asks for. The composite is composed, and is not Synced. */
@@ -122,7 +124,11 @@ export function selectComposition(
   );
 }
 
-type Choice = Readonly<{ revision: KubeObject | undefined; problem?: string }>;
+type Choice = Readonly<{
+  revision: KubeObject | undefined;
+  matching?: readonly KubeObject[];
+  problem?: string;
+}>;
 
 function newestRevision(
   composite: Manifest,
@@ -144,11 +150,12 @@ function newestRevision(
   const matching = history.filter((revision) => hasLabels(revision, selector?.matchLabels));
   const [newest] = matching;
   // A Composition that has come back takes up its revisions one by one, and an older one must not win meanwhile.
-  if (newest && !isOwnedBy(newest, composition)) return { revision: undefined };
-  if (newest && !catalog.rolloutRecord) return { revision: newest };
+  if (newest && !isOwnedBy(newest, composition)) return { revision: undefined, matching };
+  if (newest && !catalog.rolloutRecord) return { revision: newest, matching };
   if (newest) {
-    const record = rolloutsIn(catalog.rolloutRecord?.(name));
-    return { revision: gatedRevision({ composite, matching, currentName: current?.metadata.name, record }) };
+    const record = rolloutsIn(catalog.rolloutRecord?.(name, composite));
+    const currentName = current?.metadata.name;
+    return { revision: gatedRevision({ composite, composition, matching, currentName, record }), matching };
   }
   if (history.length === 0) return { revision: undefined };
   throw new UserError(
@@ -209,7 +216,11 @@ export function select(definition: Definition, composite: Manifest, catalog: Cat
   const selector =
     fields.compositionRevisionSelector ??
     (currentName ? undefined : definition.spec.defaultCompositionRevisionSelector);
-  const { revision, problem } = pinned
+  const {
+    revision,
+    matching = [],
+    problem,
+  } = pinned
     ? pinnedRevision(definition, name, pinned, catalog)
     : newestRevision(composite, name, isManual ? undefined : selector, current, catalog);
 
@@ -222,6 +233,7 @@ export function select(definition: Definition, composite: Manifest, catalog: Cat
   return {
     compositionName: name,
     revision,
+    matching,
     record: {
       compositionRef: { name },
       compositionRevisionRef: revision && { name: revision.metadata.name },

@@ -4,6 +4,7 @@ import {
   ANNOTATION,
   annotationOf,
   dig,
+  filterEntries,
   groupOf,
   isBookkeeping,
   isCauseKey,
@@ -23,6 +24,7 @@ import { stagesProblem } from './rollout-stages.ts';
 import { didYouMean } from './spelling.ts';
 
 const duration = z.string().regex(/^(\d+(\.\d+)?(ms|s|m|h|d))+$/, 'expected a duration such as 24h or 90m');
+const count = z.string().regex(/^[1-9]\d*$/, 'expected a whole number from 1 up');
 
 function schemaOf({ value }: SettingRow): z.ZodType {
   if (value === 'duration') return duration;
@@ -34,7 +36,7 @@ VALUES.set(
   ANNOTATION.rollout,
   z.string().refine((text) => !stagesProblem(text), { error: ({ input }) => stagesProblem(String(input)) }),
 );
-VALUES.set(ANNOTATION.keepRevisions, z.string().regex(/^[1-9]\d*$/, 'expected a whole number from 1 up'));
+VALUES.set(ANNOTATION.keepRevisions, count);
 const KNOWN = new Set<string>(Object.values(ANNOTATION));
 const NAMES = [...KNOWN].flatMap((key) => (key.startsWith(KEY_PREFIX) ? key.slice(KEY_PREFIX.length) : []));
 
@@ -113,4 +115,30 @@ export function deleteGraceOf(xrd: Manifest): number | undefined {
   const text = annotationOf(xrd, ANNOTATION.deleteGrace);
   if (text === undefined) return undefined;
   return (duration.safeParse(text).success ? parseDuration(text) : null) ?? Number.POSITIVE_INFINITY;
+}
+
+export type RolloutTimes = Readonly<{ soakMs: number; timeoutMs: number }>;
+export type RolloutSettings = RolloutTimes | Readonly<{ problem: string }>;
+
+/** Of a Composition or a revision. A bad value stops the rollout, and never reads as the default. */
+export function rolloutSettingsOf(composition: Manifest): RolloutSettings {
+  const keys: readonly string[] = [ANNOTATION.rollout, ANNOTATION.rolloutSoak, ANNOTATION.rolloutTimeout];
+  const annotations = filterEntries(composition.metadata.annotations, (key) => keys.includes(key));
+  const [problem] = annotationProblems({
+    ...composition,
+    metadata: { ...composition.metadata, annotations },
+  });
+  const ms = (key: string, fallback: string) => parseDuration(annotations[key] ?? fallback) ?? 0;
+  return problem
+    ? { problem }
+    : { soakMs: ms(ANNOTATION.rolloutSoak, '30s'), timeoutMs: ms(ANNOTATION.rolloutTimeout, '10m') };
+}
+
+const KEPT_REVISIONS = 10;
+
+/** How many revisions stay although nothing uses them. A bad value keeps them all. */
+export function keptRevisionsOf(composition: Manifest): number {
+  const text = annotationOf(composition, ANNOTATION.keepRevisions);
+  if (text === undefined) return KEPT_REVISIONS;
+  return count.safeParse(text).success ? Number(text) : Number.POSITIVE_INFINITY;
 }

@@ -1,13 +1,17 @@
 import { byCompositionName } from '@leafward/core';
 import { groupKindOf, refKey } from '@leafward/model';
 import type { Catalog } from '@leafward/model/api';
-import { COMPOSITION, COMPOSITION_REVISION } from '@leafward/model/api';
+import { admissionNameOf, COMPOSITION, COMPOSITION_REVISION } from '@leafward/model/api';
 import type { Context } from './context.ts';
 
 /** A change to any revision is announced under its Composition's key. */
 export const compositionTopic = (name: string): string => refKey({ ...COMPOSITION, name });
 
-export const catalogOf = ({ lookup, compositions, revisions }: Context): Catalog => ({
+/** That a rollout lets this composite move. */
+export const admissionTopic = (composition: string, admitted: string): string =>
+  `${composition} admits ${admitted}`;
+
+export const catalogOf = ({ lookup, compositions, revisions, rollouts }: Context): Catalog => ({
   composition: (name) => lookup.cached(compositions, { ...COMPOSITION, name }),
   revision: (name) => lookup.cached(revisions, { ...COMPOSITION_REVISION, name }),
   compositions() {
@@ -18,4 +22,12 @@ export const catalogOf = ({ lookup, compositions, revisions }: Context): Catalog
     lookup.note(compositionTopic(name));
     return revisions.find(byCompositionName, name);
   },
+  rolloutRecord:
+    rollouts &&
+    ((name, composite) => {
+      const record = rollouts.get(name);
+      // Its making wakes all of the Composition's composites, so until then none needs a topic of its own.
+      if (record) lookup.note(admissionTopic(name, admissionNameOf(composite)));
+      return record;
+    }),
 });

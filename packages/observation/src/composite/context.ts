@@ -16,6 +16,8 @@ export type CompositeOptions = Readonly<{
 export type SharedCaches = Readonly<{
   compositions: Cache;
   revisions: Cache;
+  /** Without it, each composite gets the revision that it has after all stages. */
+  rollouts?: Cache;
   secrets: Cache;
   namespaces: Cache;
   functions: Cache;
