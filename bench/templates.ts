@@ -70,7 +70,7 @@ async function medianMs(jobs) {
 
 const dir = mkdtempSync(join(tmpdir(), 'leafward-bench-'));
 const real = await startFunction('function-go-templating', dir);
-const endpoint = new Endpoint(real.address, undefined);
+const endpoint = new Endpoint(real.address);
 try {
   const rows = {};
   for (const [title, template] of Object.entries(TEMPLATES)) {

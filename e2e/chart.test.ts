@@ -53,7 +53,7 @@ test('the chart refuses a value that it does not know', async ({ rig }) => {
 });
 
 test("the tests' controller has the chart's rights, and not an administrator's", async ({ rig }) => {
-  for (const action of ['create clusterrolebindings', 'create pods', 'list leases']) {
+  for (const action of ['delete nodes', 'create pods', 'list leases']) {
     await expect(rig.kubectl(`auth can-i ${action} --as ${CONTROLLER_USER}`)).rejects.toMatchObject({
       stdout: 'no',
     });

@@ -12,7 +12,7 @@ export function realFunction(name) {
   beforeAll(async () => {
     const dir = await mkdtemp(join(tmpdir(), 'leafward-interop-'));
     const real = await startFunction(name, dir);
-    endpoint = new Endpoint(real.address, undefined);
+    endpoint = new Endpoint(real.address);
     return async () => {
       endpoint.close();
       await real.stop();

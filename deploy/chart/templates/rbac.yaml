@@ -71,22 +71,34 @@ rules:
     resources: [events]
     verbs: [create]
   {{- if ne .Values.mode "beside" }}
-  # To stop if a Crossplane core runs, and to remove the webhook that a stopped one leaves.
+  # To stop if a Crossplane core runs.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     resourceNames: [crossplane-leader-election-core]
     verbs: [list, watch]
+  # The package manager, which also runs providers and functions.
   - apiGroups: [apps]
     resources: [deployments]
-    verbs: [list, watch]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: ['']
+    resources: [services, serviceaccounts]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: ['']
+    resources: [namespaces]
+    verbs: [create]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingwebhookconfigurations, mutatingwebhookconfigurations]
+    verbs: [get, list, watch, create, update, patch, delete]
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    verbs: [update]
+  # Each provider is bound to a role that is made for it, which takes `bind`.
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterrolebindings]
-    resourceNames: [crossplane]
-    verbs: [get]
-  - apiGroups: [admissionregistration.k8s.io]
-    resources: [validatingwebhookconfigurations]
-    resourceNames: [crossplane-no-usages]
-    verbs: [get, delete]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    verbs: [bind]
   {{- end }}
   {{- range .Values.rbac.extraRules }}
   - {{ toJson . }}

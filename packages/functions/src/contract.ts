@@ -10,6 +10,7 @@ import type {
 } from '@leafward/model';
 import { ANNOTATION, digString } from '@leafward/model';
 import type { CompositionSpec } from '@leafward/model/api';
+import type { FunctionTls } from './remote/tls.ts';
 
 export type Observed = Readonly<{ object: Manifest; connectionDetails: ConnectionDetails }>;
 
@@ -31,6 +32,8 @@ export type InstalledFunction = Readonly<{
   package?: string;
   /** That of its active revision. */
   endpoint?: string;
+  /** Reads the certificates for that endpoint. */
+  tls?(): Promise<FunctionTls>;
   /** Its annotation `leafward.dev/built-in`. */
   builtIn?: string;
   /** It is only a file, so there is no running package and no live resource for a built-in to take over. */

@@ -10,16 +10,11 @@ import {
   type KubeObject,
   type ObjectRef,
 } from '@leafward/model';
+import { CLUSTER_ROLE_BINDING, DEPLOYMENT } from '@leafward/model/api';
 import { isHeld, LEASE } from './leases.ts';
 
-export const DEPLOYMENT: Kind = { apiVersion: 'apps/v1', kind: 'Deployment' };
-
 const CORE_LEASE = 'crossplane-leader-election-core';
-const CORE_BINDING: ObjectRef = {
-  apiVersion: 'rbac.authorization.k8s.io/v1',
-  kind: 'ClusterRoleBinding',
-  name: 'crossplane',
-};
+const CORE_BINDING: ObjectRef = { ...CLUSTER_ROLE_BINDING, name: 'crossplane' };
 const USAGE_WEBHOOK: ObjectRef = {
   apiVersion: 'admissionregistration.k8s.io/v1',
   kind: 'ValidatingWebhookConfiguration',
@@ -41,10 +36,17 @@ export const TRACES: readonly Readonly<{ kind: Kind; filter: Filter }>[] = [
   },
 ];
 
-/** By a CRD that every Crossplane has, and that `helm uninstall` leaves. Leafward labels its own. */
+/** Every Crossplane has the first. The others, of v1 and of v2, show one that was installed over Leafward's CRDs. */
+const TELLTALE_CRDS = [
+  'locks.pkg.crossplane.io',
+  'controllerconfigs.pkg.crossplane.io',
+  'operations.ops.crossplane.io',
+];
+
+/** By a CRD that Leafward did not install, and that `helm uninstall` leaves. */
 export async function wasCrossplaneInstalled(client: Client): Promise<boolean> {
-  const locks = await client.get({ ...CRD, name: 'locks.pkg.crossplane.io' });
-  return locks !== undefined && !hasLabels(locks, INSTALLED_LABELS);
+  const crds = await Promise.all(TELLTALE_CRDS.map((name) => client.get({ ...CRD, name })));
+  return crds.some((crd) => crd && !hasLabels(crd, INSTALLED_LABELS));
 }
 
 const runsCore = (deployment: KubeObject) =>

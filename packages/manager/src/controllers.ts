@@ -10,6 +10,7 @@ import {
 import { createComposer, type FunctionOptions } from '@leafward/functions';
 import * as holds from '@leafward/hold-controller';
 import { managedKindOf, policiesFor, startManagedControllers, withDefaultPolicy } from '@leafward/managed';
+import { findPackageNamespace } from '@leafward/inspect/package-namespace';
 import { holdPolicies } from '@leafward/model/api';
 import { startPackageControllers } from '@leafward/package-controller';
 import { install, keepInstalled } from './install.ts';
@@ -24,14 +25,19 @@ const kindsToInstall = ({ shard, defaultDeletionPolicy }: Settings) =>
     ? kinds.map((kind) => withDefaultPolicy(kind, defaultDeletionPolicy))
     : kinds.filter((kind) => !managedKindOf(kind));
 
+async function startPackages(runtime: Runtime, settings: Settings): Promise<void> {
+  const namespace = settings.packageNamespace ?? (await findPackageNamespace(runtime.client));
+  await startPackageControllers(runtime, { namespace, plainHttp: settings.plainHttpRegistry });
+}
+
 /** Installs what the controllers need, and starts them. They run until the runtime is stopped. */
 export async function startControllers(
   runtime: Runtime,
   settings: Settings,
   onCall: FunctionOptions['onCall'],
 ): Promise<ServedApis> {
-  const { shard, prune, tlsDir } = settings;
-  const composer = await createComposer({ functions: settings.function, tlsDir, onCall });
+  const { shard, prune, tlsDir, serviceAddress } = settings;
+  const composer = await createComposer({ functions: settings.function, tlsDir, serviceAddress, onCall });
   runtime.onStop(() => composer.close());
   const { xrdKinds, servesCrossplaneKinds, installs } = await enterMode(runtime, settings.mode, (error) => {
     runtime.log.error(error.message);
@@ -58,7 +64,7 @@ export async function startControllers(
     shard === undefined && startManagedControllers(runtime, settings),
     shard === undefined &&
       servesCrossplaneKinds &&
-      startPackageControllers(runtime, { namespace: 'crossplane-system' }),
+      startPackages(runtime, settings),
   ]);
   return apis;
 }

@@ -14,6 +14,10 @@ export type Settings = ClusterOptions &
     function?: ReadonlyMap<string, string>;
     breakGlassGroup?: string;
     tlsDir?: string;
+    packageNamespace?: string;
+    plainHttpRegistry?: readonly string[];
+    /** Not a flag. Where no cluster network leads to a Service: the gRPC target to dial for `SERVICE.NAMESPACE`. */
+    serviceAddress?(host: string, port: number): string | undefined;
     prune: 'safe' | 'always';
     defaultDeletionPolicy: DeletionPolicy;
     protect: ProtectMode;

@@ -37,6 +37,15 @@ export function addRun(program: Command): void {
     .addOption(functionOption())
     .option('--break-glass-group <group>', 'members of this group may delete what is held or protected')
     .option('--tls-dir <dir>', 'holds ca.crt, tls.crt and tls.key, for mTLS to functions')
+    .option(
+      '--package-namespace <name>',
+      'where providers and functions run (default: where they run already, or crossplane-system)',
+    )
+    .option(
+      '--plain-http-registry <hosts>',
+      'registries to pull packages from without TLS, separated by commas',
+      (hosts, earlier: string[] = []) => [...earlier, ...hosts.split(',')],
+    )
     .addOption(
       new Option('--prune <when>', 'safe keeps unwanted data until someone asks for it to be deleted')
         .choices(['safe', 'always'] as const)

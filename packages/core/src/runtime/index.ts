@@ -7,6 +7,7 @@ export * from '../cache/set-map.ts';
 export type { Indexer } from '../cache/store.ts';
 export * from '../client/client.ts';
 export * from '../client/discovery.ts';
+export { satisfies } from '../client/drift.ts';
 export * from '../client/errors.ts';
 export { fieldsOfOthers } from '../client/field-owners.ts';
 export * from '../client/finalizers.ts';

@@ -1,9 +1,10 @@
 import { ANNOTATION, messageOf, once } from '@leafward/model';
-import type { PipelineStep } from '@leafward/model/api';
+import { type PipelineStep, RUNTIME_PORT, serviceAt } from '@leafward/model/api';
 import type { Surroundings } from '../contract.ts';
 import { Fault } from '../fault.ts';
 import type { Runner } from '../pipeline/step.ts';
 import type { Endpoint } from '../remote/endpoint.ts';
+import { type FunctionTls, readTlsFiles } from '../remote/tls.ts';
 import type { FunctionRequest, FunctionResponse } from './api.ts';
 import { builtInFor } from './built-ins.ts';
 
@@ -19,6 +20,8 @@ export type FunctionOptions = Readonly<{
   functions?: ReadonlyMap<string, string>;
   /** Holds ca.crt, tls.crt and tls.key, which may rotate. Without it, `functions` are called in plain text. */
   tlsDir?: string;
+  /** Where no cluster network leads to a Service: the gRPC target to dial for `SERVICE.NAMESPACE`. */
+  serviceAddress?(host: string, port: number): string | undefined;
   /** For one call to a function that is not built in. */
   timeoutMs?: number;
   onCall?(call: FunctionCall): void;
@@ -78,7 +81,7 @@ export class FunctionRegistry {
   async #find(step: PipelineStep, surroundings: Surroundings): Promise<Runner> {
     const { name } = step.functionRef;
     const given = this.options.functions?.get(name);
-    if (given) return this.#external(name, this.#modules.get(name) ?? (await this.#endpoint(given)));
+    if (given) return this.#external(name, this.#modules.get(name) ?? (await this.#remote(given)));
 
     const installed = await surroundings.installedFunction(name);
     const builtIn = builtInFor(step, installed);
@@ -94,17 +97,26 @@ export class FunctionRegistry {
           : `function "${name}" is neither built in nor running: ${address}, or its code with --function ${name}=FILE.js`,
       );
     }
+    const tls = await installed.tls?.();
     // A request carries secrets, so it is sent in plain text only where someone has asked for that.
-    if (!this.options.tlsDir)
+    if (!this.options.tlsDir && !tls?.client)
       throw new Fault(`function "${name}" needs a client certificate, and none was given`);
-    return this.#external(name, await this.#endpoint(installed.endpoint));
+    return this.#external(name, await this.#remote(installed.endpoint, tls));
   }
 
-  #endpoint(address: string): Promise<Endpoint> {
-    return once(this.#endpoints, address, async () => {
+  async #remote(address: string, tls?: FunctionTls): Promise<External> {
+    const { tlsDir, serviceAddress } = this.options;
+    const endpoint = await once(this.#endpoints, address, async () => {
       const { Endpoint } = await import('../remote/endpoint.ts');
-      return new Endpoint(address, this.options.tlsDir);
+      const service = serviceAt(address);
+      const serverName = `${service?.name}.${service?.namespace}`;
+      const target = service && serviceAddress?.(serverName, RUNTIME_PORT);
+      return new Endpoint(address, target ? { target, serverName } : undefined);
     });
+    return {
+      call: async (request, timeoutMs) =>
+        endpoint.call(request, timeoutMs, tlsDir ? { ...tls, client: readTlsFiles(tlsDir) } : tls),
+    };
   }
 
   #external(name: string, external: External): Runner {

@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { type ChannelOptions, Client, credentials, type ServiceError, status } from '@grpc/grpc-js';
 import { Semaphore } from 'async-mutex';
 import type { FunctionRequest, FunctionResponse } from '../built-ins/api.ts';
 import { Fault } from '../fault.ts';
 import { LIMITS } from '../limits.ts';
+import { anchorFor, type FunctionTls, pemsOf } from './tls.ts';
 import { decodeResponse, encodeRequest } from './wire.ts';
 
 const method = (version: string) => `/apiextensions.fn.proto.${version}.FunctionRunnerService/RunFunction`;
@@ -27,23 +26,23 @@ const MAX_CALLS_IN_FLIGHT = 16;
 const asIs = (bytes: Buffer) => bytes;
 const codeOf = (error: unknown) => (error as Partial<ServiceError>).code;
 
-/** A function behind a gRPC address. Without `tlsDir` the connection is plain. */
+/** A function behind a gRPC address. `via` is another place to dial, where the address is only a name. */
 export class Endpoint {
   readonly #calls = new Semaphore(MAX_CALLS_IN_FLIGHT);
   #connection?: { client: Client; files: Buffer };
 
   constructor(
     private readonly address: string,
-    private readonly tlsDir: string | undefined,
+    private readonly via?: Readonly<{ target: string; serverName: string }>,
   ) {}
 
-  /** The timeout counts from when the call is sent. */
-  call(request: FunctionRequest, timeoutMs: number): Promise<FunctionResponse> {
-    return this.#calls.runExclusive(() => this.#call(request, timeoutMs));
+  /** The timeout counts from when the call is sent. Without a client certificate the connection is plain. */
+  call(request: FunctionRequest, timeoutMs: number, tls: FunctionTls = {}): Promise<FunctionResponse> {
+    return this.#calls.runExclusive(() => this.#call(request, timeoutMs, tls));
   }
 
-  async #call(request: FunctionRequest, timeoutMs: number): Promise<FunctionResponse> {
-    const client = this.#client();
+  async #call(request: FunctionRequest, timeoutMs: number, tls: FunctionTls): Promise<FunctionResponse> {
+    const client = this.#client(tls);
     const bytes = encodeRequest(request);
     const deadline = Date.now() + timeoutMs;
     const send = (version: string) =>
@@ -63,18 +62,18 @@ export class Endpoint {
   }
 
   /** Certificates rotate, so a change in the files opens a new connection. */
-  #client(): Client {
-    const { tlsDir } = this;
-    // Three small files take less time to read than one trip through the thread pool.
-    const pems = tlsDir
-      ? ['ca.crt', 'tls.key', 'tls.crt'].map((name) => readFileSync(join(tlsDir, name)))
-      : [];
-    const files = Buffer.concat(pems);
+  #client({ client, serverCertificate }: FunctionTls): Client {
+    const pems = client ? pemsOf(client) : [];
+    const files = Buffer.concat([...pems, serverCertificate ?? Buffer.of()]);
     if (!this.#connection?.files.equals(files)) {
       const [ca, key, certificate] = pems;
-      const security = tlsDir ? credentials.createSsl(ca, key, certificate) : credentials.createInsecure();
+      const security = ca
+        ? credentials.createSsl(anchorFor(ca, serverCertificate), key, certificate)
+        : credentials.createInsecure();
+      const { address, via } = this;
+      const options = via ? { ...OPTIONS, 'grpc.ssl_target_name_override': via.serverName } : OPTIONS;
       this.close();
-      this.#connection = { client: new Client(this.address, security, OPTIONS), files };
+      this.#connection = { client: new Client(via?.target ?? address, security, options), files };
     }
     return this.#connection.client;
   }

@@ -290,6 +290,11 @@ export const RECORDS = {
     meaning: 'The spec that last rendered, which shows what an edit has changed',
     removedAt: ['handback'],
   },
+  renewedAt: {
+    name: 'renewed-at',
+    on: "A package's TLS Secret, and its pods",
+    meaning: 'When the certificate was made again. A new value restarts the pods',
+  },
   replicas: {
     name: 'replicas',
     on: "Crossplane's Deployment",

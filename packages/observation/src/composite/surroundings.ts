@@ -1,10 +1,9 @@
-import { byLabel, composedFilter, type Filter, matching, named } from '@leafward/core';
-import { installedFunctionOf, type Observed, type Surroundings } from '@leafward/functions';
+import { composedFilter, type Filter, matching, named } from '@leafward/core';
+import type { Observed, Surroundings } from '@leafward/functions';
 import {
   type ConnectionDetails,
   decodeSecret,
   describeRef,
-  digString,
   groupKindOf,
   type KubeObject,
   keyOf,
@@ -12,12 +11,10 @@ import {
   secretValuesOf,
   UserError,
 } from '@leafward/model';
-import { FUNCTION, FUNCTION_REVISION } from '@leafward/model/api';
 import type { Context } from './context.ts';
+import { installedFunction } from './installed-function.ts';
 import { schemaOf } from './schemas.ts';
 import { connectionSecretFor } from './secrets.ts';
-
-const byPackage = byLabel('pkg.crossplane.io/package');
 
 export async function withConnectionDetails(
   context: Context,
@@ -72,15 +69,6 @@ export function surroundingsOf(
       return values;
     },
 
-    async installedFunction(name) {
-      lookup.note(groupKindOf(FUNCTION_REVISION));
-      const active = functionRevisions
-        .find(byPackage, name)
-        .find((it) => digString(it, 'spec', 'desiredState') === 'Active');
-      return {
-        ...installedFunctionOf(lookup.cached(functions, { ...FUNCTION, name })),
-        endpoint: digString(active, 'status', 'endpoint'),
-      };
-    },
+    installedFunction: async (name) => installedFunction({ lookup, functions, functionRevisions }, name),
   };
 }

@@ -2,14 +2,13 @@ import type { Client } from '@leafward/core';
 import { xrdProblems } from '@leafward/definition';
 import { compositionProblems } from '@leafward/functions';
 import {
-  DEPLOYMENT,
   findCores,
   isRunning,
   removeUsageWebhook,
   wasCrossplaneInstalled,
 } from '@leafward/inspect/crossplane-core';
 import { ANNOTATION, describe, dig, UserError } from '@leafward/model';
-import { type Definition, definitionOf, TWIN_XRD, XRD } from '@leafward/model/api';
+import { DEPLOYMENT, type Definition, definitionOf, TWIN_XRD, XRD } from '@leafward/model/api';
 import type { Reporter } from '../reporter.ts';
 import { compositionsFor } from './compositions.ts';
 import { freeze, thaw } from './freeze.ts';
