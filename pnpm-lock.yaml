@@ -643,6 +643,9 @@ importers:
       '@leafward/model':
         specifier: workspace:*
         version: link:../model
+      async-mutex:
+        specifier: ^0.5.0
+        version: 0.5.0
 
   packages/planning:
     dependencies:

@@ -62,9 +62,7 @@ export async function startControllers(
     // What belongs to no XRD is the unsharded process's.
     shard === undefined && startRevisionController(runtime, apis, servesCrossplaneKinds),
     shard === undefined && startManagedControllers(runtime, settings),
-    shard === undefined &&
-      servesCrossplaneKinds &&
-      startPackages(runtime, settings),
+    shard === undefined && servesCrossplaneKinds && startPackages(runtime, settings),
   ]);
   return apis;
 }
