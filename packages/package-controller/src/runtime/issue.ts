@@ -43,7 +43,7 @@ export async function issueAuthority(now: number, old?: KeyPair): Promise<KeyPai
   // Crossplane reads only an RSA key in PKCS #1.
   const key = old ? createPrivateKey(old.key) : (await generate('rsa', { modulusLength: 2048 })).privateKey;
   const before = old && new x509.X509Certificate(old.cert);
-  const name = before?.subjectName ?? [{ O: ['Leafward'] }, { CN: ['Package authority'] }];
+  const name = before?.subjectName ?? 'O=Leafward, CN=Package authority';
   const cert = await x509.X509CertificateGenerator.create({
     subject: name,
     issuer: name,
@@ -69,7 +69,7 @@ export async function issueCertificate(
   const { privateKey } = await generate('ec', { namedCurve: 'P-256' });
   const { clientAuth, serverAuth } = x509.ExtendedKeyUsage;
   const cert = await x509.X509CertificateGenerator.create({
-    subject: [{ O: ['Leafward'] }, { CN: [`Package ${use}`] }],
+    subject: `O=Leafward, CN=Package ${use}`,
     issuer: new x509.X509Certificate(authority.cert).subjectName,
     publicKey: publicKeyOf(privateKey),
     ...(await signerOf(createPrivateKey(authority.key))),
