@@ -9,8 +9,8 @@ import {
 } from '@leafward/definition-controller';
 import { createComposer, type FunctionOptions } from '@leafward/functions';
 import * as holds from '@leafward/hold-controller';
-import { managedKindOf, policiesFor, startManagedControllers, withDefaultPolicy } from '@leafward/managed';
 import { findPackageNamespace } from '@leafward/inspect/package-namespace';
+import { managedKindOf, policiesFor, startManagedControllers, withDefaultPolicy } from '@leafward/managed';
 import { holdPolicies } from '@leafward/model/api';
 import { startPackageControllers } from '@leafward/package-controller';
 import { install, keepInstalled } from './install.ts';
