@@ -4,6 +4,7 @@ import { addCrossplaneCommands } from './commands/crossplane.ts';
 import { addExplainCommands } from './commands/explain.ts';
 import { addPrune } from './commands/prune.ts';
 import { addRender } from './commands/render.ts';
+import { addRollout } from './commands/rollout.ts';
 import { addRun } from './commands/run.ts';
 import { addTest } from './commands/test.ts';
 import { addUndoCommands } from './commands/undo.ts';
@@ -21,6 +22,7 @@ export function createProgram(): Command {
   addTest(program);
   addRun(program);
   addPrune(program);
+  addRollout(program);
   addUndoCommands(program);
   addUp(program);
   addUninstall(program);

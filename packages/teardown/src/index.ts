@@ -16,4 +16,5 @@ export * from './snapshot.ts';
 export * from './tree.ts';
 export * from './wave.ts';
 export * from './why/finding.ts';
+export { rolloutRefsOf, rolloutRemedies } from './why/rollout.ts';
 export * from './why/why.ts';

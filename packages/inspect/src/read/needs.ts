@@ -31,6 +31,7 @@ import {
   neededBy,
   PROVIDER_CONFIG_IN_USE,
   recordedUserOf,
+  rolloutRefsOf,
   type Snapshot,
   usesOf,
 } from '@leafward/teardown';
@@ -55,6 +56,7 @@ export function refsFrom(object: KubeObject): Wanted[] {
     ...refsBeneath(object).map((ref) => ({ ...ref, composite })),
     ...(composite ? ownersOf(object).map((owner) => ({ ...owner, namespace, composite })) : []),
     ...others.flatMap((ref) => ref ?? []),
+    ...rolloutRefsOf(object),
   ];
 }
 

@@ -12,6 +12,10 @@ export const isRolloutOf = (revision: Manifest, rollout: Rollout): boolean =>
 export const rolloutOf = ({ rollouts }: Rollouts, revision: Manifest): Rollout | undefined =>
   rollouts.find((rollout) => rollout.phase !== 'Superseded' && isRolloutOf(revision, rollout));
 
+/** False of a revision whose latest rollout was halted, undone or overtaken, or is under way. */
+export const isProven = ({ rollouts }: Rollouts, revision: Manifest): boolean =>
+  (rollouts.find((rollout) => isRolloutOf(revision, rollout))?.phase ?? 'Complete') === 'Complete';
+
 /** The revision carries its own stages, so no cache can show it to a composite without them. */
 export const needsRollout = ({ paused }: Rollouts, composition: Manifest, revision: Manifest): boolean =>
   isStaged(revision) || isStaged(composition) || paused === true;
@@ -36,9 +40,9 @@ export function gatedRevision(gate: Gate): KubeObject | undefined {
   if (!rollout) return needsRollout(record, composition, wanted) ? current : wanted;
   if (rollout.phase === 'Complete') return wanted;
 
-  const isProven = (revision: KubeObject) =>
-    record.rollouts.every((it) => it.phase === 'Complete' || !isRolloutOf(revision, it));
-  const stable = older.find(({ metadata }) => rollout.from.includes(metadata.name)) ?? older.find(isProven);
+  const stable =
+    older.find(({ metadata }) => rollout.from.includes(metadata.name)) ??
+    older.find((it) => isProven(record, it));
   if (rollout.phase === 'Undone') return stable ?? current ?? wanted;
   const isOpen = rollout.phase === 'Progressing' && !record.paused;
   if (isOpen && rollout.admitted.includes(admissionNameOf(composite))) return wanted;

@@ -163,7 +163,9 @@ export function rolloutStatesOf(record: Manifest): RolloutState[] {
 }
 
 /** The rollout that speaks for the Composition. With revision selectors, several can be under way. */
-export const leadingRollout = (states: readonly RolloutState[]): RolloutState | undefined =>
+export const leadingRollout = <State extends Pick<RolloutState, 'phase'>>(
+  states: readonly State[],
+): State | undefined =>
   states.find(({ phase }) => phase === 'Halted') ?? states.find(isUnderWay) ?? states[0];
 
 export const currentRolloutOf = (record: Manifest): RolloutState | undefined =>

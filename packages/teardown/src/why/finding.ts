@@ -14,7 +14,7 @@ export type Finding = Readonly<{
   /** An object that the reader may not see is known only by what a status says of it. */
   object: Readonly<Partial<ObjectRef> & { kind: string }>;
   resource?: string;
-  reason: BlockerReason | 'Ready' | 'Released';
+  reason: BlockerReason | 'Ready' | 'Released' | 'Rollout' | 'RolloutHalted';
   message: string;
   since?: string;
   remedies: readonly Remedy[];

@@ -27,6 +27,7 @@ import { blockerOn, explainLive, hiddenCausesOf, withRelease } from './live.ts';
 import { failing, finalized, finding, paused, underWay } from './own.ts';
 import { explainProtection } from './protection.ts';
 import * as remedy from './remedies.ts';
+import { withRollouts } from './rollout.ts';
 import { apiFaultsOf, stuckNamespace } from './unreadable.ts';
 
 /** Follows waits from object to object. Each is explained once, however many wait for it. */
@@ -215,7 +216,10 @@ function asAdvice(object: KubeObject, held: Finding): Finding {
 }
 
 /** What the object is waiting for: to go, if it is going, and else to be ready. It also says what holds it. */
-export function explain(snapshot: Snapshot, object: KubeObject): Finding {
+export const explain = (snapshot: Snapshot, object: KubeObject): Finding =>
+  withRollouts(snapshot, object, explainOwn(snapshot, object));
+
+function explainOwn(snapshot: Snapshot, object: KubeObject): Finding {
   const inquiry = new Inquiry(snapshot);
   if (inquiry.isGoing(object)) return inquiry.going(object);
   const trouble = withRelease(
