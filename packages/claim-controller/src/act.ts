@@ -1,4 +1,5 @@
 import type { Plan, Step } from '@leafward/binding/plan';
+import { CLAIM_MANAGER } from '@leafward/binding/spec';
 import {
   isStale,
   publishConnectionSecret,
@@ -9,8 +10,6 @@ import {
 } from '@leafward/core';
 import { decodeSecret, FINALIZER, isDeleting, type KubeObject, keyOf, refOf } from '@leafward/model';
 import type { Sources } from '@leafward/observation/claim';
-
-const CLAIM_MANAGER = 'apiextensions.crossplane.io/claim';
 
 export type Result = {
   /** By key: each object as the steps have left it. */

@@ -4,7 +4,6 @@ import type { Context as Observing } from '@leafward/observation/composite/conte
 export {
   type CompositeOptions,
   REQUESTS_PER_COMPOSITE,
-  type SharedCaches,
 } from '@leafward/observation/composite/context';
 
 /** What one reconcile of one composite works with. */

@@ -3,7 +3,6 @@ import {
   type Attempt,
   byCompositionName,
   type Change,
-  CONNECTION_SECRETS,
   type Runtime,
   type ServedApi,
   type ServedApis,
@@ -12,7 +11,6 @@ import {
   triggerAll,
   triggerKeys,
   triggerSelf,
-  type Watches,
 } from '@leafward/core';
 import {
   groupKindOf,
@@ -20,57 +18,30 @@ import {
   keyOf,
   LABEL,
   labelOf,
-  NAMESPACE,
   once,
   ownersOf,
   parseKey,
-  SECRET,
   sameKind,
 } from '@leafward/model';
 import {
   COMPOSITION,
   COMPOSITION_REVISION,
   COMPOSITION_ROLLOUT,
-  FUNCTION,
-  FUNCTION_REVISION,
   isOnlyReported,
   isUsage,
-  USAGE_KINDS,
 } from '@leafward/model/api';
 import { compositionTopic } from '@leafward/observation/composite/catalog';
 import { type ApiWatches, Lookup } from '@leafward/observation/composite/lookup';
 import { type Observation, observe } from '@leafward/observation/composite/observe';
+import { sharedCaches } from '@leafward/observation/composite/shared-caches';
 import { byUsed } from '@leafward/teardown';
 import { map, merge, mergeAll, mergeMap, type Observable, Subject } from 'rxjs';
 import { act, type Result } from './act.ts';
-import type { CompositeOptions, Context, SharedCaches } from './context.ts';
+import type { CompositeOptions, Context } from './context.ts';
 import { Interests } from './interests.ts';
 import { priorityOfComposite, priorityOfInput } from './priorities.ts';
 import { rolloutTopicsOf } from './rollouts.ts';
 import { failureStatus, status } from './status.ts';
-
-async function sharedCaches(runtime: Runtime, watches: Watches): Promise<SharedCaches> {
-  // Beside Crossplane 1.x, the newer kinds of Usage do not exist.
-  const usageKinds = await Promise.all(
-    USAGE_KINDS.map((kind) => runtime.client.discovery.resolveAnyVersion(kind)),
-  );
-  const caches = {
-    compositions: watches.cache(COMPOSITION),
-    revisions: watches.cache(COMPOSITION_REVISION),
-    rollouts: watches.cache(COMPOSITION_ROLLOUT),
-    secrets: watches.cache(SECRET, CONNECTION_SECRETS),
-    namespaces: watches.cache(NAMESPACE),
-    functions: watches.cache(FUNCTION),
-    functionRevisions: watches.cache(FUNCTION_REVISION),
-    usages: usageKinds.flatMap((kind) => (kind ? [watches.cache(kind)] : [])),
-  };
-  await Promise.all(
-    Object.values(caches)
-      .flat()
-      .map((cache) => cache.synced()),
-  );
-  return caches;
-}
 
 /** The names under which a reconcile may have noted its interest in the object. */
 function topicsOf(change: Change): string[] {
@@ -93,7 +64,11 @@ export async function startCompositeController(
   options: CompositeOptions,
 ): Promise<void> {
   const shared = runtime.watches();
-  const caches = await sharedCaches(runtime, shared);
+  const [inputs, rollouts] = await Promise.all([
+    sharedCaches(runtime.client, shared),
+    shared.synced(COMPOSITION_ROLLOUT),
+  ]);
+  const caches = { ...inputs, rollouts };
   const interests = new Interests();
   /** For each watch that one composite has to itself, that composite's key at every change. */
   const narrowWatches$ = new Subject<Observable<string>>();

@@ -11,6 +11,7 @@ export * from './outline.ts';
 export { otherOwnersOf } from './owners.ts';
 export { kindsComposedBy } from './plan/affected.ts';
 export * from './plan/plan.ts';
+export * from './plan/prune.ts';
 export { neededBy, orderIn, usesOf } from './situation.ts';
 export * from './snapshot.ts';
 export * from './tree.ts';

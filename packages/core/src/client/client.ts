@@ -31,6 +31,20 @@ export type Selector = Readonly<{
 export type Listing = Readonly<{ objects: KubeObject[]; resourceVersion: string }>;
 export type Written = Readonly<{ object: KubeObject; gone: boolean }>;
 
+const PATCH_TYPES = {
+  apply: 'application/apply-patch+yaml',
+  merge: 'application/merge-patch+json',
+  strategic: 'application/strategic-merge-patch+json',
+} as const;
+
+export type DryRun = Readonly<{
+  type: 'create' | keyof typeof PATCH_TYPES;
+  body: JsonObject;
+  fieldManager: string;
+  /** Refuses an unknown field, as kubectl asks for. */
+  isStrict?: boolean;
+}>;
+
 const PAGE_SIZE = '500';
 
 export const acceptAs = (kind: string): string => `application/json;as=${kind};g=meta.k8s.io;v=v1`;
@@ -49,15 +63,15 @@ export function received(reply: unknown, { apiVersion, kind }: Kind): KubeObject
  * fails with `StaleError` if that has since changed or gone, so it never lands on a namesake.
  */
 export class Client {
-  readonly discovery: Discovery;
   /** The outcome of every write, so that caches can show it before the watch does. */
   readonly written$ = new Subject<Written>();
   /** The objects that this client has made, each just before it shows as written. */
   readonly created$ = new Subject<KubeObject>();
 
-  constructor(readonly transport: Transport) {
-    this.discovery = new Discovery(transport);
-  }
+  constructor(
+    readonly transport: Transport,
+    readonly discovery = new Discovery(transport),
+  ) {}
 
   static connect(options: ClusterOptions): Client {
     return new Client(new Transport(loadEndpoint(options)));
@@ -74,7 +88,13 @@ export class Client {
     );
   }
 
-  async list(kind: Kind, selector: Selector = {}, signal?: AbortSignal): Promise<Listing> {
+  /** `onManagers` is given each object's `managedFields`, which the object itself does not keep. */
+  async list(
+    kind: Kind,
+    selector: Selector = {},
+    signal?: AbortSignal,
+    onManagers?: (object: KubeObject, managedFields: readonly unknown[]) => void,
+  ): Promise<Listing> {
     const { namespace, metadataOnly, ...filters } = selector;
     const accept = metadataOnly ? acceptAs('PartialObjectMetadataList') : undefined;
     const path = await this.collectionPath(kind, namespace);
@@ -82,7 +102,11 @@ export class Client {
     for (let next: string | undefined; ; ) {
       const query = { ...filters, limit: PAGE_SIZE, continue: next };
       const page = await this.transport.json({ method: 'GET', path, query, accept, signal });
-      for (const item of digArray(page, 'items')) objects.push(received(item, kind));
+      for (const item of digArray(page, 'items')) {
+        const object = received(item, kind);
+        onManagers?.(object, digArray(item, 'metadata', 'managedFields'));
+        objects.push(object);
+      }
       next = digString(page, 'metadata', 'continue');
       if (!next) return { objects, resourceVersion: digString(page, 'metadata', 'resourceVersion') ?? '' };
     }
@@ -108,7 +132,7 @@ export class Client {
       method: 'PATCH',
       path: await this.pathOf(refOf(manifest)),
       query: { fieldManager, force: 'true' },
-      contentType: 'application/apply-patch+yaml',
+      contentType: PATCH_TYPES.apply,
       body: { ...manifest, metadata: { ...manifest.metadata, ...guard } },
     };
     return this.#write(manifest, request, [409], onto === 'nothing');
@@ -118,7 +142,7 @@ export class Client {
   mergePatch(object: KubeObject, patch: JsonObject): Promise<KubeObject> {
     const { resourceVersion } = object.metadata;
     const metadata = { ...(isRecord(patch.metadata) ? patch.metadata : {}), resourceVersion };
-    return this.#patch(object, '', 'application/merge-patch+json', { ...patch, metadata });
+    return this.#patch(object, '', PATCH_TYPES.merge, { ...patch, metadata });
   }
 
   /** RFC 6902, guarded by the UID alone. The operations bring their own `test` for what they rely on. */
@@ -154,6 +178,22 @@ export class Client {
     if (lingering) return this.#publish(lingering);
     this.written$.next({ object, gone: true });
     return undefined;
+  }
+
+  /** What the API server would store after this write, which it validates and admits, and then drops. */
+  async dryRun(ref: ObjectRef, write: DryRun): Promise<KubeObject> {
+    const { type, body, fieldManager, isStrict } = write;
+    const query = {
+      dryRun: 'All',
+      fieldManager,
+      force: type === 'apply' ? 'true' : undefined,
+      fieldValidation: isStrict ? 'Strict' : 'Ignore',
+    };
+    const request: Request =
+      type === 'create'
+        ? { method: 'POST', path: await this.collectionPath(ref, ref.namespace), query, body }
+        : { method: 'PATCH', path: await this.pathOf(ref), contentType: PATCH_TYPES[type], query, body };
+    return received(await this.transport.json(request), ref);
   }
 
   async collectionPath(kind: Kind, namespace?: string): Promise<string> {

@@ -78,8 +78,19 @@ function withSharedLists(manifest: Manifest, live: KubeObject): Manifest {
   return { ...manifest, metadata };
 }
 
+/** Whether a server-side apply of the manifest is known to change nothing. */
+export function isApplied(
+  live: KubeObject,
+  manifest: Manifest,
+  fieldManager: string,
+  digests: Digests,
+): boolean {
+  const comparison = compare(live, digests);
+  return comparison.sameNames && isInPlace(live, manifest, fieldsOwnedBy(live, fieldManager), comparison);
+}
+
 /** The merge patch for this manifest, or undefined if it is known to change nothing. */
-function planMerge(manifest: Manifest, digests: Digests, live: KubeObject): JsonObject | undefined {
+export function planMerge(manifest: Manifest, digests: Digests, live: KubeObject): JsonObject | undefined {
   const owned = fieldsOwnedBy(live, MERGED);
   const wanted = isBuiltInKind(manifest)
     ? (withSelectorsRestored(live, manifest, owned) as Manifest)
@@ -129,12 +140,7 @@ export class Writer {
    */
   async apply(manifest: Manifest, fieldManager: string, live: KubeObject | undefined, tracked = manifest) {
     const digests = digestsOf(manifest, tracked);
-    const isSettled = (object: KubeObject) => {
-      const comparison = compare(object, digests);
-      return (
-        comparison.sameNames && isInPlace(object, manifest, fieldsOwnedBy(object, fieldManager), comparison)
-      );
-    };
+    const isSettled = (object: KubeObject) => isApplied(object, manifest, fieldManager, digests);
     return this.#unlessSettled(live, manifest, isSettled, async () => {
       const isFirstApply =
         live && !(annotationOf(live, ANNOTATION.fields) && fieldsOwnedBy(live, fieldManager));

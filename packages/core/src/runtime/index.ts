@@ -9,7 +9,7 @@ export * from '../client/client.ts';
 export * from '../client/discovery.ts';
 export { satisfies } from '../client/drift.ts';
 export * from '../client/errors.ts';
-export { fieldsOfOthers } from '../client/field-owners.ts';
+export { type FieldSet, fieldsOfOthers } from '../client/field-owners.ts';
 export * from '../client/finalizers.ts';
 export { managersOf } from '../client/managed-fields.ts';
 export * from '../client/ownership.ts';
