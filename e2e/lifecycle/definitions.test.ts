@@ -97,9 +97,10 @@ test('a setting without effect is reported where it stands, and stops nothing', 
   expect(await failureOf(rig, claim)).toMatch(/delete-grace\]: has no effect here/);
   expect(await failureOf(rig, composite)).toMatch(/^resource "config": .*only on a Composition$/);
 
-  const { xrd } = await rig.api({ kind: 'Store', claim: false, annotations: grace, resources: { config } });
+  const annotations = { 'leafward.dev/allow-orphan': 'true' };
+  const { xrd } = await rig.api({ kind: 'Store', claim: false, annotations, resources: { config } });
   expect(await failureOf(rig, xrd)).toMatch(/only on an XRD that has spec.claimNames/);
-  await rig.patch(xrd, { metadata: { annotations: { 'leafward.dev/delete-grace': null } } });
+  await rig.patch(xrd, { metadata: { annotations: { 'leafward.dev/allow-orphan': null } } });
   await rig.until(xrd, ({ status }) => status.conditions.every((it) => it.status === 'True'));
 });
 

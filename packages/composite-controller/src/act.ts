@@ -2,6 +2,7 @@ import type {
   ComposePlan,
   ComposeResult,
   FailurePlan,
+  KeepPlan,
   Plan,
   SecretStep,
   TeardownPlan,
@@ -20,13 +21,15 @@ import {
   FINALIZER,
   type KubeObject,
   keyOf,
-  mergePatchBetween,
   messageOf,
 } from '@leafward/model';
 import type { Observation } from '@leafward/observation/composite/observe';
 import { servedObject } from '@leafward/observation/composite/relatives';
 import { adopt } from './act/adopt.ts';
+import { release, takeUp } from './act/hand-over.ts';
 import { removeWave } from './act/remove.ts';
+import { forgetForms, runSteps, storeForms } from './act/steps.ts';
+import { store } from './act/store.ts';
 import { writeResources } from './act/write.ts';
 import type { Context } from './context.ts';
 
@@ -51,16 +54,10 @@ async function recordResults(context: Context, { composite, results }: ComposePl
   }
 }
 
-/** Stores finalizer, selection, inventory and records in one write, or in none. */
-async function store({ runtime }: Context, stored: KubeObject, wanted: KubeObject): Promise<KubeObject> {
-  const patch = mergePatchBetween(stored, wanted);
-  return patch ? runtime.client.mergePatch(stored, patch) : stored;
-}
-
 function prune(
   context: Context,
   owner: KubeObject,
-  plan: ComposePlan | FailurePlan,
+  plan: ComposePlan | FailurePlan | KeepPlan,
   written: ComposeResult['written'] = [],
 ) {
   const latest = new Map(written.flatMap(({ live }) => (live ? [[keyOf(live), live] as const] : [])));
@@ -97,12 +94,21 @@ async function writeSecret(
 
 async function compose(context: Context, plan: ComposePlan, observed: Observation): Promise<Result> {
   await recordResults(context, plan);
+  const stepsProblem = await storeForms(context, observed.composite, plan.stepForms, observed.redact);
   const composite = await store(context, observed.composite, plan.composite);
+  if (plan.stepForms.length === 0) await forgetForms(context, observed.composite);
   const written = await writeResources(context, plan, observed.redact);
   const removalWaits = await prune(context, composite, plan, written);
   const secret = await writeSecret(context, composite, plan.secret);
   if (plan.renderAgainInMs) context.attempt.requeueAfter(plan.renderAgainInMs * (0.9 + Math.random() / 5));
-  return { composite, written, removalWaits, secret };
+  return { composite, written, removalWaits, secret, stepsProblem };
+}
+
+async function keep(context: Context, plan: KeepPlan, observed: KubeObject): Promise<Result> {
+  const composite = await store(context, observed, plan.composite);
+  if (plan.hasExpired) return { composite: (await context.runtime.client.delete(composite)) ?? composite };
+  if (plan.deadlineInMs) context.attempt.requeueAfter(plan.deadlineInMs);
+  return { composite, removalWaits: await prune(context, composite, plan) };
 }
 
 async function tearDown(
@@ -112,6 +118,8 @@ async function tearDown(
 ): Promise<Result> {
   const { runtime, secrets, definition } = context;
   for (const child of leaving) await disown(runtime.client, child, composite);
+  if (next.action === 'release') await release(context, next, composite);
+  if (next.action === 'runSteps') return runSteps(context, next, composite);
   if (next.action === 'removeChildren') {
     return {
       composite,
@@ -122,6 +130,7 @@ async function tearDown(
     if (definition.spec.scope === 'LegacyCluster') {
       await retireConnectionSecrets(runtime, secrets, composite, connectionSecretOf(composite));
     }
+    await forgetForms(context, composite);
     await removeFinalizer(runtime.client, composite, FINALIZER.composite);
   }
   return { composite };
@@ -142,6 +151,10 @@ export async function act(context: Context, plan: Plan, observed: Observation): 
       const composite = await store(context, observed.composite, plan.composite);
       return { composite, removalWaits: await prune(context, composite, plan) };
     }
+    case 'keep':
+      return keep(context, plan, observed.composite);
+    case 'takeUp':
+      return { composite: await takeUp(context, plan, observed.composite) };
     case 'tearDown':
       return tearDown(context, plan, observed.composite);
   }

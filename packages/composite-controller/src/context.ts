@@ -1,5 +1,5 @@
 import type { Attempt, Runtime, ServedApis } from '@leafward/core';
-import type { Context as Observing } from '@leafward/observation/composite/context';
+import type { Context as Observing, StepStore } from '@leafward/observation/composite/context';
 
 export {
   type CompositeOptions,
@@ -7,4 +7,5 @@ export {
 } from '@leafward/observation/composite/context';
 
 /** What one reconcile of one composite works with. */
-export type Context = Observing & Readonly<{ runtime: Runtime; apis: ServedApis; attempt: Attempt }>;
+export type Context = Observing &
+  Readonly<{ runtime: Runtime; apis: ServedApis; attempt: Attempt; stepStore: StepStore }>;

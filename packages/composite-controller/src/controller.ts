@@ -1,4 +1,4 @@
-import { decide, type Plan } from '@leafward/composition';
+import { decide, type Plan, STEPS_SECRET_TYPE } from '@leafward/composition';
 import {
   type Attempt,
   byCompositionName,
@@ -21,14 +21,18 @@ import {
   once,
   ownersOf,
   parseKey,
+  refKey,
+  SECRET,
   sameKind,
 } from '@leafward/model';
 import {
+  byFormerKey,
   COMPOSITION,
   COMPOSITION_REVISION,
   COMPOSITION_ROLLOUT,
   isOnlyReported,
   isUsage,
+  RELEASED_KINDS,
 } from '@leafward/model/api';
 import { compositionTopic } from '@leafward/observation/composite/catalog';
 import { type ApiWatches, Lookup } from '@leafward/observation/composite/lookup';
@@ -40,8 +44,10 @@ import { act, type Result } from './act.ts';
 import type { CompositeOptions, Context } from './context.ts';
 import { Interests } from './interests.ts';
 import { priorityOfComposite, priorityOfInput } from './priorities.ts';
+import { ReleasedApis } from './released-apis.ts';
 import { rolloutTopicsOf } from './rollouts.ts';
 import { failureStatus, status } from './status.ts';
+import { startStoredStepsSweep } from './stored-steps.ts';
 
 /** The names under which a reconcile may have noted its interest in the object. */
 function topicsOf(change: Change): string[] {
@@ -52,6 +58,7 @@ function topicsOf(change: Change): string[] {
     keyOf(object),
     groupKindOf(object),
     ...[...ownersOf(object), ...(previous ? ownersOf(previous) : [])].map(({ uid }) => uid),
+    ...byFormerKey(object),
     ...(isUsage(object) ? byUsed(object) : []),
     ...(object.kind === COMPOSITION_REVISION.kind ? byCompositionName(object).map(compositionTopic) : []),
   ];
@@ -61,7 +68,7 @@ function topicsOf(change: Change): string[] {
 export async function startCompositeController(
   runtime: Runtime,
   apis: ServedApis,
-  options: CompositeOptions,
+  { stepsNamespace, ...options }: CompositeOptions & Readonly<{ stepsNamespace: string }>,
 ): Promise<void> {
   const shared = runtime.watches();
   const [inputs, rollouts] = await Promise.all([
@@ -69,6 +76,12 @@ export async function startCompositeController(
     shared.synced(COMPOSITION_ROLLOUT),
   ]);
   const caches = { ...inputs, rollouts };
+  const released = await Promise.all(RELEASED_KINDS.map((kind) => shared.synced(kind)));
+  const releasedApis = new ReleasedApis(runtime, apis, released);
+  const stepSecrets = await shared.synced(SECRET, {
+    selector: { namespace: stepsNamespace, fieldSelector: `type=${STEPS_SECRET_TYPE}` },
+    matches: ({ type, metadata }) => type === STEPS_SECRET_TYPE && metadata.namespace === stepsNamespace,
+  });
   const interests = new Interests();
   /** For each watch that one composite has to itself, that composite's key at every change. */
   const narrowWatches$ = new Subject<Observable<string>>();
@@ -87,7 +100,7 @@ export async function startCompositeController(
 
   function apiOf(key: string): ServedApi | undefined {
     const { groupKind } = parseKey(key);
-    const api = apis.find(groupKind);
+    const api = apis.find(groupKind) ?? releasedApis.find(key);
     return api && groupKindOf(api.definition.composite) === groupKind ? api : undefined;
   }
 
@@ -122,6 +135,8 @@ export async function startCompositeController(
       apis,
       attempt,
       lookup,
+      released,
+      stepStore: { namespace: stepsNamespace, secrets: stepSecrets },
       definition: api.definition,
     };
     try {
@@ -158,7 +173,7 @@ export async function startCompositeController(
         mergeAll(),
         triggerKeys((key) => [key]),
       ),
-      apis.started$.pipe(mergeMap(triggersOf)),
+      merge(apis.started$, releasedApis.started$).pipe(mergeMap(triggersOf)),
     ],
     observe: observeKey,
     decide,
@@ -179,4 +194,11 @@ export async function startCompositeController(
       return composite !== undefined && isDeleting(composite);
     },
   });
+  releasedApis.start();
+  startStoredStepsSweep(runtime, stepSecrets, (place) =>
+    [
+      compositeOf(refKey(place)) ?? [],
+      ...released.map((cache) => cache.find(byFormerKey, refKey(place))),
+    ].flat(),
+  );
 }

@@ -13,19 +13,27 @@ import {
 } from '@leafward/model';
 import type { Result } from './act.ts';
 
-function reportOf(plan: Plan, { written = [], removalWaits = [], secret }: Result): Report | undefined {
+function reportOf(
+  plan: Plan,
+  { written = [], removalWaits = [], secret, stepsProblem }: Result,
+): Report | undefined {
   switch (plan.action) {
     case 'wait':
       return plan.report;
     case 'adopt':
+    case 'takeUp':
       return undefined;
+    case 'keep':
+      return plan.report && !plan.hasExpired ? { ...plan.report, waits: removalWaits } : undefined;
     case 'compose':
-      return composedReport(plan, { written, removalWaits, secret });
+      return composedReport(plan, { written, removalWaits, secret, stepsProblem });
     case 'reportFailure':
       return { ...plan.report, waits: [...plan.report.waits, ...removalWaits] };
     case 'tearDown':
       if (plan.next.action === 'wait') return plan.next.report;
-      return plan.next.action === 'removeChildren' ? deletingReport(removalWaits) : undefined;
+      return ['removeChildren', 'runSteps'].includes(plan.next.action)
+        ? deletingReport(removalWaits)
+        : undefined;
   }
 }
 

@@ -6,6 +6,7 @@ import {
   type KubeObject,
   keyOf,
   orderRecordOf,
+  stepsRecord,
 } from '@leafward/model';
 import { settingProblems } from '@leafward/model/api';
 import { dependencyWarnings, settingsWithoutEffect } from './check-render.ts';
@@ -18,6 +19,7 @@ import { atMachinery, patchedBy } from './prepare.ts';
 import { wantedKeysOf } from './prune/effect.ts';
 import { type Prune, planPrunes, strayWait, withheldWait } from './prune/prune.ts';
 import { failedRenderReport, plannedStatus } from './status.ts';
+import { renderedSteps, withoutSteps } from './steps/forms.ts';
 import { decideWrites } from './writes.ts';
 
 /** A namespace's deletion takes what is in it, wanted or not, and does not wait for a Composition to be mended. */
@@ -54,7 +56,9 @@ const withParentEdits = (write: Write, edits: string | undefined): Write =>
       }
     : write;
 
-export function decideCompose(observed: Rendered): ComposePlan {
+export function decideCompose(rendered: Rendered): ComposePlan {
+  const steps = renderedSteps(rendered);
+  const observed = { ...rendered, composed: withoutSteps(rendered.composed) };
   const { composite, definition, children, composed, selection } = observed;
   const writes = decideWrites(observed);
   const resourceRefs = nextInventory({ composite, children, writes, sorted: composed.write === 'apply' });
@@ -75,11 +79,17 @@ export function decideCompose(observed: Rendered): ComposePlan {
     allowed: observed.prunable,
   });
   const next = applyMergePatch(listing, {
-    metadata: { annotations: { ...annotations, ...recordsOf(observed) } },
+    metadata: {
+      annotations: {
+        ...annotations,
+        ...recordsOf(observed),
+        [ANNOTATION.steps]: stepsRecord(composite, steps.listed),
+      },
+    },
   });
   const secret = decideSecret(observed, next);
 
-  const warnings = dependencyWarnings(composed).map(
+  const warnings = dependencyWarnings(rendered.composed).map(
     (message): Result => ({ severity: 'Warning', reason: 'UnknownDependency', message, forClaim: false }),
   );
   return {
@@ -91,19 +101,22 @@ export function decideCompose(observed: Rendered): ComposePlan {
     prunes: [...prunes, ...evictionsIn(observed)],
     withheld,
     secret: secret.step,
+    stepForms: steps.forms,
     results: [...composed.results, ...warnings],
     renderAgainInMs: composed.ttlMs,
     status: plannedStatus(observed, {
       problems: [
         ...selection.problems,
         ...settingProblems(next, { isClaimOrComposite: true }),
-        ...settingsWithoutEffect(composed),
+        ...settingsWithoutEffect(rendered.composed),
+        ...steps.problems,
         ...(secret.problem ? [secret.problem] : []),
       ],
       waits: [
         ...withheld.map((child) => withheldWait(composite, child)),
         ...children.strays.filter(isUnwanted).map(strayWait),
         ...selection.waits,
+        ...steps.waits,
       ],
       missingKeys: secret.missingKeys ?? [],
     }),

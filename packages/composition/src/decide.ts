@@ -11,6 +11,8 @@ import {
 } from '@leafward/model';
 import { childrenToAdopt } from './children.ts';
 import { decideCompose, decideFailure } from './compose.ts';
+import { awaitingTeardownReport, decideGrace, handingOverReport } from './grace/clock.ts';
+import { decideTakeUp } from './grace/hand-over.ts';
 import type { Observed } from './observed.ts';
 import type { Plan } from './plan.ts';
 import { decideTeardown } from './teardown.ts';
@@ -36,6 +38,14 @@ export function decide(observed: Observed): Plan {
       return { action: 'wait', report: deletingReport(waitsBeforeDelete(composite, FINALIZER.composite)) };
     case 'deleting':
       return decideTeardown(observed);
+    case 'inGrace':
+      return decideGrace(observed);
+    case 'handingOver':
+      return { action: 'wait', report: handingOverReport(observed.namesake) };
+    case 'takingUp':
+      return decideTakeUp(observed);
+    case 'awaitingTeardown':
+      return { action: 'wait', report: awaitingTeardownReport(observed.released) };
     case 'unadopted':
       return { action: 'adopt', children: childrenToAdopt(composite, observed.children) };
     case 'noRevision': {

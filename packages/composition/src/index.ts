@@ -3,6 +3,7 @@
 export * from './check-render.ts';
 export { type Children, childrenToAdopt, classifyChildren } from './children.ts';
 export * from './decide.ts';
+export { isHandingOver } from './grace/clock.ts';
 export * from './nesting.ts';
 export type * from './observed.ts';
 export type * from './plan.ts';
@@ -13,4 +14,7 @@ export { withOwnSpec } from './prune/own-spec.ts';
 export type { Prune, PruneCause } from './prune/prune.ts';
 export { withoutPruneRecords } from './prune/records.ts';
 export { type ComposeResult, composedReport } from './status.ts';
+export * from './steps/forms.ts';
+export type { ObservedStep } from './steps/run.ts';
+export { stateOfStep } from './steps/state.ts';
 export { composedManager, inScope, outOfScope, scopeProblem } from './writes.ts';

@@ -3,6 +3,8 @@ import type { ConnectionDetails, KubeObject } from '@leafward/model';
 import type { Definition, Selection } from '@leafward/model/api';
 import type { Children } from './children.ts';
 import type { EditEffect, Nested } from './prune/effect.ts';
+import type { StepForm } from './steps/forms.ts';
+import type { ObservedStep } from './steps/run.ts';
 
 /** What discovery says of a kind. */
 export type ServedKind = Readonly<{ namespaced: boolean; hasStatus: boolean }>;
@@ -54,14 +56,54 @@ export type Rendered = AfterRender &
     /** What the pending edit of the spec does by itself. */
     effect?: EditEffect;
     secret?: PublishedSecret;
+    /** Of its `before-delete` resources, from the last good render. */
+    storedForms?: readonly StepForm[];
   }>;
 
-export type Deleting = Readonly<{ stage: 'deleting'; composite: KubeObject; children: Children }>;
+/** `released` is the ReleasedComposite that an earlier pass has made for this composite. */
+type Grace = Readonly<{ definition: Definition; released: KubeObject | undefined }>;
+
+export type Deleting = Readonly<{
+  stage: 'deleting';
+  composite: KubeObject;
+  children: Children;
+  /** Present if its resources are to keep running. */
+  grace?: Grace;
+  steps?: readonly ObservedStep[];
+}>;
+
+export type Releasing = Grace & Pick<Deleting, 'composite' | 'children'>;
+
+/** A composite whose earlier namesake is in its grace. `children` are those of `released`. */
+export type TakingUp = Readonly<{
+  stage: 'takingUp';
+  definition: Definition;
+  composite: KubeObject;
+  released: KubeObject;
+  children: Children;
+  /** Whether the revision that the namesake had still exists. */
+  hasRevision: boolean;
+}>;
+
+/** `composite` is a ReleasedComposite, and `namesake` has the name of the composite that it stands for. */
+export type InGrace = Readonly<{
+  stage: 'inGrace';
+  composite: KubeObject;
+  namesake: KubeObject | undefined;
+  children: Children;
+  graceMs: number | undefined;
+  terminatingNamespaces: ReadonlySet<string>;
+  now: number;
+}>;
 
 /** All that `decide` needs of one composite. Observing stops at the first stage that leaves nothing to go on with. */
 export type Observed =
   | Readonly<{ stage: 'paused' | 'deleteBlocked'; composite: KubeObject }>
   | Deleting
+  | TakingUp
+  | InGrace
+  | Readonly<{ stage: 'awaitingTeardown'; composite: KubeObject; released: KubeObject }>
+  | Readonly<{ stage: 'handingOver'; composite: KubeObject; namesake: KubeObject }>
   | Readonly<{ stage: 'unadopted'; composite: KubeObject; children: Children }>
   | Readonly<{ stage: 'noRevision'; composite: KubeObject; compositionName: string }>
   | RenderFailed

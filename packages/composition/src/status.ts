@@ -104,6 +104,8 @@ export type ComposeResult = Readonly<{
   /** Why each child that must go is still there. */
   removalWaits?: readonly Wait[];
   secret?: Readonly<{ publishedAt?: string; problem?: string }>;
+  /** Why the forms of its `before-delete` resources could not be stored. */
+  stepsProblem?: string;
 }>;
 
 /** What a written resource waits for. A provider's own text is left out, since the claim will show this. */
@@ -137,9 +139,9 @@ const isReady = ({ ready, live }: Readonly<{ ready: boolean; live?: KubeObject }
 /** Completes a plan's status. Given the plan's own writes, it predicts the status before any of them. */
 export function composedReport(
   { composite, status }: ComposePlan,
-  { written, removalWaits = [], secret }: ComposeResult,
+  { written, removalWaits = [], secret, stepsProblem }: ComposeResult,
 ): Report {
-  const problems = [...status.problems, ...(secret?.problem ? [secret.problem] : [])];
+  const problems = [...status.problems, secret?.problem ?? [], stepsProblem ?? []].flat();
   const refused = written.filter(({ obstacle }) => obstacle);
   const unsynced = `Unsynced resources: ${listSome(refused.map(({ name }) => name))}. ${summarize(refused.flatMap(waitsOf))}`;
   const failure = [...(refused.length > 0 ? [unsynced] : []), ...problems].join('; ');

@@ -10,5 +10,6 @@ export { parseQuantity } from './go/quantity.ts';
 export * from './openapi.ts';
 export * from './outline.ts';
 export { compositionFaults, compositionProblems, templateFaults } from './problems.ts';
+export * from './readiness.ts';
 export * from './structural.ts';
 export { overlay, put, sizeOf } from './values.ts';

@@ -1,5 +1,6 @@
 import { CONNECTION_SECRETS, type Runtime, type ServedApis } from '@leafward/core';
 import { type Kind, type KubeObject, NAMESPACE, SECRET } from '@leafward/model';
+import { RELEASED_KINDS } from '@leafward/model/api';
 import { startDefinitionHolds } from './definitions/controller.ts';
 import { Cascade } from './deletes/cascade.ts';
 import { emptyStalledNamespaces } from './deletes/namespaces.ts';
@@ -12,6 +13,7 @@ import { Lineage } from './observe/lineage.ts';
 import { Observer } from './observe/observer.ts';
 import { watchServedKinds } from './observe/served-kinds.ts';
 import { protectNamespaces } from './protection/namespaces.ts';
+import { holdNamespacesOfSteps } from './protection/steps.ts';
 import { protectTrees } from './protection/trees.ts';
 import { startSweepController } from './sweep/controller.ts';
 import { startUsageController } from './usages/controller.ts';
@@ -43,12 +45,14 @@ export async function startHoldControllers(
   const holds = new Holds(runtime, observer, lineage, ledger, { shard, setsInUseLabel: usages });
   const context = { runtime, observer, lineage, holds, cascade: new Cascade(runtime, observer, holds) };
   const servedKinds$ = watchServedKinds(runtime);
-  for (const kind of [NAMESPACE, ...xrdKinds, ...managedKinds]) void observer.watch(context, kind);
+  for (const kind of [NAMESPACE, ...RELEASED_KINDS, ...xrdKinds, ...managedKinds])
+    void observer.watch(context, kind);
   void observer.watch(context, SECRET, CONNECTION_SECRETS);
   ledger.start(apis);
 
   protectTrees(context, apis, isProtectedByDefault);
   if (!shard) protectNamespaces(context, servedKinds$);
+  holdNamespacesOfSteps(context);
   startDefinitionHolds(context, apis);
   startNeedsController(context, servedKinds$);
   if (usages) startUsageController(context);

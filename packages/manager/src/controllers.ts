@@ -30,6 +30,12 @@ async function startPackages(runtime: Runtime, settings: Settings): Promise<void
   await startPackageControllers(runtime, { namespace, plainHttp: settings.plainHttpRegistry });
 }
 
+/** Leafward's own. A kubeconfig that names none gives `default`, where tenants may well have rights on Secrets. */
+function stepsNamespaceOf({ client }: Runtime, { leaseNamespace }: Settings): string {
+  const namespace = leaseNamespace ?? client.transport.endpoint.namespace;
+  return namespace === 'default' ? 'kube-system' : namespace;
+}
+
 /** Installs what the controllers need, and starts them. They run until the runtime is stopped. */
 export async function startControllers(
   runtime: Runtime,
@@ -57,7 +63,11 @@ export async function startControllers(
       managed: managedHolds(settings),
     }),
     startClaimController(runtime, apis),
-    startCompositeController(runtime, apis, { composer, prune }),
+    startCompositeController(runtime, apis, {
+      composer,
+      prune,
+      stepsNamespace: stepsNamespaceOf(runtime, settings),
+    }),
     startRolloutController(runtime, apis, servesCrossplaneKinds),
     // What belongs to no XRD is the unsharded process's.
     shard === undefined && startRevisionController(runtime, apis, servesCrossplaneKinds),

@@ -7,6 +7,7 @@ import {
   COMPOSITION_ROLLOUT,
   type CustomKind,
   ENVIRONMENT_CONFIG,
+  RELEASED_KINDS,
   TWIN_XRD,
   XRD,
 } from '@leafward/model/api';
@@ -21,6 +22,7 @@ export const kinds: readonly CustomKind[] = [
   ENVIRONMENT_CONFIG,
   COMPOSITION_ROLLOUT,
   CLAIM_ANCHOR,
+  ...RELEASED_KINDS,
   ...holds.kinds,
   ...managed.kinds,
   ...packages.kinds,

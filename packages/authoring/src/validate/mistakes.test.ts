@@ -340,8 +340,11 @@ test.for([
 test.for([
   [
     'xrd',
-    [/org }(.*) {2}claimNames[^\n]*\n/s, 'org, annotations: { leafward.dev/delete-grace: 24h } }$1'],
-    /^error 3: .*delete-grace.*spec.claimNames/,
+    [
+      /org }(.*) {2}claimNames[^\n]*\n/s,
+      'org, annotations: { leafward.dev/enforced-delete-policy: Foreground } }$1',
+    ],
+    /^error 3: .*enforced-delete-policy.*spec.claimNames/,
   ],
   [
     'claim',

@@ -6,7 +6,7 @@ import { type Context, REQUESTS_PER_COMPOSITE } from '../context.ts';
 /** Writes what differs. A write that lost a race is thrown once all the others have had their turn. */
 export async function writeResources(
   { runtime: { writer }, lookup, attempt }: Context,
-  { composite, writes, method }: ComposePlan,
+  { composite, writes, method }: Pick<ComposePlan, 'composite' | 'writes' | 'method'>,
   redact = (message: string) => message,
 ): Promise<Write[]> {
   const manager = composedManager(composite);

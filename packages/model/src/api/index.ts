@@ -13,6 +13,7 @@ export * from './managed-definition.ts';
 export * from './package.ts';
 export * from './package-config.ts';
 export * from './package-runtime.ts';
+export * from './released-composite.ts';
 export * from './rollout.ts';
 export * from './rollout-gate.ts';
 export * from './rollout-stages.ts';

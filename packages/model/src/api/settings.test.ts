@@ -9,9 +9,17 @@ const COMPOSITE = { apiVersion: 'example.org/v1', kind: 'XApp', spec: { resource
 const MANAGED = { apiVersion: 'kubernetes.crossplane.io/v1alpha2', kind: 'Object' };
 const COMPOSED = { 'crossplane.io/composition-resource-name': 'db' };
 
-const OF_ANY_XRD = ['delete-strategy', 'protect-by-default'];
-const OF_CLAIMS = ['allow-orphan', 'argocd-tree', 'delete-grace', 'enforced-delete-policy'];
-const OF_COMPOSED = ['depends-on', 'on-owner-delete', 'renamed-from'];
+const OF_ANY_XRD = ['delete-grace', 'delete-strategy', 'protect-by-default'];
+const OF_CLAIMS = ['allow-orphan', 'argocd-tree', 'enforced-delete-policy'];
+const OF_COMPOSITIONS = [
+  'infer-order',
+  'keep-revisions',
+  'prune',
+  'rollout',
+  'rollout-soak',
+  'rollout-timeout',
+];
+const OF_COMPOSED = ['before-delete', 'depends-on', 'on-owner-delete', 'renamed-from'];
 
 test.each([
   {
@@ -23,12 +31,12 @@ test.each([
   {
     on: 'a Composition',
     object: { apiVersion: CROSSPLANE, kind: 'Composition' },
-    want: ['infer-order', 'prune'],
+    want: OF_COMPOSITIONS,
   },
   {
     on: 'a revision, which copies them',
     object: { apiVersion: CROSSPLANE, kind: 'CompositionRevision' },
-    want: ['infer-order', 'prune'],
+    want: OF_COMPOSITIONS,
   },
   {
     on: 'a Function',
@@ -60,6 +68,7 @@ test.each([
     uid: '1',
     want: ['infer-order'],
   },
+  { on: 'a deleted composite', object: COMPOSITE, deletionTimestamp: 'now', want: ['retry'] },
   { on: 'a managed resource', object: MANAGED, want: ['retry'] },
   {
     on: "one of Leafward's",
@@ -79,14 +88,22 @@ test.each([
     want: OF_COMPOSED,
   },
   { on: 'a Secret', object: { apiVersion: 'v1', kind: 'Secret' }, want: [] },
-])('the settings that take effect on $on', ({ object, annotations, uid, standing, want }) => {
-  const isAccepted = (name) => {
-    const metadata = { name: 'x', uid, annotations: { ...annotations, [`leafward.dev/${name}`]: 'x' } };
-    return misplacedSettings({ ...object, metadata }, standing).length === 0;
-  };
-  const names = Object.values(SETTINGS).map(({ name }) => name);
-  expect(names.filter(isAccepted).sort()).toEqual([...want, 'protected'].sort());
-});
+])(
+  'the settings that take effect on $on',
+  ({ object, annotations, uid, deletionTimestamp, standing, want }) => {
+    const isAccepted = (name) => {
+      const metadata = {
+        name: 'x',
+        uid,
+        deletionTimestamp,
+        annotations: { ...annotations, [`leafward.dev/${name}`]: 'x' },
+      };
+      return misplacedSettings({ ...object, metadata }, standing).length === 0;
+    };
+    const names = Object.values(SETTINGS).map(({ name }) => name);
+    expect(names.filter(isAccepted).sort()).toEqual([...want, 'protected'].sort());
+  },
+);
 
 test('a setting is no label, but Leafward has a label named as one', () => {
   const labels = { 'leafward.dev/delete-strategy': 'Blocking', 'leafward.dev/protected': 'true' };

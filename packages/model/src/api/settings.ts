@@ -10,6 +10,7 @@ import {
   isCauseKey,
   isClaim,
   isComposite,
+  isDeleting,
   KEY_PREFIX,
   LABEL,
   type Manifest,
@@ -71,6 +72,7 @@ function rolesOf(object: Manifest, standing: Standing): Record<Role, boolean> {
     DeletionGuard: sameKind(object, DELETION_GUARD),
     // One that was released or restored keeps this annotation, and the settings that it was composed with.
     'Composed resource': !!standing.isComposed || !!annotationOf(object, ANNOTATION.resourceName),
+    'Deleted composite': isInstance && !isClaim(object) && isDeleting(object),
     'Managed resource': !isInstance && !NO_PROVIDERS.test(groupOf(object)),
     Anything: true,
   };
@@ -83,6 +85,7 @@ const PHRASES: Readonly<Record<Role, string>> = {
   Function: 'a Function',
   DeletionGuard: 'a DeletionGuard',
   'Composed resource': 'a resource in a Composition',
+  'Deleted composite': 'a composite that is being deleted',
   'Managed resource': 'a managed resource',
   Anything: 'any object',
 };

@@ -6,6 +6,8 @@ import { ANNOTATION } from './keys.ts';
 import { annotationOf, type Manifest } from './object.ts';
 
 export type BlockerReason =
+  | 'BeforeDelete'
+  | 'BeforeDeleteFailed'
   | 'Cycle'
   | 'Deleting'
   | 'DependentsRemain'
@@ -82,7 +84,7 @@ export const blockersOf = (object: unknown): Blocker[] =>
 
 /** A wait that ends by itself, as opposed to one that a person may have to end. */
 export const isRoutine = ({ reason }: Wait): boolean =>
-  reason === 'NotReady' || reason === 'Deleting' || reason === 'DependentsRemain';
+  ['NotReady', 'BeforeDelete', 'Deleting', 'DependentsRemain'].includes(reason);
 
 const identity = ({ resource, kind, name, reason }: Wait) => [resource, kind, name, reason].join('\n');
 

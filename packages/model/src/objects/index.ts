@@ -1,3 +1,4 @@
+export * from './before-delete.ts';
 export * from './blockers.ts';
 export * from './composite.ts';
 export * from './conditions.ts';

@@ -19,6 +19,7 @@ export type Role =
   | 'Function'
   | 'DeletionGuard'
   | 'Composed resource'
+  | 'Deleted composite'
   | 'Managed resource'
   | 'Anything';
 
@@ -59,10 +60,10 @@ export const SETTINGS = {
   },
   deleteGrace: {
     name: 'delete-grace',
-    on: ['XRD with claims'],
+    on: ['XRD'],
     value: 'duration',
     page: 'undo.md',
-    meaning: "Keeps a deleted claim's composite for so long",
+    meaning: 'Keeps the resources of a deleted claim or composite running for so long',
   },
   deleteStrategy: {
     name: 'delete-strategy',
@@ -127,6 +128,13 @@ export const SETTINGS = {
     page: 'revisions.md',
     meaning: 'How many of its newest revisions stay although nothing uses them. The default is 10',
   },
+  beforeDelete: {
+    name: 'before-delete',
+    on: ['Composed resource'],
+    value: FLAG,
+    page: 'before-delete.md',
+    meaning: "Makes it only when its composite's teardown begins, and deletes nothing until it is ready",
+  },
   dependsOn: {
     name: 'depends-on',
     on: ['Composed resource'],
@@ -157,7 +165,7 @@ export const SETTINGS = {
   },
   retry: {
     name: 'retry',
-    on: ['Managed resource'],
+    on: ['Managed resource', 'Deleted composite'],
     value: { example: 'any new text' },
     page: 'undo.md',
     meaning: 'Tries again now',
@@ -238,6 +246,11 @@ export const RECORDS = {
       'The kinds of the objects that cause each hold, and the ProviderConfigs through which it is needed',
   },
   inUseBecause: { name: 'in-use-because', on: 'Whatever is held', meaning: 'Why it is in use' },
+  madeFor: {
+    name: 'made-for',
+    on: 'A `before-delete` resource',
+    meaning: 'The UID of the composite whose teardown made it',
+  },
   neededBecause: {
     name: 'needed-because',
     on: 'Whatever is held',
@@ -327,6 +340,35 @@ export const RECORDS = {
     name: 'standby',
     on: 'XRD',
     meaning: 'That it is moving to or from Crossplane, and Leafward does not serve it',
+  },
+  stepProgress: {
+    name: 'step-progress',
+    on: 'Deleted composite',
+    meaning: 'Which of its `before-delete` resources have been made, and which have finished',
+    removedAt: ['handback', 'restore'],
+  },
+  steps: {
+    name: 'steps',
+    on: 'Composite',
+    meaning: 'Its `before-delete` resources, and the ID under which their manifests are stored',
+    removedAt: ['handback'],
+  },
+  stepsOf: {
+    name: 'steps-of',
+    on: 'Secret with `before-delete` manifests',
+    meaning: 'The composite that they are for',
+  },
+  stepsSkipped: {
+    name: 'steps-skipped',
+    on: 'Deleted composite',
+    meaning: 'Its own UID, once `leafward skip` has let the teardown go on without its steps',
+    removedAt: ['handback', 'restore'],
+  },
+  takenBy: {
+    name: 'taken-by',
+    on: 'ReleasedComposite',
+    meaning: 'The UID of the composite that is taking its resources back',
+    removedAt: ['restore'],
   },
   uid: {
     name: 'uid',

@@ -23,7 +23,12 @@ export type SharedCaches = Readonly<{
   functions: Cache;
   functionRevisions: Cache;
   usages: readonly Cache[];
+  /** Of both kinds of ReleasedComposite. */
+  released?: readonly Cache[];
 }>;
+
+/** The Secrets with the manifests of `before-delete` resources. */
+export type StepStore = Readonly<{ namespace: string; secrets: Cache }>;
 
 /** What observing one composite works with. The controller backs it with watches, and a plan with a copy of the cluster. */
 export type Context = CompositeOptions &
@@ -34,4 +39,6 @@ export type Context = CompositeOptions &
     attempt: Pick<Attempt, 'releaseWorkerWhile'>;
     definition: Definition<KubeObject>;
     lookup: Lookup;
+    /** Only the controller reads it. */
+    stepStore?: StepStore;
   }>;

@@ -14,44 +14,26 @@ import {
   conditionsOf,
   FINALIZER,
   isComposite,
-  isDeleting,
+  isDeleteStep,
   type KubeObject,
-  keyOf,
-  type Manifest,
-  NAMESPACE,
   UserError,
 } from '@leafward/model';
-import { COMPOSITION_REVISION, select } from '@leafward/model/api';
+import { COMPOSITION_REVISION, isReleasedComposite, select } from '@leafward/model/api';
 import { catalogOf } from './catalog.ts';
 import type { Context } from './context.ts';
 import { observeDestinations } from './destinations.ts';
 import { observeEdit } from './edit.ts';
-import { chainAbove, observeChildren } from './relatives.ts';
+import { observeGrace, observeNamesake, observeRelease } from './grace.ts';
+import { chainAbove, observeChildren, terminatingNamespacesOf } from './relatives.ts';
 import { render } from './render.ts';
 import { publishedSecretOf } from './secrets.ts';
+import { observeSteps, storedFormsOf } from './steps.ts';
 
 export type Observation = Observed &
   Readonly<{
     /** Takes the secret values that the render has seen out of a message. */
     redact?(message: string): string;
   }>;
-
-function terminatingNamespacesOf(
-  { lookup, namespaces }: Context,
-  root: KubeObject,
-  objects: readonly Manifest[],
-) {
-  const isTerminating = (name: string) => {
-    const namespace = lookup.cached(namespaces, { ...NAMESPACE, name });
-    return namespace && isDeleting(namespace);
-  };
-  const terminating = [...new Set(objects.flatMap(({ metadata }) => metadata.namespace ?? []))].filter(
-    isTerminating,
-  );
-  // What becomes of an object there depends on whether the root still has its claim.
-  if (terminating.length > 0) lookup.note(keyOf(root));
-  return new Set(terminating);
-}
 
 /** Selects the Composition, renders it, and looks up everything that the result refers to. */
 async function observeLive(
@@ -74,7 +56,9 @@ async function observeLive(
     { ...composite, metadata: { ...composite.metadata, finalizers } },
     { isLegacy: definition.spec.scope === 'LegacyCluster', selection: selection.record, composition: spec },
   );
-  const { outcome, redact, effectOf } = await render(context, prepared, children.owned, spec);
+  // A step that exists is left from a delete that was undone. The next delete needs a new one.
+  const current = children.owned.filter((child) => !isDeleteStep(child));
+  const { outcome, redact, effectOf } = await render(context, prepared, current, spec);
   const root = ancestors.at(-1) ?? composite;
   const common = { composite, definition, children, prepared, root, redact };
   if (!outcome.ok) {
@@ -107,6 +91,7 @@ async function observeLive(
     selection,
     destinations,
     secret,
+    storedForms: storedFormsOf(context, composite),
     terminatingNamespaces: terminatingNamespacesOf(context, root, inPlay),
     prunable: context.prune === 'always' ? ['*'] : listed,
   };
@@ -116,8 +101,22 @@ async function observeLive(
 export async function observe(context: Context, composite: KubeObject): Promise<Observation | undefined> {
   const stage = lifecycleOf(composite);
   if (stage !== 'live' && stage !== 'deleting') return stage && { stage, composite };
+  const namesake = await observeNamesake(context, composite);
+  if (namesake) return namesake;
   const children = await observeChildren(context.lookup, composite);
-  if (stage === 'deleting') return { stage, composite, children };
-  if (childrenToAdopt(composite, children).length > 0) return { stage: 'unadopted', composite, children };
+  if (stage === 'live' && childrenToAdopt(composite, children).length > 0)
+    return { stage: 'unadopted', composite, children };
+  const inGrace = isReleasedComposite(composite) && (await observeGrace(context, composite, children));
+  if (inGrace) return inGrace;
+  if (stage === 'deleting') {
+    const grace = observeRelease(context, composite, children);
+    return {
+      stage,
+      composite,
+      children,
+      grace,
+      steps: grace ? [] : await observeSteps(context, composite, children),
+    };
+  }
   return observeLive(context, composite, children);
 }

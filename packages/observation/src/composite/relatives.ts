@@ -2,11 +2,16 @@ import { type Children, classifyChildren } from '@leafward/composition';
 import {
   groupKindOf,
   inventoryOf,
+  isDeleting,
   type KubeObject,
+  keyOf,
+  type Manifest,
+  NAMESPACE,
   type ObjectRef,
   readAncestors,
   refKey,
 } from '@leafward/model';
+import { isReleasedComposite } from '@leafward/model/api';
 import pMap from 'p-map';
 import { type Context, REQUESTS_PER_COMPOSITE } from './context.ts';
 import type { Lookup } from './lookup.ts';
@@ -19,7 +24,11 @@ export async function observeChildren(lookup: Lookup, composite: KubeObject): Pr
 }
 
 /** A claim or a composite of an API that this process serves. */
-export async function servedObject({ apis, lookup }: Context, ref: ObjectRef | undefined) {
+export async function servedObject({ apis, lookup, released = [] }: Context, ref: ObjectRef | undefined) {
+  if (ref && isReleasedComposite(ref))
+    return released
+      .flatMap((cache) => [ref.namespace, undefined].flatMap((it) => cache.get(ref.name, it) ?? []))
+      .find(({ kind }) => kind === ref.kind);
   const definition = ref && apis.find(groupKindOf(ref))?.definition;
   if (!ref || !definition) return undefined;
   const isClaim = definition.claim?.kind === ref.kind;
@@ -30,3 +39,20 @@ export async function servedObject({ apis, lookup }: Context, ref: ObjectRef | u
 /** The claims and composites above an object, nearest first, as far as this process serves them. */
 export const chainAbove = (context: Context, object: KubeObject): Promise<KubeObject[]> =>
   readAncestors(object, (ref) => servedObject(context, ref));
+
+export function terminatingNamespacesOf(
+  { lookup, namespaces }: Context,
+  root: KubeObject,
+  objects: readonly Manifest[],
+) {
+  const isTerminating = (name: string) => {
+    const namespace = lookup.cached(namespaces, { ...NAMESPACE, name });
+    return namespace && isDeleting(namespace);
+  };
+  const terminating = [...new Set(objects.flatMap(({ metadata }) => metadata.namespace ?? []))].filter(
+    isTerminating,
+  );
+  // What becomes of an object there depends on whether the root still has its claim.
+  if (terminating.length > 0) lookup.note(keyOf(root));
+  return new Set(terminating);
+}
