@@ -646,6 +646,12 @@ importers:
       async-mutex:
         specifier: ^0.5.0
         version: 0.5.0
+      rxjs:
+        specifier: ^7.8.2
+        version: 7.8.2
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/planning:
     dependencies:

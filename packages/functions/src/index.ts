@@ -1,5 +1,5 @@
 export type * from './built-ins/api.ts';
-export { builtInFor } from './built-ins/built-ins.ts';
+export { builtInFor, isBuiltInPackage } from './built-ins/built-ins.ts';
 export type { FunctionCall, FunctionOptions } from './built-ins/registry.ts';
 export * from './composer.ts';
 export * from './contract.ts';

@@ -59,6 +59,10 @@ function byStep({ functionRef, input }: PipelineStep): Entry | undefined {
   );
 }
 
+/** Whether Leafward's own code stands in for a Function, so that its package need not be pulled or run. */
+export const isBuiltInPackage = ({ builtIn, package: image }: InstalledFunction): boolean =>
+  builtIn === undefined ? !!byPackage(image)?.compile : builtIn === 'true';
+
 /** The built-in that runs a step, or undefined if its package does. */
 export function builtInFor(step: PipelineStep, installed: InstalledFunction = {}): Entry | undefined {
   const { builtIn, endpoint, isOffline } = installed;

@@ -15,7 +15,7 @@ const lockedType = z.object({
   kind: z.string().optional(),
   type: z.enum(['Configuration', 'Provider', 'Function']).optional(),
 });
-const lockDependency = lockedType.extend({ package: z.string(), constraints: z.string() });
+export const lockDependency = lockedType.extend({ package: z.string(), constraints: z.string() });
 const lockEntry = lockedType.extend({
   name: z.string(),
   source: z.string(),

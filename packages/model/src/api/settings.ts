@@ -20,7 +20,7 @@ import {
   sameKind,
 } from '../objects/index.ts';
 import { DELETION_GUARD } from './deletion-guard.ts';
-import { FUNCTION } from './package.ts';
+import { FUNCTION, isPackage } from './package.ts';
 import { stagesProblem } from './rollout-stages.ts';
 import { didYouMean } from './spelling.ts';
 
@@ -69,6 +69,7 @@ function rolesOf(object: Manifest, standing: Standing): Record<Role, boolean> {
     'XRD with claims': isXrd && !!dig(object, 'spec', 'claimNames'),
     Composition: object.kind === 'Composition' || object.kind === 'CompositionRevision',
     Function: sameKind(object, FUNCTION),
+    Package: isPackage(object),
     DeletionGuard: sameKind(object, DELETION_GUARD),
     // One that was released or restored keeps this annotation, and the settings that it was composed with.
     'Composed resource': !!standing.isComposed || !!annotationOf(object, ANNOTATION.resourceName),
@@ -83,6 +84,7 @@ const PHRASES: Readonly<Record<Role, string>> = {
   'XRD with claims': 'an XRD that has spec.claimNames',
   Composition: 'a Composition',
   Function: 'a Function',
+  Package: 'a Provider, Function or Configuration',
   DeletionGuard: 'a DeletionGuard',
   'Composed resource': 'a resource in a Composition',
   'Deleted composite': 'a composite that is being deleted',
@@ -144,4 +146,13 @@ export function keptRevisionsOf(composition: Manifest): number {
   const text = annotationOf(composition, ANNOTATION.keepRevisions);
   if (text === undefined) return KEPT_REVISIONS;
   return count.safeParse(text).success ? Number(text) : Number.POSITIVE_INFINITY;
+}
+
+/** A big provider's image can take minutes to pull. */
+const UPGRADE_TIMEOUT_MS = 5 * 60_000;
+
+/** In milliseconds. A bad value reads as the default. */
+export function upgradeTimeoutOf(pkg: Manifest): number {
+  const { data: text } = duration.safeParse(annotationOf(pkg, ANNOTATION.upgradeTimeout));
+  return (text && parseDuration(text)) || UPGRADE_TIMEOUT_MS;
 }

@@ -8,6 +8,7 @@ export const FINALIZER = {
   usage: 'usage.apiextensions.crossplane.io',
   managed: 'finalizer.managedresource.crossplane.io',
   anchor: 'leafward.dev/anchor',
+  package: 'leafward.dev/package',
   /** On the subject of a DeletionGuard. */
   guard: 'leafward.dev/deletion-guard',
   /** On the guard itself. */

@@ -17,6 +17,7 @@ export type Role =
   | 'XRD with claims'
   | 'Composition'
   | 'Function'
+  | 'Package'
   | 'DeletionGuard'
   | 'Composed resource'
   | 'Deleted composite'
@@ -67,7 +68,7 @@ export const SETTINGS = {
   },
   deleteStrategy: {
     name: 'delete-strategy',
-    on: ['XRD'],
+    on: ['XRD', 'Package'],
     value: ['Blocking', 'Cascading'],
     page: 'holds.md',
     meaning: 'Whether deleting it is refused, or takes its instances',
@@ -171,6 +172,13 @@ export const SETTINGS = {
     meaning: 'Tries again now',
     removedAt: ['restore'],
   },
+  upgradeTimeout: {
+    name: 'upgrade-timeout',
+    on: ['Package'],
+    value: 'duration',
+    page: 'packages.md',
+    meaning: 'How long a new revision has to become healthy before the old one runs again',
+  },
 } as const satisfies Record<string, SettingRow>;
 
 /** Annotations in which Leafward records something about one object. A copy on another would be false. */
@@ -262,6 +270,11 @@ export const RECORDS = {
     meaning: 'The order that function-sequencer declared, or `see-resources` if that is too large to list',
     removedAt: ['handback'],
   },
+  mirrors: {
+    name: 'mirrors',
+    on: "A provider's CRD",
+    meaning: 'The UID and generation of the ManagedResourceDefinition that it was written from',
+  },
   parentEdits: {
     name: 'parent-edits',
     on: 'Nested composite or claim',
@@ -330,6 +343,12 @@ export const RECORDS = {
   },
   rolloutMessage: { name: 'rollout-message', on: 'Composition', meaning: 'How far its rollout has come' },
   rolloutPhase: { name: 'rollout-phase', on: 'Composition', meaning: 'The phase of its rollout' },
+  revisionState: {
+    name: 'revision-state',
+    on: "A package's revision",
+    meaning: 'Its digest and dependencies, and how its upgrade went',
+    removedAt: ['handback'],
+  },
   sequence: {
     name: 'sequence',
     on: 'Composed resource',

@@ -92,7 +92,7 @@ const COMPARISONS = new Map<string, (order: number) => Value>([
   ['GreaterThanEqual', (order) => order >= 0],
 ]);
 
-function parseVersion(text: Bytes): Version {
+export function parseVersion(text: Bytes): Version {
   if (text.length > MAX_LENGTH - '.0.0'.length) throw new Unsupported('a version of over 250 characters');
   spend(30);
   const [, major, minor = '0', patch = '0', prerelease = '', metadata] = VERSION.exec(text) ?? [];
@@ -160,7 +160,7 @@ function admits({ operator, version: bound, given }: Bound, version: Version): b
   }
 }
 
-function satisfies(constraint: Bytes, text: Bytes): boolean {
+export function satisfies(constraint: Bytes, text: Bytes): boolean {
   if (constraint.length > MAX_LENGTH * 4) throw new Unsupported('a constraint of over 1,024 characters');
   spend(constraint.length * 20);
   const alternatives = constraint
