@@ -102,6 +102,9 @@ importers:
       '@leafward/model':
         specifier: workspace:*
         version: link:../packages/model
+      '@leafward/sandbox':
+        specifier: workspace:*
+        version: link:../packages/sandbox
       '@leafward/teardown':
         specifier: workspace:*
         version: link:../packages/teardown
@@ -244,6 +247,9 @@ importers:
       '@leafward/planning':
         specifier: workspace:*
         version: link:../planning
+      '@leafward/sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
       '@leafward/teardown':
         specifier: workspace:*
         version: link:../teardown
@@ -481,31 +487,15 @@ importers:
       '@leafward/model':
         specifier: workspace:*
         version: link:../model
-      env-paths:
-        specifier: ^4.0.0
-        version: 4.0.0
-      execa:
-        specifier: ^9.6.0
-        version: 9.6.1
-      get-port:
-        specifier: ^7.2.0
-        version: 7.2.0
+      '@leafward/programs':
+        specifier: workspace:*
+        version: link:../programs
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2
-      undici:
-        specifier: ^7.30.5
-        version: 7.30.5
-      which:
-        specifier: ^5.0.0
-        version: 5.0.0
       zod:
         specifier: ^4.6.7
         version: 4.6.7
-    devDependencies:
-      '@types/which':
-        specifier: ^3.0.4
-        version: 3.0.4
 
   packages/managed:
     dependencies:
@@ -668,6 +658,56 @@ importers:
         specifier: ^1.1.1
         version: 1.1.1
 
+  packages/programs:
+    dependencies:
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+      env-paths:
+        specifier: ^4.0.0
+        version: 4.0.0
+      execa:
+        specifier: ^9.6.0
+        version: 9.6.1
+      get-port:
+        specifier: ^7.2.0
+        version: 7.2.0
+      undici:
+        specifier: ^7.30.5
+        version: 7.30.5
+      which:
+        specifier: ^5.0.0
+        version: 5.0.0
+    devDependencies:
+      '@types/which':
+        specifier: ^3.0.4
+        version: 3.0.4
+
+  packages/sandbox:
+    dependencies:
+      '@leafward/functions':
+        specifier: workspace:*
+        version: link:../functions
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+      '@leafward/programs':
+        specifier: workspace:*
+        version: link:../programs
+      '@leafward/xpkg':
+        specifier: workspace:*
+        version: link:../xpkg
+      execa:
+        specifier: ^9.6.0
+        version: 9.6.1
+      which:
+        specifier: ^5.0.0
+        version: 5.0.0
+    devDependencies:
+      '@types/which':
+        specifier: ^3.0.4
+        version: 3.0.4
+
   packages/sdk:
     dependencies:
       '@leafward/core':
@@ -736,9 +776,9 @@ importers:
       '@leafward/model':
         specifier: workspace:*
         version: link:../model
-      env-paths:
-        specifier: ^4.0.0
-        version: 4.0.0
+      '@leafward/programs':
+        specifier: workspace:*
+        version: link:../programs
       p-map:
         specifier: ^7.1.2
         version: 7.1.2

@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 /** From the bottom up. biome.json says which of them are pure. */
 const LAYERS = [
   ['model'],
-  ['definition', 'functions'],
+  ['definition', 'functions', 'programs'],
   ['teardown'],
   ['binding', 'composition'],
   ['core'],
@@ -18,7 +18,7 @@ const LAYERS = [
     'managed',
     'package-controller',
   ],
-  ['inspect'],
+  ['inspect', 'sandbox'],
   ['authoring', 'workflows'],
   ['planning'],
   ['manager'],

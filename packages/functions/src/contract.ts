@@ -30,6 +30,9 @@ export type ResourceSelector = Kind &
 /** What is known of the Function that a step names. All of it is absent if there is none. */
 export type InstalledFunction = Readonly<{
   package?: string;
+  /** Its own, for what they say about running the package on this machine. */
+  annotations?: Labels;
+  pullPolicy?: string;
   /** That of its active revision. */
   endpoint?: string;
   /** Reads the certificates for that endpoint. */
@@ -42,6 +45,8 @@ export type InstalledFunction = Readonly<{
 
 export const installedFunctionOf = (object: Manifest | undefined): InstalledFunction => ({
   package: digString(object, 'spec', 'package'),
+  annotations: object?.metadata.annotations,
+  pullPolicy: digString(object, 'spec', 'packagePullPolicy'),
   builtIn: digString(object, 'metadata', 'annotations', ANNOTATION.builtIn),
 });
 

@@ -4,7 +4,7 @@ import { REQUEST, RESPONSE } from '../src/remote/messages.ts';
 export { fromStruct, toStruct } from '../src/remote/struct.ts';
 
 /** A function over gRPC on loopback. `answer` gets and gives the protocol's messages. */
-export async function serveFunction(answer, { version = 'v1', port = 0, tls } = {}) {
+export async function serveFunction(answer, { version = 'v1', host = '127.0.0.1', port = 0, tls } = {}) {
   const server = new Server();
   const run = {
     path: `/apiextensions.fn.proto.${version}.FunctionRunnerService/RunFunction`,
@@ -20,7 +20,7 @@ export async function serveFunction(answer, { version = 'v1', port = 0, tls } = 
       )
     : ServerCredentials.createInsecure();
   const bound = await new Promise((resolve, reject) => {
-    server.bindAsync(`127.0.0.1:${port}`, credentials, (error, found) =>
+    server.bindAsync(`${host}:${port}`, credentials, (error, found) =>
       error ? reject(error) : resolve(found),
     );
   });

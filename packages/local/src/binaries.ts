@@ -1,5 +1,4 @@
-import type { Program } from './programs.ts';
-import type { Download } from './releases.ts';
+import type { Download, Program } from '@leafward/programs';
 
 const KUBERNETES_MINOR = '1.34';
 const KUBERNETES_VERSION = `v${KUBERNETES_MINOR}.3`;

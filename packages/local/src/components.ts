@@ -1,5 +1,5 @@
+import type { Program } from '@leafward/programs';
 import { ETCD, KUBE_APISERVER, KUBE_CONTROLLER_MANAGER } from './binaries.ts';
-import type { Program } from './programs.ts';
 import type { State } from './state.ts';
 
 /** In the order in which they start. The collector is a process of its own, so that it can stop alone. */

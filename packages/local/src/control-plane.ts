@@ -2,11 +2,9 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { Client } from '@leafward/core';
 import { type JsonObject, messageOf, UserError } from '@leafward/model';
+import { Daemon, type FindOptions, findProgram, type Release, tryLock } from '@leafward/programs';
 import { Subject } from 'rxjs';
 import { COMPONENTS, type Component, type Flags, RECIPES } from './components.ts';
-import { Daemon } from './daemon.ts';
-import { type Release, tryLock } from './lock.ts';
-import { type FindOptions, findProgram } from './programs.ts';
 import { lockOf, State } from './state.ts';
 
 export type ControlPlaneOptions = FindOptions &

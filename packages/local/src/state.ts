@@ -4,8 +4,8 @@ import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { dig, messageOf, UserError } from '@leafward/model';
 import { AS_WRITTEN, toYaml } from '@leafward/model/yaml';
+import { freePort } from '@leafward/programs';
 import * as z from 'zod';
-import { freePort } from './daemon.ts';
 import { createAuthority, type Identity, issue } from './pki.ts';
 
 const FORMAT = 1;

@@ -4,10 +4,10 @@ import { run } from '@leafward/manager/run';
 import type { Settings } from '@leafward/manager/settings';
 import { isConditionTrue, type KubeObject, type Manifest, refOf } from '@leafward/model';
 import { parseYaml } from '@leafward/model/yaml';
+import { findProgram } from '@leafward/programs';
 import { filter, firstValueFrom } from 'rxjs';
 import { KUBECTL } from './binaries.ts';
 import { ControlPlane } from './control-plane.ts';
-import { findProgram } from './programs.ts';
 
 export type UpSettings = Settings & Readonly<{ dir: string; quickstart?: true }>;
 

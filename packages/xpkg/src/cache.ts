@@ -1,11 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import envPaths from 'env-paths';
-
-/** The user's cache, for the commands. */
-export const userCacheDir = (): string =>
-  process.env.LEAFWARD_CACHE_DIR || envPaths('leafward', { suffix: '' }).cache;
 
 /** Other processes share the cache, so a file or folder appears there whole or not at all. */
 export async function writeWhole(path: string, write: (partial: string) => Promise<void>): Promise<void> {

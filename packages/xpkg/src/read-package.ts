@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { messageOf, UserError } from '@leafward/model';
-import { userCacheDir } from './cache.ts';
+import { userCacheDir } from '@leafward/programs/cache';
 import { packageFileOf } from './image/package-file.ts';
 import { openStored } from './image/stored.ts';
 import { parseReference } from './reference.ts';

@@ -1,3 +1,4 @@
+import type { PackageRunner } from '@leafward/functions';
 import type { SchemaOptions } from '../schemas/sources.ts';
 
 export type Pairs = ReadonlyMap<string, string>;
@@ -17,6 +18,7 @@ export type RenderOptions = SchemaOptions &
     contextValues?: Pairs;
     functionAnnotations?: Pairs;
     function?: Pairs;
+    packages?: PackageRunner;
     timeout?: number;
     includeFullXr?: boolean;
     includeFunctionResults?: boolean;

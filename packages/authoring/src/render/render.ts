@@ -14,7 +14,7 @@ import { mismatches } from './mismatches.ts';
 import { sortObserved } from './observed.ts';
 import type { RenderOptions } from './options.ts';
 import { documentsOf } from './output.ts';
-import { functionTargets, readContext, surroundingsOf } from './surroundings.ts';
+import { annotated, functionTargets, readContext, surroundingsOf } from './surroundings.ts';
 import { droppedFromStatus, renderWarnings } from './warnings.ts';
 
 export type Rendered = Readonly<{ output: string; warnings: readonly string[]; notes: readonly string[] }>;
@@ -25,7 +25,7 @@ export async function render(options: RenderOptions): Promise<Rendered> {
   const inputs = readInputs(options, read);
   const { platform, composition, composite } = inputs;
   const observed = sortObserved(read(options.observedResources), composite);
-  const functions = objectsAt(options.functions);
+  const functions = objectsAt(options.functions).map((it) => annotated(it, options));
   const documents = options.requiredSchemas ? filesAt(options.requiredSchemas).flatMap(readYaml) : [];
   const surroundings = surroundingsOf({
     required: [options.extraResources, options.requiredResources].flatMap(objectsAt),
@@ -50,6 +50,7 @@ export async function render(options: RenderOptions): Promise<Rendered> {
 
   const composer = await createComposer({
     functions: functionTargets(functions, options),
+    packages: options.packages,
     timeoutMs: options.timeout ?? DEFAULT_TIMEOUT_MS,
   });
   const composed = await composeOnce(composer, composition, request, surroundings).finally(composer.close);

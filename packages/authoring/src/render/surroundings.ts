@@ -44,14 +44,25 @@ export function readContext({
   ]);
 }
 
+/** A Function with the annotations that the options set. */
+export const annotated = (
+  object: Manifest,
+  { functionAnnotations = new Map() }: RenderOptions,
+): Manifest => ({
+  ...object,
+  metadata: {
+    ...object.metadata,
+    annotations: { ...object.metadata.annotations, ...Object.fromEntries(functionAnnotations) },
+  },
+});
+
 /** The addresses of the Functions that are annotated to run in development, and those that the options give. */
 export function functionTargets(functions: readonly Manifest[], options: RenderOptions): Map<string, string> {
-  const inDevelopment = functions.flatMap((object) => {
-    const setting = (key: string) => options.functionAnnotations?.get(key) ?? annotationOf(object, key);
-    return object.kind === 'Function' && setting(RUNTIME) === 'Development'
-      ? [[object.metadata.name, setting(TARGET) ?? 'localhost:9443'] as const]
-      : [];
-  });
+  const inDevelopment = functions.flatMap((object) =>
+    object.kind === 'Function' && annotationOf(object, RUNTIME) === 'Development'
+      ? [[object.metadata.name, annotationOf(object, TARGET) ?? 'localhost:9443'] as const]
+      : [],
+  );
   return new Map([...inDevelopment, ...(options.function ?? [])]);
 }
 

@@ -1,4 +1,4 @@
-import { type Composer, createComposer, overlay } from '@leafward/functions';
+import { type Composer, createComposer, overlay, type PackageRunner } from '@leafward/functions';
 import { available, conditionsOf, dig, type JsonObject, once, synced, UserError } from '@leafward/model';
 import type { Path } from '@leafward/model/yaml';
 import { parseReference } from '@leafward/xpkg/reference';
@@ -14,7 +14,7 @@ import { SchemaCatalog, type SchemaSource } from '../schemas/catalog.ts';
 import { definedAmong, openSchemas } from '../schemas/sources.ts';
 import { besideTest, type Test, type TestSpec } from './test-kind.ts';
 
-export type FunctionSettings = Readonly<{ function?: Pairs; timeout?: number }>;
+export type FunctionSettings = Readonly<{ function?: Pairs; packages?: PackageRunner; timeout?: number }>;
 
 function withHealth(status: JsonObject): JsonObject {
   const conditions = status.conditions ? conditionsOf({ status }) : [synced(), available()];
@@ -81,7 +81,11 @@ export class Workbench {
     const { platform, catalog, objects } = await this.#platformOf(test);
     const functions = new Map([...functionsOf(test), ...(this.settings.function ?? [])]);
     const composer = await once(this.#composers, JSON.stringify([...functions]), () =>
-      createComposer({ functions, timeoutMs: this.settings.timeout ?? DEFAULT_TIMEOUT_MS }),
+      createComposer({
+        functions,
+        packages: this.settings.packages,
+        timeoutMs: this.settings.timeout ?? DEFAULT_TIMEOUT_MS,
+      }),
     );
     const world: World = {
       platform,

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import type { Pairs } from '@leafward/authoring/render/options';
+import { PackagedFunctions } from '@leafward/sandbox/functions';
 
 /** Collects an option that is written `KEY=VALUE` and may be repeated. */
 export function collectPairs(text: string, earlier: Pairs | undefined): Pairs {
@@ -13,3 +14,9 @@ export const functionOption = () =>
     '--function <name=target>',
     'run a function at HOST:PORT, or in process from a .js file (repeatable)',
   ).argParser(collectPairs);
+
+/** For a command that runs functions from their packages. They end with it. */
+export function withPackages<T>(use: (packages: PackagedFunctions) => Promise<T>): Promise<T> {
+  const packages = new PackagedFunctions(console.error);
+  return use(packages).finally(() => packages.close());
+}

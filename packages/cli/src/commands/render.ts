@@ -1,6 +1,6 @@
 import { type CommandUnknownOpts, Option } from '@commander-js/extra-typings';
 import { contextOption, kubeconfigOption } from './cluster-options.ts';
-import { collectPairs, functionOption } from './function-option.ts';
+import { collectPairs, functionOption, withPackages } from './function-option.ts';
 import { clusterSchemasOption, schemasOption, timeoutOption } from './schema-options.ts';
 
 export function addRender(program: CommandUnknownOpts): void {
@@ -9,7 +9,10 @@ export function addRender(program: CommandUnknownOpts): void {
     .description('print what a Composition makes of a composite or a claim, without a cluster')
     .argument('<resource>', 'a file with the composite or the claim; - is standard input')
     .argument('<composition>', 'a file with the Composition; of several, the one that a cluster would choose')
-    .argument('[functions]', 'a file or directory of Functions; built-in ones need none')
+    .argument(
+      '[functions]',
+      'a file or directory of Functions, which run from their packages unless built in',
+    )
     .option('--xrd <file>', 'check the composite against this XRD, and apply its defaults')
     .option('-o, --observed-resources <path>', 'composed resources that exist already')
     .option(
@@ -46,7 +49,9 @@ export function addRender(program: CommandUnknownOpts): void {
     .option('-c, --include-context', "print the pipeline's context")
     .action(async (resource, composition, functions, options) => {
       const { render } = await import('@leafward/authoring/render/render');
-      const { output, warnings, notes } = await render({ ...options, resource, composition, functions });
+      const { output, warnings, notes } = await withPackages((packages) =>
+        render({ ...options, resource, composition, functions, packages }),
+      );
       for (const warning of warnings) console.error(`warning: ${warning}`);
       for (const note of notes) console.error(`note: ${note}`);
       if (options.strict && warnings.length > 0) process.exitCode = 1;

@@ -1,6 +1,6 @@
 import type { CommandUnknownOpts } from '@commander-js/extra-typings';
 import { contextOption, kubeconfigOption } from './cluster-options.ts';
-import { functionOption } from './function-option.ts';
+import { functionOption, withPackages } from './function-option.ts';
 import { clusterSchemasOption, schemasOption, timeoutOption } from './schema-options.ts';
 
 export function addTest(program: CommandUnknownOpts): void {
@@ -19,7 +19,11 @@ export function addTest(program: CommandUnknownOpts): void {
     .addOption(contextOption())
     .action(async (paths, options) => {
       const { printTests, printTestsOnChange } = await import('../authoring/test-report.ts');
-      if (!(await (options.watch ? printTestsOnChange(paths) : printTests(paths, options))))
+      if (
+        !(await (options.watch
+          ? printTestsOnChange(paths)
+          : withPackages((packages) => printTests(paths, { ...options, packages }))))
+      )
         process.exitCode = 1;
     });
 }

@@ -1,6 +1,6 @@
 import { ANNOTATION, messageOf, once } from '@leafward/model';
 import { type PipelineStep, RUNTIME_PORT, serviceAt } from '@leafward/model/api';
-import type { Surroundings } from '../contract.ts';
+import type { InstalledFunction, Surroundings } from '../contract.ts';
 import { Fault } from '../fault.ts';
 import type { Runner } from '../pipeline/step.ts';
 import type { Endpoint } from '../remote/endpoint.ts';
@@ -15,6 +15,12 @@ export type FunctionCall = Readonly<{
   outcome: 'Normal' | 'Fatal' | 'Error';
 }>;
 
+/** Runs functions from their packages, on this machine. */
+export type PackageRunner = Readonly<{
+  /** Where the function answers plain gRPC. Rejects with the reason if it cannot be run. */
+  addressOf(installed: InstalledFunction & Readonly<{ package: string }>): Promise<string>;
+}>;
+
 export type FunctionOptions = Readonly<{
   /** From a function's name to `host:port`, or to a JavaScript file. These take the place of what is installed. */
   functions?: ReadonlyMap<string, string>;
@@ -22,6 +28,8 @@ export type FunctionOptions = Readonly<{
   tlsDir?: string;
   /** Where no cluster network leads to a Service: the gRPC target to dial for `SERVICE.NAMESPACE`. */
   serviceAddress?(host: string, port: number): string | undefined;
+  /** For a command. It takes the place of the pods that a cluster has for its Functions. */
+  packages?: PackageRunner;
   /** For one call to a function that is not built in. */
   timeoutMs?: number;
   onCall?(call: FunctionCall): void;
@@ -89,8 +97,17 @@ export class FunctionRegistry {
       const runners = once(this.#compiled, step, () => new Map());
       return once(runners, builtIn.name, async () => (builtIn.compile ?? (await builtIn.load()))(step.input));
     }
+    const { packages } = this.options;
+    if (packages && installed.package) {
+      const address = await packages
+        .addressOf({ ...installed, package: installed.package })
+        .catch((error) => {
+          throw new NotRunning(`function "${name}": ${messageOf(error)}`);
+        });
+      return this.#external(name, await this.#remote(address));
+    }
     if (!installed.endpoint) {
-      const address = `give its address with --function ${name}=HOST:PORT`;
+      const address = `give ${packages ? 'a Function that names its package, or ' : ''}its address with --function ${name}=HOST:PORT`;
       throw new NotRunning(
         builtInFor(step, { package: installed.package, isOffline: true })
           ? `function "${name}" is not running: ${address}, or use the built-in by annotating the Function with ${ANNOTATION.builtIn}: "true"`

@@ -3,9 +3,9 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, UserError } from '@leafward/model';
-import envPaths from 'env-paths';
 import { execa } from 'execa';
 import which from 'which';
+import { userCacheDir } from './cache.ts';
 import { tryLock } from './lock.ts';
 import { type Download, downloadRelease } from './releases.ts';
 
@@ -39,7 +39,7 @@ export async function findProgram(program: Program, options: FindOptions = {}): 
   const found = onPath(program.name);
   if (found) return found;
 
-  const cache = env.LEAFWARD_CACHE_DIR || envPaths('leafward', { suffix: '' }).cache;
+  const cache = userCacheDir(env);
   const folder = (kind: string, id: string) => join(cache, kind, id.replace(/[^\w.-]+/g, '-'));
   const { name, conda, release } = program;
   const condaPrefix = folder('conda', conda);

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { closeSync, fstatSync, openSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import type { Duplex } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '@leafward/model';
 import getPort from 'get-port';
@@ -14,6 +15,8 @@ export type DaemonOptions = Readonly<{
   name?: string;
   cwd?: string;
   user?: Readonly<{ uid: number; gid: number }>;
+  /** How many pipes it gets, as descriptors from 3 on. */
+  pipes?: number;
 }>;
 
 const STOP_GRACE_MS = 10_000;
@@ -36,15 +39,17 @@ export class Daemon {
   #stopping = false;
 
   constructor(private readonly options: DaemonOptions) {
-    const { command, args, logFile, env, cwd, user } = options;
+    const { command, args, logFile, env, cwd, user, pipes = 0 } = options;
     this.name = options.name ?? basename(command);
     const log = openSync(logFile, 'a', 0o600);
     this.#logStart = fstatSync(log).size;
     // In its own process group, so that Ctrl-C reaches only us, and we stop the servers in order.
-    const child = spawn(command, args, { stdio: ['ignore', log, log], detached: true, env, cwd, ...user });
+    const stdio = ['ignore' as const, log, log, ...Array.from({ length: pipes }, () => 'pipe' as const)];
+    const child = spawn(command, args, { stdio, detached: true, env, cwd, ...user });
+    for (const pipe of child.stdio ?? []) pipe?.on('error', () => {});
     closeSync(log);
     // The pipe closes when this process ends, however it ends. A line on it calls the kill off.
-    const watchdog = spawn('/bin/sh', ['-c', 'read -r _ || kill -KILL "$0"', String(child.pid)], {
+    const watchdog = spawn('/bin/sh', ['-c', 'read -r _ || kill -s KILL -- "-$0"', String(child.pid)], {
       stdio: ['pipe', 'ignore', 'ignore'],
       detached: true,
     });
@@ -68,9 +73,18 @@ export class Daemon {
     return this.#outcome === undefined;
   }
 
+  pipe(descriptor: number): Duplex {
+    return this.#child.stdio[descriptor] as Duplex;
+  }
+
   /** What this run has printed. */
   log(): string {
     return readFileSync(this.options.logFile).subarray(this.#logStart).toString();
+  }
+
+  /** The last thing that it has printed, for an error. */
+  lastLine(): string {
+    return this.log().trim().split('\n').at(-1)?.slice(0, 300) || 'no output';
   }
 
   /** Calls back if it ends without having been told to. */
@@ -102,7 +116,6 @@ export class Daemon {
   }
 
   #failure(what: string): UserError {
-    const lastLine = this.log().trim().split('\n').at(-1)?.slice(0, 300);
-    return new UserError(`${this.name} ${what}: ${lastLine || 'no output'}; see ${this.options.logFile}`);
+    return new UserError(`${this.name} ${what}: ${this.lastLine()}; see ${this.options.logFile}`);
   }
 }

@@ -1,0 +1,46 @@
+// Paths in an unpacked image. Its links mean what they would mean inside a container, never on this machine.
+import { lstatSync, mkdirSync, readlinkSync, type Stats, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { PackageError } from '../errors.ts';
+
+/** Linux's own limit. */
+const MAX_LINKS = 40;
+
+export function statOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+/** Follows every link of a path with `root` as `/`. The result has no link and no `..`, and need not exist. */
+export function resolveInRoot(root: string, path: string): string {
+  const resolved: string[] = [];
+  const rest = path.split('/');
+  for (let links = 0, name = rest.shift(); name !== undefined; name = rest.shift()) {
+    if (name === '..') resolved.pop();
+    if (['', '.', '..'].includes(name)) continue;
+    const here = join(root, ...resolved, name);
+    if (!statOf(here)?.isSymbolicLink()) {
+      resolved.push(name);
+      continue;
+    }
+    if (++links > MAX_LINKS)
+      throw new PackageError('UnsafePath', `the path ${JSON.stringify(path)} is a loop of links`);
+    const target = readlinkSync(here);
+    if (target.startsWith('/')) resolved.length = 0;
+    rest.unshift(...target.split('/'));
+  }
+  return `/${resolved.join('/')}`;
+}
+
+/** The root is read-only once it is mounted, so what is mounted in it needs its place first. Gives that place. */
+export function makeMountPoint(root: string, path: string, type: 'file' | 'folder'): string {
+  const resolved = resolveInRoot(root, path);
+  const place = join(root, resolved);
+  mkdirSync(type === 'folder' ? place : dirname(place), { recursive: true });
+  if (type === 'file' && !statOf(place)) writeFileSync(place, '');
+  return resolved;
+}
