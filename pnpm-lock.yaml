@@ -630,6 +630,9 @@ importers:
       '@leafward/core':
         specifier: workspace:*
         version: link:../core
+      '@leafward/definition':
+        specifier: workspace:*
+        version: link:../definition
       '@leafward/model':
         specifier: workspace:*
         version: link:../model

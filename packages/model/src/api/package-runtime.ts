@@ -17,6 +17,8 @@ export const RUNTIME_PORT = 9443;
 export const AUTHORITY_SECRET = 'crossplane-root-ca';
 /** The Secret with the certificate that is shown to functions. */
 export const CALLER_SECRET = 'crossplane-tls-client';
+/** Packages also get the pull secrets of these service accounts, if they are in the packages' namespace. */
+export const MANAGER_ACCOUNTS: readonly string[] = ['crossplane', 'leafward'];
 
 export type ServiceName = Readonly<{ name: string; namespace: string }>;
 

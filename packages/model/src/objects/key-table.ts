@@ -316,6 +316,13 @@ export const RECORDS = {
     meaning: 'The spec that last rendered, which shows what an edit has changed',
     removedAt: ['handback'],
   },
+  madeFrom: {
+    name: 'made-from',
+    on: "A package's Deployment",
+    meaning:
+      'A digest of what it was made from. It ends in `.adopted` while the pod is as Crossplane wrote it',
+    removedAt: ['handback'],
+  },
   renewedAt: {
     name: 'renewed-at',
     on: "A package's TLS Secret, and its pods",

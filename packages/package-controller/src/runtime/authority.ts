@@ -3,14 +3,24 @@ import {
   CONNECTION_SECRET_TYPE,
   describe,
   type KubeObject,
+  type Manifest,
   NAMESPACE,
   once,
   SECRET,
   UserError,
 } from '@leafward/model';
-import { AUTHORITY_SECRET } from '@leafward/model/api';
+import { AUTHORITY_SECRET, CALLER_SECRET } from '@leafward/model/api';
 import { Mutex } from 'async-mutex';
-import { bundleOf, certificateOf, isEnding, type KeyPair, keyPairIn, secretDataOf } from './certificates.ts';
+import {
+  bundleOf,
+  certificateOf,
+  isEnding,
+  type KeyPair,
+  keyPairIn,
+  type Purpose,
+  reasonToIssue,
+  secretDataOf,
+} from './certificates.ts';
 
 /** These can be many or large, and never hold a package's certificate. */
 const OTHER_TYPES = [CONNECTION_SECRET_TYPE, 'helm.sh/release.v1'];
@@ -40,9 +50,12 @@ async function store(
 
 const shared = new WeakMap<Runtime, Readonly<{ watches: Watches; turn: Mutex }>>();
 
+const sharedBy = (runtime: Runtime) =>
+  once(shared, runtime, () => ({ watches: runtime.watches(), turn: new Mutex() }));
+
 /** The authority that signs every package's certificates. It is made if it is missing, and renewed if it is ending. */
 export function loadAuthority(runtime: Runtime, namespace: string): Promise<KeyPair> {
-  const { watches, turn } = once(shared, runtime, () => ({ watches: runtime.watches(), turn: new Mutex() }));
+  const { watches, turn } = sharedBy(runtime);
   return turn.runExclusive(async () => {
     const secrets = await watches.synced(SECRET, certificateSecrets(namespace));
     const secret = secrets.get(AUTHORITY_SECRET, namespace);
@@ -63,3 +76,30 @@ export function loadAuthority(runtime: Runtime, namespace: string): Promise<KeyP
 /** The `caBundle` of webhooks. It is the authority's certificate, so a provider's own can change without it. */
 export const trustBundle = async (runtime: Runtime, namespace: string): Promise<string> =>
   bundleOf(await loadAuthority(runtime, namespace));
+
+type Request = Readonly<{ manifest: Manifest; live: KubeObject | undefined; purpose: Purpose }>;
+
+export async function storeCertificate(
+  { client }: Runtime,
+  authority: KeyPair,
+  { manifest, live, purpose }: Request,
+): Promise<void> {
+  const { issueCertificate } = await import('./issue.ts');
+  const data = secretDataOf(await issueCertificate(authority, purpose, Date.now()), authority);
+  await (live
+    ? client.mergePatch(live, { metadata: manifest.metadata, data })
+    : client.create({ ...manifest, data }));
+}
+
+/** The certificate that Leafward shows to every function. */
+export async function keepCallerCertificate(runtime: Runtime, namespace: string): Promise<void> {
+  const authority = await loadAuthority(runtime, namespace);
+  const { watches, turn } = sharedBy(runtime);
+  await turn.runExclusive(async () => {
+    const live = watches.cache(SECRET, certificateSecrets(namespace)).get(CALLER_SECRET, namespace);
+    const purpose: Purpose = { use: 'client', names: [`crossplane.${namespace}`] };
+    const manifest = { ...SECRET, metadata: { name: CALLER_SECRET, namespace } };
+    if (reasonToIssue(live, purpose, authority, Date.now()))
+      await storeCertificate(runtime, authority, { manifest, live, purpose });
+  });
+}
