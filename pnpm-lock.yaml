@@ -437,6 +437,21 @@ importers:
         specifier: ^7.8.0
         version: 7.8.0
 
+  packages/history-controller:
+    dependencies:
+      '@leafward/core':
+        specifier: workspace:*
+        version: link:../core
+      '@leafward/model':
+        specifier: workspace:*
+        version: link:../model
+      '@leafward/teardown':
+        specifier: workspace:*
+        version: link:../teardown
+      rxjs:
+        specifier: ^7.8.2
+        version: 7.8.2
+
   packages/hold-controller:
     dependencies:
       '@leafward/core':
@@ -505,6 +520,9 @@ importers:
       '@leafward/model':
         specifier: workspace:*
         version: link:../model
+      '@leafward/teardown':
+        specifier: workspace:*
+        version: link:../teardown
       '@mongodb-js/saslprep':
         specifier: ^1.6.7
         version: 1.6.7
@@ -548,6 +566,9 @@ importers:
       '@leafward/functions':
         specifier: workspace:*
         version: link:../functions
+      '@leafward/history-controller':
+        specifier: workspace:*
+        version: link:../history-controller
       '@leafward/hold-controller':
         specifier: workspace:*
         version: link:../hold-controller

@@ -22,7 +22,7 @@ test('the referee tells who did what, and catches a controller that breaks promi
   await rig.delete(backedUp);
   await careless.mergePatch(await rig.get(backedUp), { metadata: { finalizers: null } });
 
-  expect((await rig.referee.findings()).map(({ promise }) => promise)).toEqual(['P3', 'P6', 'P4']);
+  expect((await rig.referee.findings()).map(({ promise }) => promise)).toEqual(['P3', 'P12', 'P6', 'P4']);
   expect((await rig.referee.removals()).map(({ metadata }) => metadata.name)).toEqual([
     'network',
     'backed-up',
@@ -31,7 +31,7 @@ test('the referee tells who did what, and catches a controller that breaks promi
     'P4: Leafward took example.org/backup off Part backed-up',
   );
   await expect(rig.referee.idle(() => careless.create(part('noise')))).rejects.toThrow('P8');
-  rig.referee.allow('P3', 'P4', 'P6');
+  rig.referee.allow('P3', 'P4', 'P6', 'P12');
 });
 
 const promisesBroken = async (rig) => [

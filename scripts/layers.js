@@ -14,6 +14,7 @@ const LAYERS = [
     'claim-controller',
     'composite-controller',
     'definition-controller',
+    'history-controller',
     'hold-controller',
     'managed',
     'package-controller',

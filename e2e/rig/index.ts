@@ -43,7 +43,7 @@
  *            restart and log. Call it before api(), whose XRDs then carry its shard (`rig.id`).
  *            privatePlane({ collector?, flags? }) gives a rig on a control plane of its own, with
  *            plane.stop/start/restart('etcd' | 'apiserver' | 'controller-manager' | 'collector').
- * Referee    Judges P1 to P6 and P9 over everything that names the test's ID, when the test ends, and fails it.
+ * Referee    Judges P1 to P6, P9 and P12 over everything that names the test's ID, when the test ends, and fails it.
  *            referee.depends(a, b) states that a must go before b (objects, or names of siblings).
  *            referee.asksFor(name, (spec) => …) states which edits may prune a resource; else any may.
  *            referee.allow('P3') is for a test that breaks a promise on purpose; findings() lists them.

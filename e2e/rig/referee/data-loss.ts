@@ -33,15 +33,17 @@ const STOCK_DATA =
   /Bucket|Snapshot|^(CustomResourceDefinition|Namespace|PersistentVolume(Claim)?|Secret|StatefulSet)$/;
 const CUSTOM_CONFIGURATION = /^((Cluster)?(ProviderConfig|Usage)|DeletionGuard|EnvironmentConfig)$/;
 
-function holdsData(object: KubeObject): boolean {
-  if (STOCK_GROUP.test(groupOf(object))) return STOCK_DATA.test(object.kind);
+export const isConfiguration = (object: KubeObject): boolean =>
+  STOCK_GROUP.test(groupOf(object)) ? !STOCK_DATA.test(object.kind) : CUSTOM_CONFIGURATION.test(object.kind);
+
+export function isKeptByPolicy(object: KubeObject): boolean {
   const actions = digArray(object, 'spec', 'managementPolicies');
-  const isKept =
-    actions.length > 0 && !actions.includes('*')
-      ? !actions.includes('Delete')
-      : /^(Orphan|Retain)$/.test(digString(object, 'spec', 'deletionPolicy') ?? '');
-  return !isKept && !CUSTOM_CONFIGURATION.test(object.kind);
+  return actions.length > 0 && !actions.includes('*')
+    ? !actions.includes('Delete')
+    : /^(Orphan|Retain)$/.test(digString(object, 'spec', 'deletionPolicy') ?? '');
 }
+
+const holdsData = (object: KubeObject) => !isConfiguration(object) && !isKeptByPolicy(object);
 
 const ownerOf = (object: KubeObject, world: World) =>
   world.parentOf(object) ?? (claimRefOf(object) && world.partnerOf(object));

@@ -189,6 +189,8 @@ test.each(
   expect(
     judge(history, edges, new Map([['app', () => true]]))
       .map((finding) => finding.promise)
+      // These histories have no records. P12 has a table of its own.
+      .filter((it) => it !== 'P12')
       .join(),
   ).toBe(promise);
 });

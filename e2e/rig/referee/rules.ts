@@ -22,9 +22,10 @@ import {
 } from '@leafward/model';
 import { dataLossIn, type Wishes } from './data-loss.ts';
 import type { Change } from './history.ts';
+import { everyLossIsRecorded } from './records.ts';
 import { resourceNameOf, World } from './world.ts';
 
-export type Promised = 'P1' | 'P2' | 'P3' | 'P4' | 'P5' | 'P6' | 'P9';
+export type Promised = 'P1' | 'P2' | 'P3' | 'P4' | 'P5' | 'P6' | 'P9' | 'P12';
 export type Finding = Readonly<{ promise: Promised; message: string }>;
 /** The first depends on the second. Each is a UID, or a composition resource name. */
 export type Edge = readonly [string, string];
@@ -186,6 +187,7 @@ const RULES: Readonly<Record<Promised, Rule>> = {
   P5: nothingTwiceOrLost,
   P6: writesFindTheirObject,
   P9: dataGoesOnlyWhenAsked,
+  P12: everyLossIsRecorded,
 };
 
 /** Every broken promise in a history. */

@@ -27,6 +27,7 @@ import type { Observation } from '@leafward/observation/composite/observe';
 import { servedObject } from '@leafward/observation/composite/relatives';
 import { adopt } from './act/adopt.ts';
 import { release, takeUp } from './act/hand-over.ts';
+import { pruneRecorder, recordOrphans, teardownRecorder, withdrawWanted } from './act/record.ts';
 import { removeWave } from './act/remove.ts';
 import { forgetForms, runSteps, storeForms } from './act/steps.ts';
 import { store } from './act/store.ts';
@@ -54,15 +55,18 @@ async function recordResults(context: Context, { composite, results }: ComposePl
   }
 }
 
-function prune(
+async function prune(
   context: Context,
+  observed: KubeObject,
   owner: KubeObject,
   plan: ComposePlan | FailurePlan | KeepPlan,
   written: ComposeResult['written'] = [],
 ) {
   const latest = new Map(written.flatMap(({ live }) => (live ? [[keyOf(live), live] as const] : [])));
   const children = plan.children.map((child) => latest.get(keyOf(child)) ?? child);
+  if (plan.action === 'compose') await withdrawWanted(context, owner, plan.writes);
   return removeWave(context, {
+    record: pruneRecorder(context, observed, plan.prunes),
     owner,
     children,
     doomed: plan.prunes.map(({ object }) => object),
@@ -98,7 +102,7 @@ async function compose(context: Context, plan: ComposePlan, observed: Observatio
   const composite = await store(context, observed.composite, plan.composite);
   if (plan.stepForms.length === 0) await forgetForms(context, observed.composite);
   const written = await writeResources(context, plan, observed.redact);
-  const removalWaits = await prune(context, composite, plan, written);
+  const removalWaits = await prune(context, observed.composite, composite, plan, written);
   const secret = await writeSecret(context, composite, plan.secret);
   if (plan.renderAgainInMs) context.attempt.requeueAfter(plan.renderAgainInMs * (0.9 + Math.random() / 5));
   return { composite, written, removalWaits, secret, stepsProblem };
@@ -108,7 +112,7 @@ async function keep(context: Context, plan: KeepPlan, observed: KubeObject): Pro
   const composite = await store(context, observed, plan.composite);
   if (plan.hasExpired) return { composite: (await context.runtime.client.delete(composite)) ?? composite };
   if (plan.deadlineInMs) context.attempt.requeueAfter(plan.deadlineInMs);
-  return { composite, removalWaits: await prune(context, composite, plan) };
+  return { composite, removalWaits: await prune(context, observed, composite, plan) };
 }
 
 async function tearDown(
@@ -117,13 +121,19 @@ async function tearDown(
   composite: KubeObject,
 ): Promise<Result> {
   const { runtime, secrets, definition } = context;
+  await recordOrphans(context, composite, leaving);
   for (const child of leaving) await disown(runtime.client, child, composite);
   if (next.action === 'release') await release(context, next, composite);
   if (next.action === 'runSteps') return runSteps(context, next, composite);
   if (next.action === 'removeChildren') {
     return {
       composite,
-      removalWaits: await removeWave(context, { ...next, owner: composite, doomed: next.children }),
+      removalWaits: await removeWave(context, {
+        ...next,
+        owner: composite,
+        doomed: next.children,
+        record: teardownRecorder(context, composite),
+      }),
     };
   }
   if (next.action === 'removeFinalizer') {
@@ -149,7 +159,7 @@ export async function act(context: Context, plan: Plan, observed: Observation): 
     case 'reportFailure': {
       await recordResults(context, plan);
       const composite = await store(context, observed.composite, plan.composite);
-      return { composite, removalWaits: await prune(context, composite, plan) };
+      return { composite, removalWaits: await prune(context, observed.composite, composite, plan) };
     }
     case 'keep':
       return keep(context, plan, observed.composite);

@@ -8,6 +8,7 @@ import {
   startXrdController,
 } from '@leafward/definition-controller';
 import { createComposer, type FunctionOptions } from '@leafward/functions';
+import { HISTORY_READER, startCorrections, startHistoryController } from '@leafward/history-controller';
 import * as holds from '@leafward/hold-controller';
 import { findPackageNamespace } from '@leafward/inspect/package-namespace';
 import { managedKindOf, policiesFor, startManagedControllers, withDefaultPolicy } from '@leafward/managed';
@@ -51,7 +52,9 @@ export async function startControllers(
     process.exit(1);
   });
   const policies = [...holdPolicies(settings), ...policiesFor()];
-  await install(runtime, kindsToInstall(settings).filter(installs), policies);
+  await install(runtime, kindsToInstall(settings).filter(installs), [...policies, HISTORY_READER]);
+  await runtime.records.load();
+  startCorrections(runtime);
 
   const apis = await ServedApis.start(runtime, { xrdKinds, shard });
   await Promise.all([
@@ -71,6 +74,7 @@ export async function startControllers(
     startRolloutController(runtime, apis, servesCrossplaneKinds),
     // What belongs to no XRD is the unsharded process's.
     shard === undefined && startRevisionController(runtime, apis, servesCrossplaneKinds),
+    shard === undefined && startHistoryController(runtime, settings),
     shard === undefined && startManagedControllers(runtime, settings),
     shard === undefined && servesCrossplaneKinds && startPackages(runtime, settings),
   ]);

@@ -8,6 +8,7 @@ import {
   type CustomKind,
   ENVIRONMENT_CONFIG,
   RELEASED_KINDS,
+  RECORD_KINDS,
   TWIN_XRD,
   XRD,
 } from '@leafward/model/api';
@@ -23,6 +24,7 @@ export const kinds: readonly CustomKind[] = [
   COMPOSITION_ROLLOUT,
   CLAIM_ANCHOR,
   ...RELEASED_KINDS,
+  ...RECORD_KINDS,
   ...holds.kinds,
   ...managed.kinds,
   ...packages.kinds,

@@ -23,6 +23,8 @@ export type Settings = ClusterOptions &
     protect: ProtectMode;
     pollInterval: number;
     tenantServers?: readonly string[];
+    historyDays: number;
+    historyLimit: number;
     logLevel: LogOptions['level'];
     logFormat?: LogOptions['format'];
   }>;

@@ -9,6 +9,7 @@ import {
   withTwins,
 } from '@leafward/managed';
 import { install } from '@leafward/manager/install';
+import { RECORD_KINDS } from '@leafward/model/api';
 
 export type {
   Closable,
@@ -54,7 +55,11 @@ export async function startProvider(
   const { protect = 'destructive', pollIntervalMs: pollInterval = 60_000, tenantServers } = options;
   const served = withTwins(kinds);
   try {
-    await install(runtime, [...served, ...configKindsOf(served), TOMBSTONE], policiesFor(served));
+    await install(
+      runtime,
+      [...served, ...configKindsOf(served), TOMBSTONE, ...RECORD_KINDS],
+      policiesFor(served),
+    );
     startManagedControllers(runtime, { protect, pollInterval, tenantServers, holdsConfigs: true }, served);
   } catch (error) {
     await runtime.stop();

@@ -103,7 +103,7 @@ function overruledNeeds({ children, doomed, ownerStays }: Teardown, order: Order
 }
 
 /** One that says for itself what is to become of it is left to that. */
-const essentialsToKeep = (object: KubeObject, order: Order): KubeObject[] =>
+export const essentialsToKeep = (object: KubeObject, order: Order): KubeObject[] =>
   (outlivesOwner(object) ? order.essentialsOf(object) : []).filter(
     (essential) => !isDeleting(essential) && annotationOf(essential, ANNOTATION.onOwnerDelete) === undefined,
   );

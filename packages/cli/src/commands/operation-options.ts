@@ -45,3 +45,13 @@ export function withEnvironment<Command extends CommandUnknownOpts>(command: Com
   const variableOf = (option: Option) => `LEAFWARD_${option.name().toUpperCase().replaceAll('-', '_')}`;
   return Object.assign(command, { addOption: (option: Option) => addOption(option.env(variableOf(option))) });
 }
+
+export const historyDaysOption = () =>
+  new Option('--history-days <n>', 'how long the record of a deletion is kept')
+    .argParser(between(1, 3650))
+    .default(30);
+
+export const historyLimitOption = () =>
+  new Option('--history-limit <n>', 'how many such records are kept')
+    .argParser(between(1, 1_000_000))
+    .default(10_000);

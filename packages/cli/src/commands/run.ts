@@ -5,6 +5,8 @@ import { durationArgument } from './duration.ts';
 import { functionOption } from './function-option.ts';
 import {
   bindAddressOption,
+  historyDaysOption,
+  historyLimitOption,
   leaderElectOption,
   leaseNamespaceOption,
   leaseSecondsOption,
@@ -77,6 +79,8 @@ export function addRun(program: Command): void {
       'the HOST:PORT entries that a namespaced ProviderConfig may name',
       serverList,
     )
+    .addOption(historyDaysOption())
+    .addOption(historyLimitOption())
     .addOption(
       new Option('--log-level <level>', 'how much to log')
         .choices(['error', 'warn', 'info', 'debug'] as const)

@@ -11,7 +11,9 @@ import {
 } from '@leafward/model';
 import {
   decideWave,
+  type Leaving,
   type Link,
+  leavingIn,
   otherOwnersOf,
   outlivesOwner,
   type Step,
@@ -57,9 +59,13 @@ async function sharedAmong(client: Client, { owner }: Pick<Teardown, 'owner'>, d
 
 /**
  * Deletes or releases what may go now, and goes on for as long as that frees more. Throws `StaleError`, once
- * the rest of the wave is sent, if a child has changed since it was read.
+ * the rest of the wave is sent, if a child has changed since it was read. `record` is awaited before any request.
  */
-export async function removeInOrder(client: Client, teardown: Omit<Teardown, 'shared'>): Promise<Removed> {
+export async function removeInOrder(
+  client: Client,
+  teardown: Omit<Teardown, 'shared'>,
+  record: (leaving: Leaving) => Promise<void>,
+): Promise<Removed> {
   const { owner, doomed } = teardown;
   let children = teardown.children;
   const shared = await sharedAmong(
@@ -101,6 +107,7 @@ export async function removeInOrder(client: Client, teardown: Omit<Teardown, 'sh
     const steps = wave.steps.filter(({ object }) => !refusals.has(object.metadata.uid));
     if (steps.length === 0)
       return { waits: [...[...wave.waits.values()].flat(), ...refusals.values()], dropped };
+    await record(leavingIn({ ...teardown, children, shared }, wave));
     const outcomes = new Map(
       await pMap(steps, async (step) => [step.object, await perform(step)] as const, {
         concurrency: CONCURRENCY,

@@ -7,6 +7,7 @@ import { Writer } from '../client/writer.ts';
 import { Events } from './events.ts';
 import type { Logger } from './logger.ts';
 import { KeyQueue, type QueueOptions } from './queue.ts';
+import { Records } from './records.ts';
 
 export type Reconciled = Readonly<{ controller: string; outcome: 'ok' | 'stale' | 'error'; seconds: number }>;
 
@@ -17,6 +18,7 @@ export class Runtime {
   readonly caches: Caches;
   readonly writer: Writer;
   readonly events: Events;
+  readonly records: Records;
   readonly queues = new Map<string, KeyQueue>();
   readonly reconciled$ = new Subject<Reconciled>();
   readonly #cleanups: (() => unknown)[] = [];
@@ -29,6 +31,7 @@ export class Runtime {
     this.caches = new Caches(client, log);
     this.writer = new Writer(client);
     this.events = new Events(client, log);
+    this.records = new Records(client, log, this.watches());
   }
 
   /** Watches that last as long as the process. */

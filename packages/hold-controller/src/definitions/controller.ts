@@ -18,9 +18,11 @@ import {
   type KubeObject,
   keyOf,
   LABEL,
+  refOf,
   sameKind,
 } from '@leafward/model';
 import { crdNamesOf } from '@leafward/model/api';
+import { cascadeFrom } from '@leafward/teardown';
 import { defer, finalize, map, mergeMap, startWith } from 'rxjs';
 import type { Context } from '../context.ts';
 import { isLifecycleChange, LOOK_AGAIN_MS } from '../observe/observer.ts';
@@ -63,7 +65,7 @@ export function startDefinitionHolds(
   cascade.add((object) => {
     const api = lineage.apiOf(object);
     const doomed = api && isDeleting(api.definition.xrd) && decideDefinition(observe(api)).doomed;
-    return !!doomed && sameKind(object, doomed);
+    return doomed && sameKind(object, doomed) ? cascadeFrom(refOf(api.definition.xrd)) : undefined;
   });
 
   /** Emits at the start and after each edit, and watches the API's instances meanwhile. */

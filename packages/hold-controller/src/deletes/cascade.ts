@@ -1,11 +1,19 @@
-import { type Change, type KeyQueue, type Runtime, startController, triggerKeys } from '@leafward/core';
+import {
+  type Change,
+  deleteOnRecord,
+  type KeyQueue,
+  type Runtime,
+  startController,
+  triggerKeys,
+} from '@leafward/core';
 import { type KubeObject, keyOf } from '@leafward/model';
+import type { RecordCause } from '@leafward/model/api';
 import type { Holds } from '../marks/holds.ts';
 import type { Observer } from '../observe/observer.ts';
 import { decideCascade, isLeftToDelete } from './decide.ts';
 
-/** Whether something that is being deleted takes this object with it. */
-export type Rule = (object: KubeObject) => boolean;
+/** Why something that is being deleted takes this object with it, if it does. */
+export type Rule = (object: KubeObject) => RecordCause | undefined;
 
 /** Deletes what a rule dooms, as soon as nothing holds it. What a composite owns is left to the composite. */
 export class Cascade {
@@ -14,7 +22,7 @@ export class Cascade {
 
   constructor(runtime: Runtime, observer: Observer, holds: Holds) {
     const triggerDoomed = triggerKeys(({ object, deleted }: Change) =>
-      !deleted && this.#isDoomed(object) ? [keyOf(object)] : [],
+      !deleted && this.#doomOf(object) ? [keyOf(object)] : [],
     );
     this.#queue = startController(runtime, {
       name: 'cascade',
@@ -23,10 +31,12 @@ export class Cascade {
         await turn.releaseWorkerWhile(observer.settled());
         const object = observer.get(key);
         const isHoldOnTheWay = holds.isWanted(key, 'inUse', 'protected', 'beneath');
-        return object && { object, isDoomed: this.#isDoomed(object), isHoldOnTheWay };
+        const cause = object && this.#doomOf(object);
+        return object && { object, cause, isDoomed: !!cause, isHoldOnTheWay };
       },
-      decide: decideCascade,
-      act: async (step, { object }) => step === 'delete' && runtime.client.delete(object),
+      decide: (observed) => decideCascade(observed),
+      act: async (step, { object, cause }) =>
+        step === 'delete' && cause && deleteOnRecord(runtime, object, cause),
       failureStatus: (message, _, observed) =>
         observed && { object: observed.object, warning: { reason: 'CannotDelete', message } },
     });
@@ -41,7 +51,7 @@ export class Cascade {
     for (const key of keys) this.#queue.add(key);
   }
 
-  #isDoomed(object: KubeObject): boolean {
-    return isLeftToDelete(object) && this.#rules.some((rule) => rule(object));
+  #doomOf(object: KubeObject): RecordCause | undefined {
+    return isLeftToDelete(object) ? this.#rules.map((rule) => rule(object)).find(Boolean) : undefined;
   }
 }

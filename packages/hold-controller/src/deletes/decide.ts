@@ -8,6 +8,8 @@ import {
   neededBecause,
   ownersOf,
 } from '@leafward/model';
+import type { RecordCause } from '@leafward/model/api';
+import { namespaceDeleted, ownerGone } from '@leafward/teardown';
 
 export type Step = 'delete' | 'keep';
 
@@ -48,6 +50,13 @@ export function decideReplay({ object, isInTerminatingNamespace, owners }: Freed
   const isCollected = isInTerminatingNamespace || (owners.length > 0 && owners.every(hasLeft));
   const isHeld = holdsOn(object).length > 0 || !!neededBecause(object);
   return isLeftToDelete(object) && isCollected && !isHeld ? 'delete' : 'keep';
+}
+
+export function causeOfReplay({ object, isInTerminatingNamespace }: Freed): RecordCause {
+  const [owner] = ownersOf(object);
+  return owner && !isInTerminatingNamespace
+    ? ownerGone(owner)
+    : namespaceDeleted(object.metadata.namespace ?? '');
 }
 
 export type Stall = Readonly<{

@@ -12,6 +12,7 @@ import {
   refKey,
   sameKind,
 } from '@leafward/model';
+import { namespaceDeleted } from '@leafward/teardown';
 import type { Context } from '../context.ts';
 import { namespaceRef } from '../observe/lineage.ts';
 import { isLifecycleChange } from '../observe/observer.ts';
@@ -27,8 +28,10 @@ export function emptyStalledNamespaces({ runtime, observer, lineage, holds, casc
   const stalled = new Set<string>();
   const isInStalled = ({ metadata }: KubeObject) => stalled.has(metadata.namespace ?? '');
   const isNeeded = (object: KubeObject) => !!neededBecause(object) || holds.isWanted(keyOf(object), 'needed');
-  cascade.add(
-    (object) => isInStalled(object) && lineage.isInTerminatingNamespace(object) && !isNeeded(object),
+  cascade.add((object) =>
+    isInStalled(object) && lineage.isInTerminatingNamespace(object) && !isNeeded(object)
+      ? namespaceDeleted(object.metadata.namespace ?? '')
+      : undefined,
   );
 
   const triggerNamespaceEnding = triggerKeys((change: Change) => {

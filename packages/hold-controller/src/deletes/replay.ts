@@ -1,4 +1,4 @@
-import { type Client, startController, triggerKeys } from '@leafward/core';
+import { type Client, deleteOnRecord, startController, triggerKeys } from '@leafward/core';
 import {
   type KubeObject,
   keyOf,
@@ -10,7 +10,7 @@ import {
 import { filter, pipe, tap } from 'rxjs';
 import type { Context } from '../context.ts';
 import { unlessForbidden } from '../holders/act.ts';
-import { decideReplay, type Freed, mayBeCollected, type Owner } from './decide.ts';
+import { causeOfReplay, decideReplay, type Freed, mayBeCollected, type Owner } from './decide.ts';
 
 async function readOwner(client: Client, ref: OwnerReference, namespace?: string): Promise<Owner> {
   const served = await client.discovery.findServed(ref);
@@ -53,7 +53,8 @@ export function startReplayController({ runtime, observer, lineage, holds }: Con
     },
     decide: ({ found }) => found && decideReplay(found),
     async act(step, { key, found }) {
-      if (found && step === 'delete') await unlessForbidden(client.delete(found.object));
+      if (found && step === 'delete')
+        await unlessForbidden(deleteOnRecord(runtime, found.object, causeOfReplay(found)));
       freed.delete(key);
     },
   });

@@ -1,7 +1,7 @@
 import { type Change, type Indexer, startController, triggerKeys, triggerSelf } from '@leafward/core';
 import { conditionOf, FINALIZER, hasFinalizer, isDeleting, keyOf, refKey } from '@leafward/model';
 import { DELETION_GUARD } from '@leafward/model/api';
-import { isGuard } from '@leafward/teardown';
+import { cascadeFrom, isGuard } from '@leafward/teardown';
 import { filter } from 'rxjs';
 import type { Context } from '../context.ts';
 import { perform } from '../holders/act.ts';
@@ -19,9 +19,11 @@ export function startGuardController(context: Context): void {
   const selections = new Selections(observer);
   /** The guards that are deleting their dependents, each with the keys that it has handed to the cascade. */
   const cascading = new Map<string, ReadonlySet<string>>();
-  cascade.add(
-    (object) => cascading.size > 0 && selections.ownersOf(keyOf(object)).some((key) => cascading.has(key)),
-  );
+  cascade.add((object) => {
+    const key = cascading.size > 0 && selections.ownersOf(keyOf(object)).find((it) => cascading.has(it));
+    const guard = key && observer.get(key);
+    return guard ? cascadeFrom(subjectOf(guard)) : undefined;
+  });
 
   const guardChanges$ = observer.changes$.pipe(filter(({ object }) => isGuard(object)));
   const subjectChanges$ = observer.changes$.pipe(

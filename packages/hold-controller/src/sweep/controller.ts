@@ -1,6 +1,7 @@
 import {
   type Change,
   type Indexer,
+  type Occasion,
   removeInOrder,
   startController,
   type Turn,
@@ -16,12 +17,13 @@ import {
   keyOf,
   type Manifest,
   type OwnerReference,
+  refOf,
   SEE_RESOURCES,
   sameKind,
   treeOf,
 } from '@leafward/model';
 import { COMPOSITION, USAGE_KINDS } from '@leafward/model/api';
-import { byUsed, isXrd } from '@leafward/teardown';
+import { byUsed, isXrd, ownerGone } from '@leafward/teardown';
 import QuickLru from 'quick-lru';
 import { filter, tap } from 'rxjs';
 import type { Context } from '../context.ts';
@@ -30,6 +32,13 @@ import { decideSweep, type Observed, type Orphan, type Plan, wasThereWhenOwnerLe
 import { Origins } from './origins.ts';
 
 const byController: Indexer = (object) => (isOwned(object) ? [controllerOf(object)?.uid ?? ''] : []);
+
+/** Of an owner that nobody saw go, only its resources still say whose it was. */
+function sweepOf(owner: Manifest, [first]: readonly KubeObject[]): Occasion {
+  const { labels, creationTimestamp } = first?.metadata ?? {};
+  const subject = { ...owner, metadata: { labels, creationTimestamp, ...owner.metadata } };
+  return { action: 'Teardown', lineage: [subject], causeOf: () => ownerGone(refOf(owner)) };
+}
 
 /**
  * Tears down, in order, what is still held against the collector although its owner is gone. That takes an owner
@@ -81,13 +90,17 @@ export function startSweepController({ runtime, observer, lineage }: Context): v
     const served = await Promise.all(USAGE_KINDS.map((kind) => client.discovery.resolveAnyVersion(kind)));
     const usageKinds = served.flatMap((kind) => kind ?? []);
     await Promise.all(usageKinds.map((kind) => observer.require(origins, kind)));
-    const { waits } = await removeInOrder(client, {
-      owner,
-      children: children.map((object) => treeOf(object, (ref) => observer.resolve(ref))),
-      doomed,
-      usagesOf: (key) => usageKinds.flatMap((usageKind) => observer.find(byUsed, key, usageKind)),
-      foreground: false,
-    });
+    const { waits } = await removeInOrder(
+      client,
+      {
+        owner,
+        children: children.map((object) => treeOf(object, (ref) => observer.resolve(ref))),
+        doomed,
+        usagesOf: (key) => usageKinds.flatMap((usageKind) => observer.find(byUsed, key, usageKind)),
+        foreground: false,
+      },
+      (leaving) => runtime.records.keep(leaving, sweepOf(owner, children)),
+    );
     for (const wait of waits.filter((wait) => !isRoutine(wait))) {
       const object = children.find(({ kind, metadata }) => kind === wait.kind && metadata.name === wait.name);
       const message = `${owner.kind} ${owner.metadata.name} is gone. ${describeWait(wait)}`;

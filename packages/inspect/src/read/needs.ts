@@ -17,7 +17,7 @@ import {
   SECRET,
   sameKind,
 } from '@leafward/model';
-import { CLAIM_ANCHOR, isUsage } from '@leafward/model/api';
+import { CLAIM_ANCHOR, DELETION_RECORD, isUsage } from '@leafward/model/api';
 import {
   API_SERVICE,
   endsOf,
@@ -82,12 +82,14 @@ export function listingsFor(catalog: Catalog, object: KubeObject): Listing[] {
   );
 }
 
-/** What goes with a namespace, an XRD or a CRD, and what may use a Composition. Events and anchors are bookkeeping. */
+/** What goes with a namespace, an XRD or a CRD, and what may use a Composition. Events, anchors and records are bookkeeping. */
 export function contentListingsFor(catalog: Catalog, object: KubeObject): Listing[] {
   if (!sameKind(object, NAMESPACE)) return [...kindsDefinedBy(object), ...kindsComposedBy(object)];
   const contents = catalog.resources
     .filter(({ namespaced, verbs }) => namespaced && verbs?.includes('list') && verbs.includes('delete'))
-    .filter((kind) => kind.kind !== 'Event' && !sameKind(kind, CLAIM_ANCHOR))
+    .filter(
+      (kind) => kind.kind !== 'Event' && ![CLAIM_ANCHOR, DELETION_RECORD].some((it) => sameKind(kind, it)),
+    )
     .map((kind) => ({ ...kind, namespace: object.metadata.name }));
   // The namespace controller cannot finish while any aggregated API is down.
   return [...contents, API_SERVICE];

@@ -4,6 +4,7 @@ import type { Observed } from '../provider.ts';
 import type { Context } from './context.ts';
 import type { Step } from './decide.ts';
 import type { Observation } from './observe.ts';
+import { recordFate } from './record.ts';
 import { finalize, retire } from './remove.ts';
 import { Run } from './run.ts';
 import { evictSecret, sync } from './sync.ts';
@@ -32,6 +33,7 @@ async function perform(run: Run, step: Step): Promise<Ending | undefined> {
       return { state: 'failed', message: outcome.refusal, isNameTaken: outcome.isNameTaken };
     }
     case 'retain':
+      await recordFate(run, step.thing, 'retained');
       return void (await leaveTombstone(run, 'Retained', step.thing, step.mark));
     case 'retire':
       return void (await run.exclusively(step.thing, () => retire(run, step)));

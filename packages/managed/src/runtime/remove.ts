@@ -2,6 +2,7 @@ import { CONNECTION_SECRETS, removeFinalizer, retireConnectionSecrets, StaleErro
 import { connectionSecretOf, FINALIZER, SECRET, UserError } from '@leafward/model';
 import { assertSameService, describePlace } from '../api/external.ts';
 import { decideRemoval, type Retirement } from './decide.ts';
+import { recordFate } from './record.ts';
 import type { Run } from './run.ts';
 import { clearTombstones, leaveTombstone } from './tombstones.ts';
 
@@ -20,6 +21,7 @@ export async function retire(run: Run, retirement: Retirement): Promise<void> {
   const seen = await operations.observe(session, resource);
   const step = decideRemoval(retirement, seen);
 
+  await recordFate(run, thing, step === 'leave' ? 'released' : fate);
   if (step === 'leave') {
     const message = `${describePlace(thing)} is no longer the thing that this object made, so it is left alone`;
     return run.warn('ExternalResourceNotOurs', message);

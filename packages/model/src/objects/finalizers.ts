@@ -13,6 +13,8 @@ export const FINALIZER = {
   guard: 'leafward.dev/deletion-guard',
   /** On the guard itself. */
   guarding: 'leafward.dev/guarding',
+  /** Keeps a DeletionRecord until it has been moved out of a namespace that is going. */
+  record: 'leafward.dev/record',
   foreground: 'foregroundDeletion',
   orphan: 'orphan',
 } as const;

@@ -13,6 +13,7 @@ import {
 } from '@leafward/model';
 import type { Reporter } from '../reporter.ts';
 import { success, type UndoOutcome } from './outcomes.ts';
+import { recordLettingGo } from './record.ts';
 import { recordRelease } from './tombstones.ts';
 
 /** Needs neither the service nor a running controller, since either may be why the object is stuck. */
@@ -42,6 +43,7 @@ export async function release(
 
   const tombstone = await onLive(client, object, async (live) => {
     const written = await recordRelease(client, live, await readOwners(live, (ref) => client.get(ref)));
+    await recordLettingGo(client, live, 'it was given up with "leafward release"');
     const target = connectionSecretOf(live);
     const secret = target && (await client.get(target));
     if (secret && isOwnedBy(secret, live)) await client.delete(secret);

@@ -28,6 +28,7 @@ import {
 } from '@leafward/model';
 import { annotate } from './live.ts';
 import { pauseWithKeepers, resumeKeepers } from './pause.ts';
+import { recordLettingGo } from './record.ts';
 import { copyFrom, recordRelease } from './tombstones.ts';
 
 // A deletionTimestamp cannot be taken back, so a terminating object is let go and made again.
@@ -93,6 +94,8 @@ async function replace(client: Client, object: KubeObject, keepers: readonly Kub
   const tombstone = await onLive(client, object, async (live) => {
     assertRevivable(live);
     const written = await recordRelease(client, live);
+    if (isOnLeafwardRuntime(live))
+      await recordLettingGo(client, live, '"leafward restore" handed its thing to a copy');
     const target = connectionSecretOf(live);
     const secret = target && (await client.get(target));
     if (secret && isOwnedBy(secret, live)) await disown(client, secret, live);

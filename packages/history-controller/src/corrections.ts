@@ -1,0 +1,39 @@
+import { type Runtime, startController, triggerKeys } from '@leafward/core';
+import { isOnLeafwardRuntime, type KubeObject, type ManagedFate, managedFateOf } from '@leafward/model';
+import { isManaged } from '@leafward/teardown';
+import { filter, map, tap } from 'rxjs';
+
+/**
+ * The way past another provider's failing delete is to change the resource's policy, after its record was written.
+ * The resource is then gone at once, so this goes by how it last looked. Leafward's own runtime corrects for itself.
+ */
+export function startCorrections(runtime: Runtime): void {
+  const { records } = runtime;
+  const lastFates = new Map<string, ManagedFate>();
+  const endedOtherwise = (object: KubeObject) =>
+    isManaged(object) &&
+    !isOnLeafwardRuntime(object) &&
+    records
+      .entriesOn(object.metadata.uid)
+      .some(({ fate }) => fate !== 'released' && fate !== managedFateOf(object));
+
+  startController(runtime, {
+    name: 'history-corrections',
+    laneOf: () => '',
+    triggers: [
+      runtime.caches.changes$.pipe(
+        filter(({ deleted }) => deleted),
+        map(({ object }) => object),
+        filter(endedOtherwise),
+        tap((object) => lastFates.set(object.metadata.uid, managedFateOf(object))),
+        triggerKeys(({ metadata }) => [metadata.uid]),
+      ),
+    ],
+    observe: (uid) => ({ uid, fate: lastFates.get(uid) }),
+    decide: ({ fate }) => fate,
+    async act(fate, { uid }) {
+      if (fate) await records.correct(uid, fate);
+      lastFates.delete(uid);
+    },
+  });
+}
