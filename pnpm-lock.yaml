@@ -265,9 +265,6 @@ importers:
       picocolors:
         specifier: ^1.1.1
         version: 1.1.1
-      pretty-ms:
-        specifier: ^9.3.1
-        version: 9.3.1
       shlex:
         specifier: ^3.0.1
         version: 3.0.1
@@ -484,6 +481,12 @@ importers:
       p-map:
         specifier: ^7.1.2
         version: 7.1.2
+      picocolors:
+        specifier: ^1.1.1
+        version: 1.1.1
+      pretty-ms:
+        specifier: ^9.3.1
+        version: 9.3.1
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2

@@ -84,6 +84,7 @@ spec:
                         - Dropped
                         - Orphaned
                         - Released
+                        - Retried
                     message:
                       type: string
                     object:
@@ -157,6 +158,7 @@ spec:
                               - Dropped
                               - Orphaned
                               - Released
+                              - Retried
                           message:
                             type: string
                           object:

@@ -134,6 +134,9 @@ spec:
                   default: -1
                   type: integer
                   format: int64
+                leafwardState:
+                  description: One word for a person. Programs should read the conditions.
+                  type: string
           required:
             - spec
           description: Keeps the resources of a deleted composite running until its grace ends. Leafward makes and removes it. Deleting it ends the grace.

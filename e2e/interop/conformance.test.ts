@@ -65,7 +65,7 @@ describe.sequential("Crossplane's conformance suite", () => {
         .filter((line) => /^[-+] ("\w+"|Default:)|^- /.test(line))
         .map((line) => line.split(':')[0]);
       expect(new Set(changes)).toEqual(
-        new Set(['- Default', '+ Default', '+ "blockers"', '+ "observedGeneration"']),
+        new Set(['- Default', '+ Default', '+ "blockers"', '+ "leafwardState"', '+ "observedGeneration"']),
       );
       const failed = lines.filter((line) => /^--- FAIL: \w+\//.test(line));
       expect(failed.filter((line) => !line.includes('/CRDIsCreatedFor'))).toEqual([]);

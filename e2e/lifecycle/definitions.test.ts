@@ -24,7 +24,7 @@ test('an XRD is served, follows an edit, goes, and comes back, all without a res
   expect(created.status).toEqual({ observedGeneration: -1 });
   const { claim, composite, composed } = await rig.provision(api.claim('shop'));
   expect(await rig.kubectl(`get apps.${rig.group}`)).toMatch(
-    /SYNCED +READY +CONNECTION-SECRET +AGE\nshop +True +True/,
+    /SYNCED +READY +STATE +CONNECTION-SECRET +AGE\nshop +True +True +Ready/,
   );
 
   await rig.apply(rig.xrd({ schema: schemaWith({ tier: { type: 'string' } }) }));

@@ -20,6 +20,13 @@ groups:
         annotations:
           summary: "{{ $labels.kind }} {{ $labels.name }} has been deleting for over two hours."
           description: "Run: leafward why {{ $labels.kind }}/{{ $labels.name }}{{ with $labels.object_namespace }} -n {{ . }}{{ end }}"
+      - alert: LeafwardClaimsAreBlocked
+        expr: sum by (kind, reason) (leafward_blocked_claims{reason!="Paused"}) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $value }} of {{ $labels.kind }} are blocked: {{ $labels.reason }}."
+          description: "They may still show as Ready. For the root cause, run: leafward status -A"
       - alert: LeafwardReconcilesFail
         expr: |
           sum by (shard, controller) (rate(leafward_reconcile_seconds_count{outcome="error"}[10m]))

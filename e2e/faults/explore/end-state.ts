@@ -45,7 +45,7 @@ function* lines(path, value) {
 
 /**
  * Every field of every object, names and times aside, as a sorted list of lines. With `tally`, also how often
- * each was made, which shows one that was destroyed and replaced on the way.
+ * each was made, which shows one that was destroyed and replaced on the way, and what the history says of each.
  */
 export function endStateOf(run, { tally }) {
   const roles = rolesOf(run);
@@ -72,7 +72,14 @@ export function endStateOf(run, { tally }) {
   const made = run.changes.filter(
     ({ created, object }) => tally && created && /^(Thing|KVSecret|X\w+)$/.test(object.kind),
   );
-  return [...fields, ...made.map(({ object }) => `${roleOf(object)} was made`)].sort();
+  // A record that is being moved is stored twice. Configuration is listed only if it went along with something else.
+  const records = new Map(tally ? run.records.map(({ metadata, spec }) => [metadata.name, spec]) : []);
+  const recorded = [...records.values()].flatMap(({ cause, resources }) =>
+    resources
+      .filter(({ fate }) => fate !== 'removed')
+      .map((it) => `${roleOf({ metadata: it })} is on record as ${it.fate}: ${(it.cause ?? cause).reason}`),
+  );
+  return [...fields, ...recorded, ...made.map(({ object }) => `${roleOf(object)} was made`)].sort();
 }
 
 /** The lines that only one of two states has. */

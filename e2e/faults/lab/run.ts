@@ -20,7 +20,7 @@ const PATIENCE_MS = Number(process.env.LEAFWARD_FAULTS_PATIENCE_MS ?? 180_000);
 const TICK_MS = 500;
 
 /** What Kubernetes makes by itself, and what a run leaves behind. */
-const SCENERY = ['Namespace', 'ServiceAccount'];
+const SCENERY = ['Namespace', 'ServiceAccount', 'DeletionRecord', 'ClusterDeletionRecord'];
 /** What a user deletes, to be rid of the rest. */
 const ROOTS = /^(App|Loan|DeletionGuard|Composition|EnvironmentConfig)$/;
 
@@ -77,6 +77,10 @@ export class Run {
 
   get objects() {
     return [...this.#objects.values()].filter(({ kind }) => !SCENERY.includes(kind));
+  }
+
+  get records() {
+    return [...this.#objects.values()].filter(({ kind }) => kind.endsWith('DeletionRecord'));
   }
 
   /** Whatever has that name now. */

@@ -21,6 +21,7 @@ import {
   pausedReport,
   type Report,
   refKey,
+  STATE_FIELD,
   summarize,
   synced,
 } from '@leafward/model';
@@ -33,6 +34,7 @@ const OWN_FIELDS = [
   'claimConditionTypes',
   'blockers',
   'observedGeneration',
+  STATE_FIELD,
 ];
 
 /** The claim's status, as it follows from its composite's. */

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from '@commander-js/extra-typings';
-import { UserError } from '@leafward/model';
+import { printableLines, UserError } from '@leafward/model';
 import manifest from '../../../package.json' with { type: 'json' };
 
 const EXIT_FAILED = 1;
@@ -20,7 +20,7 @@ export async function execute(program: Command, argv: readonly string[]): Promis
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
     } else if (error instanceof UserError) {
-      console.error(`leafward: ${error.message}`);
+      console.error(`leafward: ${printableLines(error.message)}`);
       process.exitCode = EXIT_FAILED;
     } else {
       throw error;

@@ -2,6 +2,7 @@ import type { Command } from '@commander-js/extra-typings';
 import { addCompletion } from './commands/completion.ts';
 import { addCrossplaneCommands } from './commands/crossplane.ts';
 import { addExplainCommands } from './commands/explain.ts';
+import { addFleetCommands } from './commands/fleet.ts';
 import { addPrune } from './commands/prune.ts';
 import { addRender } from './commands/render.ts';
 import { addRollout } from './commands/rollout.ts';
@@ -17,6 +18,7 @@ import { emptyProgram } from './execute.ts';
 export function createProgram(): Command {
   const program = emptyProgram();
   addExplainCommands(program);
+  addFleetCommands(program);
   addRender(program);
   addValidate(program);
   addTest(program);

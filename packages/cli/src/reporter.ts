@@ -1,13 +1,14 @@
 import type { ClusterOptions } from '@leafward/core';
 import { type Cluster, withCluster } from '@leafward/inspect/resolve';
+import { printableLines } from '@leafward/model';
 import type { Reporter } from '@leafward/workflows/reporter';
 import { confirm } from './confirm.ts';
 
 type Options = ClusterOptions & Readonly<{ yes?: boolean }>;
 
 export const terminalReporter = ({ client }: Cluster, options: Options): Reporter => ({
-  say: (line) => console.log(line),
-  warn: (line) => console.error(`warning: ${line}`),
+  say: (line) => console.log(printableLines(line)),
+  warn: (line) => console.error(`warning: ${printableLines(line)}`),
   confirm: (question) => confirm(question, client, options),
 });
 

@@ -1,4 +1,5 @@
 import { type ObjectName, type ObjectOptions, resolveRef, withCluster } from '@leafward/inspect/resolve';
+import { lasted, nameOf, paint, printable, table } from '@leafward/inspect/show/text';
 import { type Spell, spellFor } from '@leafward/inspect/spell';
 import { UserError } from '@leafward/model';
 import { rolloutRemedies } from '@leafward/teardown';
@@ -7,7 +8,6 @@ import { followRollout, readRevisions, readStaging } from '@leafward/workflows/r
 import { isSettled, type Staging, type Standing, standingOf } from '@leafward/workflows/rollout/standing';
 import { steer } from '@leafward/workflows/rollout/steer';
 import { asData, keepFrame, print, redraw } from './explain/show/screen.ts';
-import { lasted, nameOf, paint, printable, table } from './explain/show/text.ts';
 import type { ReportOptions } from './explain/why.ts';
 import { runWorkflow } from './reporter.ts';
 

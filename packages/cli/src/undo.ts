@@ -1,5 +1,5 @@
 import { type ObjectName, type ObjectOptions, resolveRef, withObject } from '@leafward/inspect/resolve';
-import { UserError } from '@leafward/model';
+import { printableLines, UserError } from '@leafward/model';
 import type { UndoOutcome } from '@leafward/workflows/undo/outcomes';
 import { release } from '@leafward/workflows/undo/release';
 import { type RestoreOptions, restore } from '@leafward/workflows/undo/restore';
@@ -10,7 +10,7 @@ type Options = ObjectOptions & Readonly<{ yes?: boolean }>;
 
 /** Prints the successes, and then fails with the rest. */
 function print(outcomes: readonly UndoOutcome[]): void {
-  for (const { succeeded, message } of outcomes) if (succeeded) console.log(message);
+  for (const { succeeded, message } of outcomes) if (succeeded) console.log(printableLines(message));
   const failures = outcomes.filter(({ succeeded }) => !succeeded);
   if (failures.length > 0) throw new UserError(failures.map(({ message }) => message).join('\n'));
 }

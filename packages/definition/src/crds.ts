@@ -7,6 +7,7 @@ import {
   type JsonObject,
   type Manifest,
   ownedLabel,
+  STATE_FIELD,
   withoutHolds,
 } from '@leafward/model';
 import { AGE_COLUMN, type Column, conditionColumn, type XrdSpec, type XrdVersion } from '@leafward/model/api';
@@ -105,6 +106,7 @@ function crdOf(
           ...(version.additionalPrinterColumns ?? []),
           conditionColumn('Synced'),
           conditionColumn('Ready'),
+          { name: 'STATE', type: 'string', jsonPath: `.status.${STATE_FIELD}` },
           ...columns,
           AGE_COLUMN,
         ],

@@ -8,6 +8,7 @@ import {
   nameRef,
   observedGeneration,
   openApiOf,
+  shownState,
   typeRef,
   updatePolicy,
   type XrdSpec,
@@ -27,7 +28,7 @@ const selection = {
   compositionRevisionSelector: labelSelector,
 };
 
-const v2Status = { conditions: conditionList, blockers: blockerList, observedGeneration };
+const v2Status = { conditions: conditionList, blockers: blockerList, observedGeneration, ...shownState };
 
 const legacyStatus = {
   ...v2Status,

@@ -1,9 +1,23 @@
 import type { ApiResource, Client } from '@leafward/core';
-import { groupOf, isLeafwardKind, type Kind, sameKind, twinGroupOf, versionOf } from '@leafward/model';
+import {
+  groupKindOf,
+  groupOf,
+  isLeafwardKind,
+  type Kind,
+  once,
+  sameKind,
+  twinGroupOf,
+  versionOf,
+} from '@leafward/model';
 
 /** Every kind that a cluster serves. Preferred versions come first. */
 export class Catalog {
-  constructor(readonly resources: readonly ApiResource[]) {}
+  readonly #preferred = new Map<string, ApiResource>();
+  readonly #types = new Map<string, string>();
+
+  constructor(readonly resources: readonly ApiResource[]) {
+    for (const resource of resources) once(this.#preferred, groupKindOf(resource), () => resource);
+  }
 
   static async load(client: Client): Promise<Catalog> {
     return new Catalog(await client.discovery.all());
@@ -11,7 +25,12 @@ export class Catalog {
 
   /** The kind at its preferred version. */
   find(kind: Kind): ApiResource | undefined {
-    return this.resources.find((resource) => sameKind(resource, kind));
+    return this.#preferred.get(groupKindOf(kind));
+  }
+
+  /** Each kind once. */
+  preferred(): ApiResource[] {
+    return [...this.#preferred.values()];
   }
 
   /** The kinds that a word such as `deploy`, `Bucket`, `buckets.s3` or `jobs.v1.batch` can mean. */
@@ -36,8 +55,10 @@ export class Catalog {
 
   /** The shortest word that means this kind and no other. */
   typeOf(kind: Kind): string {
-    const word = kind.kind.toLowerCase();
-    const [only, another] = this.named(word);
-    return (only && !another && sameKind(only, kind)) || !groupOf(kind) ? word : `${word}.${groupOf(kind)}`;
+    return once(this.#types, groupKindOf(kind), () => {
+      const word = kind.kind.toLowerCase();
+      const [only, another] = this.named(word);
+      return (only && !another && sameKind(only, kind)) || !groupOf(kind) ? word : `${word}.${groupOf(kind)}`;
+    });
   }
 }

@@ -7,8 +7,8 @@ import {
   COMPOSITION_ROLLOUT,
   type CustomKind,
   ENVIRONMENT_CONFIG,
-  RELEASED_KINDS,
   RECORD_KINDS,
+  RELEASED_KINDS,
   TWIN_XRD,
   XRD,
 } from '@leafward/model/api';

@@ -3,7 +3,7 @@ import parseDuration from 'parse-duration';
 
 /** A flag's value, in milliseconds. */
 export function durationArgument(text: string): number {
-  const ms = /^(\d+(ms|s|m|h))+$/.test(text) ? parseDuration(text) : null;
+  const ms = /^(\d+(ms|s|m|h|d))+$/.test(text) ? parseDuration(text) : null;
   if (!ms) throw new InvalidArgumentError('Write it as 90s or 10m.');
   return ms;
 }

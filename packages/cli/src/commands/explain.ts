@@ -2,7 +2,7 @@ import { type Command, Option } from '@commander-js/extra-typings';
 import { durationArgument } from './duration.ts';
 import { objectCommand, yesOption } from './object-command.ts';
 
-const outputOption = <const Extra extends readonly string[]>(...extra: Extra) =>
+export const outputOption = <const Extra extends readonly string[]>(...extra: Extra) =>
   new Option('-o, --output <format>', 'how to print it')
     .choices(['text', 'json', 'yaml', ...extra] as const)
     .default('text' as const);

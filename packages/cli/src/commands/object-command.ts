@@ -2,7 +2,7 @@ import { type CommandUnknownOpts, InvalidArgumentError, Option } from '@commande
 import type { ObjectName } from '@leafward/inspect/resolve';
 import { contextOption, kubeconfigOption, namespaceOption } from './cluster-options.ts';
 
-function parseObjectName(words: readonly string[]): ObjectName {
+export function parseObjectName(words: readonly string[]): ObjectName {
   const [type, name, ...rest] = words.flatMap((word) => word.split('/'));
   if (!type || !name || rest.length > 0)
     throw new InvalidArgumentError('Name one object, as kind/name or as kind name.');

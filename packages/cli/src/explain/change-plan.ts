@@ -1,9 +1,9 @@
+import { paint } from '@leafward/inspect/show/text';
 import type { ChangePlan } from '@leafward/planning/document';
 import { type FailOn, failureOf } from '@leafward/planning/fail-on';
 import { toMarkdown } from '@leafward/planning/show/markdown';
 import { toText } from '@leafward/planning/show/text';
 import { asData, print } from './show/screen.ts';
-import { paint } from './show/text.ts';
 
 const EXIT_CHECK_FAILED = 3;
 

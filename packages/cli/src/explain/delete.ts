@@ -2,6 +2,7 @@ import { type Client, retryOnConflict } from '@leafward/core';
 import { surveyLive } from '@leafward/inspect/read/survey';
 import type { ObjectName } from '@leafward/inspect/resolve';
 import { type Cluster, withCluster } from '@leafward/inspect/resolve';
+import { counted, lasted, nameOf } from '@leafward/inspect/show/text';
 import { spellFor } from '@leafward/inspect/spell';
 import { controllerOf, isDeleting, type KubeObject, LABEL, labelOf, refOf, UserError } from '@leafward/model';
 import {
@@ -16,7 +17,6 @@ import { confirm } from '../confirm.ts';
 import { type PlanOptions, printPlan } from './plan.ts';
 import { causeId, type Display, liveDisplay, logDisplay } from './show/progress.ts';
 import { print } from './show/screen.ts';
-import { counted, lasted, nameOf } from './show/text.ts';
 import { isKeptByContents } from './why.ts';
 
 type Options = PlanOptions & Readonly<{ yes?: boolean; wait: boolean; timeout?: number }>;

@@ -1,12 +1,12 @@
 import { readSubject } from '@leafward/inspect/read/subject';
 import type { ObjectName } from '@leafward/inspect/resolve';
 import { type Cluster, resolveRef, withCluster } from '@leafward/inspect/resolve';
+import { printable } from '@leafward/inspect/show/text';
 import { spelledOut, spellFor } from '@leafward/inspect/spell';
 import type { KubeObject } from '@leafward/model';
 import { type Plan, planDelete } from '@leafward/teardown';
 import { showPlan } from './show/plan.ts';
 import { asData, print } from './show/screen.ts';
-import { printable } from './show/text.ts';
 import type { ReportOptions } from './why.ts';
 
 export type PlanOptions = ReportOptions & Readonly<{ cascade: 'background' | 'foreground' }>;

@@ -2,11 +2,11 @@ import { readSubjectOrRemains } from '@leafward/inspect/read/subject';
 import { surveyLive } from '@leafward/inspect/read/survey';
 import type { ObjectName } from '@leafward/inspect/resolve';
 import { type ObjectOptions, withCluster } from '@leafward/inspect/resolve';
+import { printable } from '@leafward/inspect/show/text';
 import { describe, refOf, sameJson } from '@leafward/model';
 import { type Outline, outlineOf } from '@leafward/teardown';
 import { showDot, showMermaid, showOutline } from './show/outline.ts';
 import { asData, keepFrame, print, redraw } from './show/screen.ts';
-import { printable } from './show/text.ts';
 
 const FORMATS = {
   text: showOutline,

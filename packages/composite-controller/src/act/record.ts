@@ -13,7 +13,7 @@ import {
 } from '@leafward/model';
 import type { RecordCause } from '@leafward/model/api';
 import { chainAbove } from '@leafward/observation/composite/relatives';
-import { causeOfDelete, entryOf, type Leaving, orphanedBy, topOf } from '@leafward/teardown';
+import { causeOfDelete, entryOf, type Leaving, orphanedBy, retriedBy, topOf } from '@leafward/teardown';
 import type { Context } from '../context.ts';
 import { readerOf } from './dependents.ts';
 
@@ -88,6 +88,13 @@ export function recordOrphans(context: Context, composite: KubeObject, leaving: 
   const entries = own.map((child) => entryOf(child, 'released'));
   if (entries.length === 0) return undefined;
   return recorder(context, composite, 'Teardown', () => () => orphanedBy(composite))({ entries });
+}
+
+/** These `before-delete` resources have failed, and are about to be replaced. */
+export function recordDiscards(context: Context, composite: KubeObject, steps: readonly KubeObject[]) {
+  const entries = steps.filter((step) => !isDeleting(step)).map((step) => entryOf(step));
+  if (entries.length === 0) return undefined;
+  return recorder(context, composite, 'Delete', () => () => retriedBy(composite))({ entries });
 }
 
 /** A record is written ahead, so it may list what the composite has come to want again. */

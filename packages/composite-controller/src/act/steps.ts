@@ -8,6 +8,7 @@ import {
 import { ApiError, isStale } from '@leafward/core';
 import { type KubeObject, messageOf, redact, sameJson, type Wait } from '@leafward/model';
 import type { Context } from '../context.ts';
+import { recordDiscards } from './record.ts';
 import { store } from './store.ts';
 import { writeResources } from './write.ts';
 
@@ -51,6 +52,7 @@ export async function forgetForms(context: Context, owner: KubeObject): Promise<
 /** Gives the composite as it now is, and what each step waits for. */
 export async function runSteps(context: Context, plan: StepsPlan, observed: KubeObject) {
   const composite = await store(context, observed, plan.composite);
+  await recordDiscards(context, composite, plan.discard);
   for (const object of plan.discard) await context.runtime.client.delete(object);
   const written = await writeResources(
     context,

@@ -1,3 +1,4 @@
+import { printableLines } from '@leafward/model';
 import winston from 'winston';
 
 export type Logger = winston.Logger;
@@ -7,7 +8,7 @@ const text = winston.format.printf(({ timestamp, level, message, ...fields }) =>
   const pairs = Object.entries(fields)
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => ` ${name}=${JSON.stringify(value)}`);
-  return `${String(timestamp).slice(11, 19)} ${level.padEnd(5)} ${message}${pairs.join('')}`;
+  return printableLines(`${String(timestamp).slice(11, 19)} ${level.padEnd(5)} ${message}${pairs.join('')}`);
 });
 
 export function createLogger({ level, format }: LogOptions): Logger {

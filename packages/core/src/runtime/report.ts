@@ -5,8 +5,10 @@ import {
   isRoutine,
   type KubeObject,
   type Report,
+  STATE_FIELD,
   SYSTEM_CONDITIONS,
   sameJson,
+  stateOf,
   timestamp,
   WAIT_CONDITIONS,
   waitingStatus,
@@ -26,6 +28,7 @@ export function statusUpdateOf(object: KubeObject, report: Report): StatusUpdate
     !isCustomCondition(object, type) || report.conditions.some((stated) => stated.type === type);
   const status = withOthersStatus(object, {
     ...(report.fields ?? old),
+    [STATE_FIELD]: stateOf(object, isConditionTrue({ status: { conditions } }, 'Ready'), blockers),
     blockers,
     conditions: report.fields ? conditions.filter(isCurrent) : conditions,
     observedGeneration: report.behind ? old?.observedGeneration : object.metadata.generation,
@@ -37,4 +40,9 @@ export function statusUpdateOf(object: KubeObject, report: Report): StatusUpdate
   return { object, status, isProgress };
 }
 
-const PROGRESS_FIELDS = { conditions: undefined, blockers: undefined, observedGeneration: undefined };
+const PROGRESS_FIELDS = {
+  conditions: undefined,
+  blockers: undefined,
+  observedGeneration: undefined,
+  [STATE_FIELD]: undefined,
+};

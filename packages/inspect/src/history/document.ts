@@ -19,6 +19,8 @@ export type HistoryRecord = RecordSpec &
     namespace?: string;
     /** A record is written first. This says that some of what it lists was seen to be still there. */
     unfinished?: true;
+    /** The UIDs of those resources. */
+    remaining?: readonly string[];
   }>;
 
 /** What `leafward history -o json` prints. */

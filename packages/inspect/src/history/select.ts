@@ -1,5 +1,5 @@
 import { groupOf, type KubeObject, LABEL, labelOf, type ObjectRef } from '@leafward/model';
-import { DELETION_RECORD } from '@leafward/model/api';
+import { DELETION_RECORD, type RecordedResource } from '@leafward/model/api';
 import type { HistoryQuery, HistoryRecord } from './document.ts';
 
 type Wanted = NonNullable<HistoryQuery['object']>;
@@ -37,4 +37,15 @@ export function selectRecords(
     .filter(({ time, resources }) => resources.length > 0 && now - Date.parse(time) <= since)
     .flatMap((record) => (object ? about(object, record) : record))
     .sort((a, b) => Date.parse(b.time) - Date.parse(a.time) || (a.name < b.name ? -1 : 1));
+}
+
+/** The record says that the object goes, and that more than configuration depends on that. */
+export const isEnding = ({ fate }: RecordedResource): boolean => fate !== 'released' && fate !== 'removed';
+
+/** Marks what a record foresees and has not happened yet, given the UIDs of objects that exist. */
+export function withRemaining(record: HistoryRecord, existing: ReadonlySet<string>): HistoryRecord {
+  const remaining = record.resources
+    .filter((it) => isEnding(it) && existing.has(it.uid))
+    .map(({ uid }) => uid);
+  return remaining.length > 0 ? { ...record, unfinished: true, remaining } : record;
 }

@@ -1,13 +1,14 @@
 import { type ApiResource, type Filter, hasCode, isFaultOfKind, UnknownKindError } from '@leafward/core';
-import { type KubeObject, keyOf, LABEL, labelOf, type ObjectRef, refKey } from '@leafward/model';
+import { type KubeObject, keyOf, LABEL, labelOf, type ObjectRef, refKey, UserError } from '@leafward/model';
 import type { Source, View } from './sources.ts';
 
 /** Up to so many objects of a kind are read by name. Past that, one list is cheaper. */
 const FEW = 3;
 const EVERYWHERE = '';
 
-const within = (namespace: string): Filter => ({
-  selector: { namespace },
+/** Only the API server reads a label selector. That is enough, since a reader writes nothing. */
+export const within = (namespace: string = EVERYWHERE, labelSelector?: string): Filter => ({
+  selector: { namespace, labelSelector },
   matches: ({ metadata }) => namespace === EVERYWHERE || metadata.namespace === namespace,
 });
 
@@ -33,6 +34,7 @@ export class KindReader {
   /** By namespace, and by key: whether the read was allowed. */
   readonly #listed = new Map<string, boolean>();
   readonly #named = new Map<string, boolean>();
+  readonly #selected = new Map<string, View>();
   #triedLabel = false;
 
   constructor(
@@ -48,6 +50,21 @@ export class KindReader {
   async list(namespaces: readonly (string | undefined)[], fallback?: string): Promise<void> {
     const isListed = (await this.#list(namespaces)) || (!!fallback && (await this.#list([fallback])));
     this.isUnlisted ||= !isListed && !this.fault;
+  }
+
+  /** What matches in one namespace, or in all. Undefined if the reader may not list that, or the cluster cannot. */
+  async select(namespace = EVERYWHERE, labelSelector?: string): Promise<readonly KubeObject[] | undefined> {
+    const id = `${namespace} ${labelSelector}`;
+    const open = async () => {
+      const view = await this.source.many(this.kind, within(namespace, labelSelector)).catch((error) => {
+        throw labelSelector && hasCode(error, 400) ? new UserError(`bad selector: ${error.message}`) : error;
+      });
+      this.#selected.set(id, view);
+      return view;
+    };
+    const isRead = this.#selected.has(id) || (await this.#open(open));
+    if (!labelSelector) this.#listed.set(namespace, isRead);
+    return isRead ? (this.#selected.get(id)?.() ?? []) : undefined;
   }
 
   async get(wanted: readonly Wanted[]): Promise<void> {

@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { Caches, createLogger } from '@leafward/core';
+import type { ApiResource } from '@leafward/core';
 import {
   CRD,
   groupKindOf,
@@ -10,16 +9,17 @@ import {
   LABEL,
   labelOf,
   type ObjectRef,
+  once,
   refKey,
 } from '@leafward/model';
 import { CLAIM_ANCHOR, DELETION_GUARD, TWIN_XRD, USAGE_KINDS, XRD } from '@leafward/model/api';
 import { indexBy, Snapshot, type UnreadableKind } from '@leafward/teardown';
 import pMap from 'p-map';
-import { firstValueFrom, race, timer } from 'rxjs';
 import type { Cluster } from '../resolve.ts';
+import { follow } from './follow.ts';
 import { KindReader, type Wanted } from './kind-reader.ts';
 import { contentListingsFor, type Listing, listingsFor, neighboursOf, refsFrom } from './needs.ts';
-import { readLive, readOnce, type Source } from './sources.ts';
+import { readOnce, type Source } from './sources.ts';
 import { explainUnserved } from './unserved.ts';
 
 export type Scope = Readonly<{
@@ -30,11 +30,9 @@ export type Scope = Readonly<{
 
 const ALWAYS_LISTED: readonly Kind[] = [...USAGE_KINDS, DELETION_GUARD, XRD, TWIN_XRD];
 const CONCURRENCY = 8;
-const FRAME_MS = 100;
-const TICK_MS = 1000;
 
 /** Reads outward from some objects, one step of relations at a time, and never reads anything twice. */
-class Surveyor {
+export class Surveyor {
   readonly #readers = new Map<string, KindReader>();
   /** By `Kind.group`: the kinds that are referred to and not served, and the keys of those references. */
   readonly #unserved = new Map<string, Readonly<{ fault?: UnreadableKind; keys: readonly string[] }>>();
@@ -42,20 +40,26 @@ class Surveyor {
   constructor(
     private readonly cluster: Cluster,
     private readonly source: Source,
-    private readonly scope: Scope,
   ) {}
 
-  async survey(): Promise<Snapshot> {
+  /** What a caller reads through it is part of the next snapshot. */
+  readerOf(kind: ApiResource): KindReader {
+    return once(this.#readers, groupKindOf(kind), () => new KindReader(this.source, kind));
+  }
+
+  /** A kind that could not be read the last time may be back. */
+  forgetFaults(): void {
+    this.#unserved.clear();
+    for (const [groupKind, { fault }] of this.#readers) if (fault) this.#readers.delete(groupKind);
+  }
+
+  async survey({ roots, opens }: Scope): Promise<Snapshot> {
     const { catalog } = this.cluster;
-    const { roots, opens } = this.scope;
     const rootKeys = new Set(roots.map(refKey));
     const isOpened = (object: KubeObject) =>
       (rootKeys.has(keyOf(object)) || labelOf(object, LABEL.composite) !== undefined) && opens(object);
 
-    // A kind that could not be read in the last survey may be back.
-    this.#unserved.clear();
-    for (const [groupKind, { fault }] of this.#readers) if (fault) this.#readers.delete(groupKind);
-
+    this.forgetFaults();
     await this.#byKind(ALWAYS_LISTED, (reader) => reader.list([undefined], roots[0]?.namespace));
     await this.#get(roots);
     let snapshot = this.#snapshot();
@@ -97,14 +101,11 @@ class Surveyor {
     items: readonly Item[],
     read: (reader: KindReader, items: Item[]) => Promise<void>,
   ) {
-    const readKind = async ([groupKind, ofKind]: [string, Item[]]) => {
+    const readKind = async (ofKind: Item[]) => {
       const served = ofKind[0] && this.cluster.catalog.find(ofKind[0]);
-      if (!served) return;
-      const reader = this.#readers.get(groupKind) ?? new KindReader(this.source, served);
-      this.#readers.set(groupKind, reader);
-      await read(reader, ofKind);
+      if (served) await read(this.readerOf(served), ofKind);
     };
-    await pMap(indexBy(items, groupKindOf), readKind, { concurrency: CONCURRENCY });
+    await pMap(indexBy(items, groupKindOf).values(), readKind, { concurrency: CONCURRENCY });
   }
 
   #snapshot(): Snapshot {
@@ -142,19 +143,11 @@ class Surveyor {
 }
 
 export const survey = (cluster: Cluster, scope: Scope): Promise<Snapshot> =>
-  new Surveyor(cluster, readOnce(cluster.client), scope).survey();
+  new Surveyor(cluster, readOnce(cluster.client)).survey(scope);
 
 /** A snapshot now, after each burst of changes, and each second. All but the first come from watches. */
-export async function* surveyLive(cluster: Cluster, scope: Scope): AsyncGenerator<Snapshot> {
-  const watches = new Caches(cluster.client, createLogger({ level: 'error', format: 'text' })).open();
-  const surveyor = new Surveyor(cluster, readLive(watches), scope);
-  try {
-    for (;;) {
-      const next = firstValueFrom(race(watches.changes$, timer(TICK_MS)), { defaultValue: undefined });
-      yield await surveyor.survey();
-      await Promise.all([next, sleep(FRAME_MS)]);
-    }
-  } finally {
-    watches.close();
-  }
-}
+export const surveyLive = (cluster: Cluster, scope: Scope): AsyncGenerator<Snapshot> =>
+  follow(cluster.client, { frameMs: 100, tickMs: 1000 }, (source) => {
+    const surveyor = new Surveyor(cluster, source);
+    return () => surveyor.survey(scope);
+  });

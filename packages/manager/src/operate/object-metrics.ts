@@ -2,12 +2,17 @@ import type { Runtime, ServedApis } from '@leafward/core';
 import {
   blockersOf,
   groupKindOf,
+  isClaim,
+  isComposite,
   isConditionTrue,
   isDeleting,
+  isOwned,
+  isRoutine,
   type KubeObject,
   LABEL,
   labelOf,
 } from '@leafward/model';
+import { standsAlone } from '@leafward/model/api';
 import { Gauge, Histogram, type Registry } from 'prom-client';
 
 /** Objects get a series of their own only once they have waited a while, and only so many of them. */
@@ -29,6 +34,17 @@ export function blockedDeletions(objects: Iterable<KubeObject>, now: number): Bl
     }
   }
   return [...longest.values()].sort((a, b) => b.seconds - a.seconds);
+}
+
+/** Why a claim, or a composite that stands alone, is blocked although nobody has deleted it. Each reason once. */
+export function liveBlocksOf(object: KubeObject): string[] {
+  const causes = isDeleting(object) ? [] : blockersOf(object).filter((blocker) => !isRoutine(blocker));
+  // What is beneath shows on the top of its tree, and counts there.
+  const isTop = () =>
+    isClaim(object)
+      ? !isOwned(object)
+      : isComposite(object) && (standsAlone(object) || labelOf(object, LABEL.released));
+  return causes.length > 0 && isTop() ? [...new Set(causes.map(({ reason }) => reason))] : [];
 }
 
 /** Metrics about users' objects. All come from the caches, so a scrape costs the API server nothing. */
@@ -62,6 +78,19 @@ export function measureObjects(registry: Registry, runtime: Runtime, apis: Serve
         const { name, namespace = '' } = object.metadata;
         const labels = { kind: groupKindOf(object), object_namespace: namespace, name, reason };
         if (seconds >= NAMED_AFTER_SECONDS) this.set(labels, Math.floor(seconds));
+      }
+    },
+  });
+  new Gauge({
+    name: 'leafward_blocked_claims',
+    help: 'Claims, and composites without one, that are blocked and not being deleted, by the reason in status.blockers.',
+    labelNames: ['kind', 'object_namespace', 'reason'],
+    registers,
+    collect() {
+      this.reset();
+      for (const object of cached((it) => liveBlocksOf(it).length > 0 && apis.find(groupKindOf(it)))) {
+        const labels = { kind: groupKindOf(object), object_namespace: object.metadata.namespace ?? '' };
+        for (const reason of liveBlocksOf(object)) this.inc({ ...labels, reason });
       }
     },
   });

@@ -18,6 +18,7 @@ const cause = z.object({
     'Dropped',
     'Orphaned',
     'Released',
+    'Retried',
   ]),
   message: z.string(),
   object: objectRef.optional().describe('What was deleted, edited or annotated.'),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { STATE_FIELD } from '../objects/index.ts';
 
 export const anyObject = z.looseObject({});
 export const stringMap = z.record(z.string(), z.string());
@@ -44,4 +45,11 @@ export const blockerList = z
   .describe('What this object is waiting for, root causes first.');
 
 /** Until a controller has looked, -1 differs from every generation, so that a new object never looks ready. */
+export const shownState = {
+  [STATE_FIELD]: z
+    .string()
+    .optional()
+    .describe('One word for a person. Programs should read the conditions.'),
+};
+
 export const observedGeneration = z.int().meta({ format: 'int64' }).default(-1);

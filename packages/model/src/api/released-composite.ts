@@ -17,7 +17,15 @@ import {
 } from '../objects/index.ts';
 import { defineKind } from './custom-kind.ts';
 import type { Definition } from './definition.ts';
-import { anyObject, blockerList, conditionList, observedGeneration, stringMap, typeRef } from './fields.ts';
+import {
+  anyObject,
+  blockerList,
+  conditionList,
+  observedGeneration,
+  shownState,
+  stringMap,
+  typeRef,
+} from './fields.ts';
 
 // A composite without a claim has to go at once, so that its name is free to be applied again. During its grace, one
 // of these owns its resources. It has a composite's finalizer and inventory, so it is torn down like any other.
@@ -45,6 +53,7 @@ const schema = z
         conditions: conditionList.optional(),
         blockers: blockerList.optional(),
         observedGeneration,
+        ...shownState,
       })
       .optional(),
   })

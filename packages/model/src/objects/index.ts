@@ -20,5 +20,6 @@ export * from './report.ts';
 export * from './resource-version.ts';
 export * from './secrets.ts';
 export * from './sequence.ts';
+export * from './state.ts';
 export * from './text.ts';
 export * from './views.ts';

@@ -12,7 +12,7 @@ import {
   type ObjectRef,
   refOf,
 } from '@leafward/model';
-import type { RecordCause } from '@leafward/model/api';
+import { formerRefOf, type RecordCause } from '@leafward/model/api';
 
 // Kubernetes keeps no note of who sent a delete, so these say what was deleted, and never by whom.
 
@@ -46,6 +46,12 @@ export const orphanedBy = (owner: Manifest): RecordCause => ({
   object: refOf(owner),
 });
 
+export const retriedBy = (owner: Manifest): RecordCause => ({
+  reason: 'Retried',
+  message: `it was a before-delete step of ${describe(owner)} that had failed, and "leafward retry" ran it again`,
+  object: refOf(owner),
+});
+
 /** What a person applied in order to get an object. `lineage` is the object, and then what is above it. */
 export const topOf = <T extends Manifest>([object, ...above]: readonly [T, ...T[]]): T =>
   [object, ...above].find(isClaim) ?? above.at(-1) ?? object;
@@ -68,8 +74,9 @@ export function causeOfDelete({ lineage, xrd, namespaceNamed }: DeleteFacts): Re
   const origin = lineage.at(Math.max(firstLive, 0) - 1) ?? lineage[0];
   const deadline = labelOf(origin, LABEL.released) && annotationOf(origin, ANNOTATION.deleteAfter);
   const claim = claimRefOf(origin);
+  const former = formerRefOf(origin);
   if (deadline && Date.parse(deadline) <= Date.parse(`${origin.metadata.deletionTimestamp}`)) {
-    const object = claim ?? refOf(origin);
+    const object = claim ?? former ?? refOf(origin);
     const message = `${describeRef(object)} had been deleted, and its grace ended at ${deadline}`;
     return { reason: 'GraceEnded', message, object };
   }
@@ -80,7 +87,9 @@ export function causeOfDelete({ lineage, xrd, namespaceNamed }: DeleteFacts): Re
   const first = wasClaimed && firstLive < 0 ? claim : refOf(origin);
   if (first.namespace && deletedNoLater(namespaceNamed(first.namespace), origin))
     return namespaceDeleted(first.namespace);
-  return deleted(first);
+  if (!former) return deleted(first);
+  const message = `${describeRef(former)} had been deleted, and a delete of ${describe(origin)} cut its grace short`;
+  return { reason: 'Deleted', message, object: former };
 }
 
 export type Home = Readonly<{

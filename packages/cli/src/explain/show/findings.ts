@@ -1,6 +1,6 @@
+import { branches, lasted, nameOf, paint, printable } from '@leafward/inspect/show/text';
 import type { Spell } from '@leafward/inspect/spell';
 import { type Finding, needsPerson, rootCausesOf } from '@leafward/teardown';
-import { branches, lasted, nameOf, paint, printable } from './text.ts';
 
 const MAX_SHOWN = 10;
 

@@ -1,6 +1,6 @@
+import { branches, type Cell, lasted, nameOf, paint, printable, table } from '@leafward/inspect/show/text';
 import { listSome } from '@leafward/model';
 import { type Branch, indexBy, isInferred, type Outline, type State } from '@leafward/teardown';
-import { branches, type Cell, lasted, nameOf, paint, printable, table } from './text.ts';
 
 const STATES: Readonly<Record<State, Exclude<Cell, string>>> = {
   Ready: ['ready', paint.green],

@@ -1,8 +1,8 @@
+import { type Cell, counted, nameOf, paint, printable, table } from '@leafward/inspect/show/text';
 import type { Spell } from '@leafward/inspect/spell';
 import { groupKindOf, listSome } from '@leafward/model';
 import { indexBy, type Plan, type Planned, type PlannedOutcome } from '@leafward/teardown';
 import { showCauses } from './findings.ts';
-import { type Cell, counted, nameOf, paint, printable, table } from './text.ts';
 
 /** In the order in which a reader should meet them. */
 const COLOURS: Readonly<Record<PlannedOutcome, (text: string) => string>> = {

@@ -1,9 +1,9 @@
+import { nameOf, paint, printable, table } from '@leafward/inspect/show/text';
 import type { Spell } from '@leafward/inspect/spell';
 import { listSome } from '@leafward/model';
 import type { Finding, Planned } from '@leafward/teardown';
 import { showCauses } from './findings.ts';
 import { keepFrame, print, redraw } from './screen.ts';
-import { nameOf, paint, printable, table } from './text.ts';
 
 export type Frame = Readonly<{
   /** The plan's waves, and then what it found blocked. */

@@ -1,0 +1,50 @@
+import { historyQueryOf } from '@leafward/inspect/history/query';
+import { readHistory } from '@leafward/inspect/history/read';
+import { showHistory } from '@leafward/inspect/history/show';
+import { type ObjectName, withCluster } from '@leafward/inspect/resolve';
+import { spellFor } from '@leafward/inspect/spell';
+import type { StatusDocument } from '@leafward/inspect/status/document';
+import { followStatus, readStatus } from '@leafward/inspect/status/read';
+import { showStatus } from '@leafward/inspect/status/show';
+import { asData, print, redraw } from './explain/show/screen.ts';
+import type { ReportOptions } from './explain/why.ts';
+
+const EXIT_NEEDS_ATTENTION = 3;
+
+type Options = ReportOptions & Readonly<{ allNamespaces?: boolean }>;
+type StatusOptions = Options &
+  Readonly<{ selector?: string; all?: boolean; check?: boolean; watch?: boolean }>;
+
+const placeOf = (namespace?: string) => (namespace ? `in the namespace ${namespace}` : 'in the cluster');
+
+export const status = (options: StatusOptions): Promise<void> =>
+  withCluster(options, async (cluster) => {
+    const { output, selector, allNamespaces } = options;
+    const namespace = allNamespaces
+      ? undefined
+      : (options.namespace ?? cluster.client.transport.endpoint.namespace);
+    const where = `${selector ? `with ${selector} ` : ''}${placeOf(namespace)}`;
+    const show = (document: StatusDocument) =>
+      output === 'text' ? showStatus(document, where, options.all) : asData(document, output);
+    const spell = spellFor(cluster.catalog, options);
+    if (!options.watch) {
+      const document = await readStatus(cluster, { namespace, selector }, spell);
+      if (options.check && document.needsAttention) process.exitCode = EXIT_NEEDS_ATTENTION;
+      return print(show(document));
+    }
+    let last: StatusDocument | undefined;
+    for await (const document of followStatus(cluster, { namespace, selector }, spell)) {
+      if (process.stdout.isTTY && output === 'text') redraw(show(document));
+      else if (document !== last)
+        print([...(last ? [output === 'json' ? '' : '---'] : []), ...show(document)]);
+      last = document;
+    }
+  });
+
+export const history = (name: ObjectName | undefined, options: Options & Readonly<{ since?: number }>) =>
+  withCluster(options, async (cluster) => {
+    const query = historyQueryOf(cluster, { ...options, name });
+    const document = await readHistory(cluster, query);
+    const about = `${name ? `for ${name.type}/${name.name} ` : ''}${placeOf(query.namespace)}`;
+    print(options.output === 'text' ? showHistory(document, about) : asData(document, options.output));
+  });

@@ -1,0 +1,137 @@
+import type { ApiResource } from '@leafward/core';
+import { type KubeObject, LABEL, listSome, messageOf, refOf, sameJson, UserError } from '@leafward/model';
+import { COMPOSITION_ROLLOUT } from '@leafward/model/api';
+import { isProviderConfig, isXrd, Snapshot, type UnreadableKind } from '@leafward/teardown';
+import { Catalog } from '../catalog.ts';
+import { each } from '../each.ts';
+import { follow } from '../read/follow.ts';
+import { readOnce, type Source } from '../read/sources.ts';
+import { Surveyor } from '../read/survey.ts';
+import type { Cluster } from '../resolve.ts';
+import type { Spell } from '../spell.ts';
+import { decideStatus } from './decide.ts';
+import type { StatusDocument, StatusQuery } from './document.ts';
+import { branchesOf, needsLook } from './members.ts';
+
+const CATALOG_TTL_MS = 10_000;
+
+const isIn = (kind: ApiResource, ...categories: string[]) =>
+  kind.categories?.some((category) => categories.includes(category)) ?? false;
+
+type Listing = Readonly<{ kind: ApiResource; namespace?: string; labels: readonly string[] }>;
+
+/** Where to look for what people have applied. What is composed is read only beneath something that is in trouble. */
+function listingsOf(kinds: readonly ApiResource[], { namespace, selector }: StatusQuery): Listing[] {
+  const labels = selector ? [selector] : [];
+  return kinds.flatMap((kind): Listing[] => {
+    if (isIn(kind, 'claim', 'composite', 'released')) {
+      if (kind.namespaced || !namespace) return [{ kind, namespace, labels }];
+      return [{ kind, labels: [...labels, `${LABEL.claimNamespace}=${namespace}`] }];
+    }
+    const mayBeOwn = isIn(kind, 'managed') && (kind.namespaced || !namespace);
+    return mayBeOwn ? [{ kind, namespace, labels: [...labels, `!${LABEL.composite}`] }] : [];
+  });
+}
+
+/** What members rest on. The state of XRDs and packages is no one namespace's business. */
+const platformListingsOf = (kinds: readonly ApiResource[], { namespace, selector }: StatusQuery): Listing[] =>
+  kinds
+    .filter(
+      (kind) =>
+        kind.kind === COMPOSITION_ROLLOUT.kind ||
+        (!namespace && !selector && (isXrd(kind) || isIn(kind, 'pkg'))),
+    )
+    .map((kind) => ({ kind, labels: [] }));
+
+type Listed = Readonly<{ objects: KubeObject[]; forbidden: ApiResource[]; unreadable: UnreadableKind[] }>;
+
+async function readListings(surveyor: Surveyor, listings: readonly Listing[]): Promise<Listed> {
+  const results = await each(listings, async ({ kind, namespace, labels }) => {
+    const reader = surveyor.readerOf(kind);
+    const objects = await reader.select(namespace, labels.join() || undefined);
+    return { kind, objects, fault: reader.fault };
+  });
+  return {
+    objects: results.flatMap(({ objects }) => objects ?? []),
+    forbidden: results.flatMap(({ kind, objects, fault }) => (objects || fault ? [] : [kind])),
+    unreadable: results.flatMap(({ kind: { apiVersion, kind, namespaced }, fault: message }) =>
+      message ? [{ apiVersion, kind, namespaced, message }] : [],
+    ),
+  };
+}
+
+/** An answer that leaves something out says so, and one that could see nothing is no answer. */
+function notesOn(listings: readonly Listing[], { forbidden }: Listed, { namespace }: StatusQuery): string[] {
+  if (forbidden.length === 0) return [];
+  if (forbidden.length === listings.length) {
+    const where = namespace ? `in the namespace ${namespace}` : 'in all namespaces';
+    throw new UserError(`you may not list any kind of claim, composite or managed resource ${where}`);
+  }
+  const names = [...new Set(forbidden.map(({ name }) => name))];
+  return [`You may not list ${listSome(names)}, so this leaves those out.`];
+}
+
+function statusReader(cluster: Cluster, query: StatusQuery, spell: Spell, source: Source) {
+  const surveyor = new Surveyor(cluster, source);
+  return async (): Promise<StatusDocument> => {
+    surveyor.forgetFaults();
+    const kinds = cluster.catalog.preferred();
+    const listings = listingsOf(kinds, query);
+    const [listed, platform] = await Promise.all([
+      readListings(surveyor, listings),
+      readListings(surveyor, platformListingsOf(kinds, query)),
+    ]);
+    const notes = notesOn(listings, listed, query);
+    const surface = new Snapshot({
+      objects: listed.objects,
+      hidden: new Set(),
+      unlisted: [],
+      hasLeafward: true,
+    });
+    const branches = branchesOf(surface);
+    const suspects = branches.filter((branch) => needsLook(surface, branch)).map(({ top }) => top);
+    const snapshot =
+      suspects.length > 0
+        ? await surveyor.survey({ roots: suspects.map(refOf), opens: () => false })
+        : surface;
+    const configKinds = kinds.filter(isProviderConfig);
+    const { unreadable } = listed;
+    const fleet = { branches, suspects, snapshot, platform: platform.objects, unreadable, configKinds };
+    return { ...decideStatus({ ...fleet, now: Date.now() }, spell), notes };
+  };
+}
+
+export const readStatus = (cluster: Cluster, query: StatusQuery, spell: Spell): Promise<StatusDocument> =>
+  statusReader(cluster, query, spell, readOnce(cluster.client))();
+
+/** The status now, after each change and every few seconds. One that says the same as the last is the same object. */
+export async function* followStatus(
+  { client, catalog }: Cluster,
+  query: StatusQuery,
+  spell: Spell,
+  signal?: AbortSignal,
+): AsyncGenerator<StatusDocument> {
+  const cluster = { client, catalog };
+  let loadedAt = Date.now();
+  let lost: string[] = [];
+
+  // Kinds come and go. And watches wait quietly for a cluster that is gone, so only a request shows that.
+  async function refresh() {
+    loadedAt = Date.now();
+    try {
+      cluster.catalog = await Catalog.load(client);
+      lost = [];
+    } catch (error) {
+      lost = [`This is out of date, since the cluster does not answer: ${messageOf(error)}`];
+    }
+  }
+
+  const pace = { frameMs: 250, tickMs: 5_000, signal };
+  let last: StatusDocument | undefined;
+  for await (const status of follow(client, pace, (source) => statusReader(cluster, query, spell, source))) {
+    const document = { ...status, notes: [...lost, ...status.notes] };
+    last = last && sameJson(document, last) ? last : document;
+    yield last;
+    if (Date.now() - loadedAt >= CATALOG_TTL_MS) void refresh();
+  }
+}
