@@ -145,3 +145,17 @@ aggregationRule:
   clusterRoleSelectors:
     - matchLabels: { rbac.leafward.dev/aggregate-to-{{ . }}: 'true' }
 {{- end }}
+---
+# `why` and `restore` of a deleted composite look for what keeps its resources.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: leafward:released-composites
+  labels:
+    {{- include "leafward.labels" . | nindent 4 }}
+    rbac.leafward.dev/aggregate-to-edit: 'true'
+    rbac.leafward.dev/aggregate-to-view: 'true'
+rules:
+  - apiGroups: [leafward.dev]
+    resources: [releasedcomposites]
+    verbs: [get, list, watch]

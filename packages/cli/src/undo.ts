@@ -4,6 +4,7 @@ import type { UndoOutcome } from '@leafward/workflows/undo/outcomes';
 import { release } from '@leafward/workflows/undo/release';
 import { type RestoreOptions, restore } from '@leafward/workflows/undo/restore';
 import { retry } from '@leafward/workflows/undo/retry';
+import { skip } from '@leafward/workflows/undo/steps';
 import { runWorkflow, terminalReporter } from './reporter.ts';
 
 type Options = ObjectOptions & Readonly<{ yes?: boolean }>;
@@ -18,6 +19,11 @@ function print(outcomes: readonly UndoOutcome[]): void {
 export const runRetry = (name: ObjectName, options: Options & Readonly<{ timeout: number }>) =>
   runWorkflow(options, (cluster) =>
     retry(cluster, resolveRef(cluster, name, options.namespace), options.timeout),
+  ).then(print);
+
+export const runSkip = (name: ObjectName, options: Options) =>
+  runWorkflow(options, (cluster, reporter) =>
+    skip(cluster, resolveRef(cluster, name, options.namespace), reporter),
   ).then(print);
 
 export const runRelease = (name: ObjectName, options: Options) =>

@@ -24,7 +24,9 @@ function reportOf(
     case 'takeUp':
       return undefined;
     case 'keep':
-      return plan.report && !plan.hasExpired ? { ...plan.report, waits: removalWaits } : undefined;
+      return plan.report && !plan.hasExpired
+        ? { ...plan.report, waits: [...plan.report.waits, ...removalWaits] }
+        : undefined;
     case 'compose':
       return composedReport(plan, { written, removalWaits, secret, stepsProblem });
     case 'reportFailure':

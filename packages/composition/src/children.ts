@@ -15,6 +15,7 @@ import {
   releaserId,
   sameKind,
 } from '@leafward/model';
+import { formerUidOf } from '@leafward/model/api';
 
 export type Children = Readonly<{
   owned: readonly KubeObject[];
@@ -47,7 +48,9 @@ export function standingOf(
     !controller || (sameKind(controller, composite) && controller.name === composite.metadata.name);
   if (!isFree || isTopOfTree(object) || labelOf(object, LABEL.composite) !== rootNameOf(composite))
     return 'foreign';
-  return annotationOf(object, ANNOTATION.releasedBy) === releaserId(composite) ? 'released' : 'loose';
+  const releaser = annotationOf(object, ANNOTATION.releasedBy);
+  const isLetGo = !!releaser && [releaserId(composite), formerUidOf(composite)].includes(releaser);
+  return isLetGo ? 'released' : 'loose';
 }
 
 export type InventoryEntry = Readonly<{ ref: ObjectRef; object: KubeObject | undefined }>;

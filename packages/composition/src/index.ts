@@ -17,5 +17,4 @@ export { withoutPruneRecords } from './prune/records.ts';
 export { type ComposeResult, composedReport } from './status.ts';
 export * from './steps/forms.ts';
 export type { ObservedStep } from './steps/run.ts';
-export { stateOfStep } from './steps/state.ts';
 export { composedManager, inScope, outOfScope, scopeProblem } from './writes.ts';

@@ -1,5 +1,13 @@
 import type { Composed, Result } from '@leafward/functions';
-import type { ConnectionDetails, KubeObject, Manifest, ObjectRef, Report, Wait } from '@leafward/model';
+import type {
+  ConnectionDetails,
+  JsonObject,
+  KubeObject,
+  Manifest,
+  ObjectRef,
+  Report,
+  Wait,
+} from '@leafward/model';
 import type { Prune } from './prune/prune.ts';
 import type { PlannedStatus } from './status.ts';
 import type { StepForm } from './steps/forms.ts';
@@ -65,6 +73,8 @@ export type TakeUpPlan = Readonly<{
   stored: KubeObject;
   released: KubeObject;
   composite: KubeObject;
+  /** Without it, the first render would drop from the resources whatever is patched from the status. */
+  status?: JsonObject;
   children: readonly KubeObject[];
 }>;
 

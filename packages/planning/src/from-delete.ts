@@ -13,7 +13,7 @@ export function changeOfPlanned({ object, resource, outcome, after, note }: Plan
 }
 
 /** The plan of a delete, in the terms of the plan of a change. */
-export function changesOfDelete({ object, refused, waves, blocked, causes }: Plan): Change[] {
+export function changesOfDelete({ object, refused, waves, steps, blocked, causes }: Plan): Change[] {
   const why =
     causes
       .map((cause) => `${describeRef({ apiVersion: '', name: '', ...cause.object })}: ${cause.message}`)
@@ -22,5 +22,8 @@ export function changesOfDelete({ object, refused, waves, blocked, causes }: Pla
   const waiting = blocked
     .map(changeOfPlanned)
     .map((change, i) => (i === 0 ? { ...change, note: why } : change));
-  return [...waves.flat().map(changeOfPlanned), ...waiting];
+  const made = steps.map(
+    ({ object, resource, note }): Change => ({ outcome: 'created', object, resource, note }),
+  );
+  return [...made, ...waves.flat().map(changeOfPlanned), ...waiting];
 }

@@ -17,6 +17,7 @@ export * from './record/decide.ts';
 export * from './record/entries.ts';
 export { neededBy, orderIn, usesOf } from './situation.ts';
 export * from './snapshot.ts';
+export { blockerOnStep, hasFailed } from './steps.ts';
 export * from './tree.ts';
 export * from './wave.ts';
 export * from './why/finding.ts';

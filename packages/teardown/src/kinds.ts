@@ -1,6 +1,7 @@
 import {
   dig,
   FINALIZER,
+  groupKindOf,
   hasFinalizer,
   isClaim,
   isComposite,
@@ -37,3 +38,5 @@ export function lifecycleFinalizerOf(object: Manifest): string {
 
 /** A Crossplane provider keeps this on a ProviderConfig while a managed resource uses it. */
 export const PROVIDER_CONFIG_IN_USE = 'in-use.crossplane.io';
+
+export const isJob = (kind: Kind): boolean => groupKindOf(kind) === 'Job.batch';

@@ -11,14 +11,17 @@ import {
   labelOf,
   membersOf,
   type ObjectRef,
+  pendingStepsOf,
   refKey,
   refOf,
   refsBeneath,
+  stepsOf,
   type Tree,
 } from '@leafward/model';
 import type { Edge } from './order/edge.ts';
 import { linksIn } from './situation.ts';
 import type { Snapshot } from './snapshot.ts';
+import { blockerOnStep, hasFailed } from './steps.ts';
 import { resourceNameOf } from './tree.ts';
 import { failureOf, pauseOf } from './waits.ts';
 
@@ -30,6 +33,7 @@ export type State =
   | 'Paused'
   | 'Deleting'
   | 'Released'
+  | 'Pending'
   | 'Missing'
   | 'Hidden'
   | 'Unreadable';
@@ -45,6 +49,8 @@ export type Branch = Readonly<{
   holds: readonly HoldReason[];
   /** Its composite no longer wants it, and keeps it until someone approves the prune. */
   withheld?: true;
+  /** It is made when its composite's teardown begins, and is `Pending` until then. */
+  beforeDelete?: true;
   children: readonly Branch[];
 }>;
 
@@ -70,6 +76,29 @@ function stateOfUnseen(snapshot: Snapshot, ref: ObjectRef): Pick<Branch, 'state'
   return fault ? { state: 'Unreadable', message: fault.message } : { state: 'Hidden' };
 }
 
+/** Marks the children that are `before-delete` steps, and adds those that have yet to be made. */
+function withSteps(owner: KubeObject, children: readonly Branch[]): Branch[] {
+  const branches = new Map(children.map((branch) => [branch.key, branch]));
+  const pending = new Set(pendingStepsOf(owner).map(({ name }) => name));
+  for (const step of stepsOf(owner)) {
+    const key = refKey(step.ref);
+    const planned: Branch = {
+      key,
+      object: step.ref,
+      resource: step.name,
+      state: 'Pending',
+      holds: [],
+      children: [],
+    };
+    const branch = branches.get(key) ?? (pending.has(step.name) ? planned : undefined);
+    const { message, since } = blockerOnStep(owner, step) ?? {};
+    const failure =
+      pending.has(step.name) && hasFailed(owner, step) && ({ state: 'Failing', message, since } as const);
+    if (branch) branches.set(key, { ...branch, ...failure, beforeDelete: true });
+  }
+  return [...branches.values()];
+}
+
 function branchOf(snapshot: Snapshot, { object, children }: Tree): Branch {
   // What a deleting owner still lists and cannot be found is gone, not missing.
   const unseen = refsBeneath(object)
@@ -88,13 +117,14 @@ function branchOf(snapshot: Snapshot, { object, children }: Tree): Branch {
     ...branchOf(snapshot, child),
     ...(withheld.has(child.object.metadata.uid) && { withheld: true }),
   });
+  const branches = [...children.map(childBranch), ...unseen];
   return {
     key: keyOf(object),
     object: refOf(object),
     resource: resourceNameOf(object),
     ...stateOf(object),
     holds: snapshot.holdsOn(object).map(({ reason }) => reason),
-    children: [...children.map(childBranch), ...unseen],
+    children: isComposite(object) && snapshot.isLeafwards(object) ? withSteps(object, branches) : branches,
   };
 }
 

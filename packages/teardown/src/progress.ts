@@ -1,6 +1,8 @@
 import {
   ANNOTATION,
   annotationOf,
+  type DeleteStep,
+  dueStepsOf,
   FINALIZER,
   hasFinalizer,
   isClaim,
@@ -10,17 +12,19 @@ import {
   type KubeObject,
   LABEL,
   labelOf,
+  type Manifest,
   NAMESPACE,
   neededBecause,
   refsBeneath,
   sameKind,
 } from '@leafward/model';
-import { compositeFateOf, deletePolicyOf, isUsage } from '@leafward/model/api';
+import { compositeFateOf, deletePolicyOf, graceOf, isUsage } from '@leafward/model/api';
 import { fateOf } from './fate.ts';
 import { isGuard, isManaged, isXrd } from './kinds.ts';
 import { endsOf, guardSpecOf } from './order/usages.ts';
 import { outlastedBy, ownUsersOf, waveIn } from './situation.ts';
 import { kindsDefinedBy, recordedUserOf, type Snapshot } from './snapshot.ts';
+import { hasFailed } from './steps.ts';
 import { failureOf, pauseOf } from './waits.ts';
 import type { Step, Wave } from './wave.ts';
 
@@ -32,7 +36,14 @@ export type Progress = Readonly<{
   /** The object stays, whatever else goes, until a person acts on it or on an API that it needs. */
   stalled?: boolean;
   wave?: Wave;
+  /** The `before-delete` steps that have to finish before it deletes anything. */
+  runs?: readonly DeleteStep[];
+  /** What it releases keeps running for the XRD's grace. */
+  hasGrace?: boolean;
 }>;
+
+/** Whether an object has been deleted, in the cluster or in a plan. */
+type IsDeleted = (object: Manifest) => boolean;
 
 const deleteAll = (objects: readonly KubeObject[], foreground = false): Step[] =>
   objects.map((object) => ({
@@ -52,7 +63,7 @@ function ofClaim(snapshot: Snapshot, claim: KubeObject, requested: boolean): Pro
   const rules = (isOurs && snapshot.definitionOf(claim)) || {};
   const policy = deletePolicyOf(rules, claim, isOurs && requested);
   if (compositeFateOf(rules, policy).do === 'release' && !composites.some(isDeleting)) {
-    return { steps: composites.map((object) => ({ action: 'release', object })), awaits: [] };
+    return { steps: composites.map((object) => ({ action: 'release', object })), awaits: [], hasGrace: true };
   }
   const foreground = policy === 'Foreground';
   const isRefused = (composite: KubeObject) =>
@@ -63,11 +74,27 @@ function ofClaim(snapshot: Snapshot, claim: KubeObject, requested: boolean): Pro
   };
 }
 
-function ofComposite(snapshot: Snapshot, owner: KubeObject, foreground: boolean): Progress {
+function ofComposite(
+  snapshot: Snapshot,
+  owner: KubeObject,
+  foreground: boolean,
+  isDeleted: IsDeleted,
+): Progress {
   const children = snapshot.childrenOf(owner);
   // Crossplane leaves it to the garbage collector, which knows no order.
   if (!snapshot.isLeafwards(owner))
     return { steps: deleteAll(children, foreground), awaits: foreground ? children : [] };
+  const definition = snapshot.definitionOf(owner);
+  const runs = dueStepsOf(owner, children.length > 0);
+  if (definition && graceOf(definition, owner, snapshot.namespaceOf(owner), isDeleted)) {
+    return {
+      steps: children.map((object) => ({ action: 'release', object })),
+      awaits: children,
+      hasGrace: true,
+    };
+  }
+  if (runs.length > 0)
+    return { steps: [], awaits: children, runs, stalled: runs.some((step) => hasFailed(owner, step)) };
   const wave = waveIn(snapshot, { owner, foreground });
   return { steps: wave.steps, awaits: children, wave };
 }
@@ -108,7 +135,12 @@ function ofGuarded(snapshot: Snapshot, subject: KubeObject): Progress {
 }
 
 /** Others' finalizers are taken to end by themselves: nothing in the cluster says whether they will. */
-export function progressOf(snapshot: Snapshot, object: KubeObject, foreground: boolean): Progress {
+export function progressOf(
+  snapshot: Snapshot,
+  object: KubeObject,
+  foreground: boolean,
+  isDeleted: IsDeleted = isDeleting,
+): Progress {
   const isFailing = isDeleting(object) && isManaged(object) && failureOf(object) !== undefined;
   const isProtected = snapshot.holdsOn(object).some(({ reason }) => reason === 'Protected');
   const heedsPause = isClaim(object) || isComposite(object) || isManaged(object);
@@ -121,7 +153,7 @@ export function progressOf(snapshot: Snapshot, object: KubeObject, foreground: b
   const guarded = ofGuarded(snapshot, object);
   if (guarded.awaits.length > 0) return guarded;
   if (isClaim(object)) return ofClaim(snapshot, object, foreground);
-  if (isComposite(object)) return ofComposite(snapshot, object, foreground);
+  if (isComposite(object)) return ofComposite(snapshot, object, foreground, isDeleted);
   if (sameKind(object, NAMESPACE)) return ofNamespace(snapshot, object);
   if (isUsage(object)) {
     const user = labelOf(object, LABEL.composite) ? snapshot.get(endsOf(object).by) : undefined;

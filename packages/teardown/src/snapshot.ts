@@ -26,7 +26,7 @@ import {
   type Tree,
   treeOf,
 } from '@leafward/model';
-import { type Definition, definitionOf, isUsage, TWIN_XRD } from '@leafward/model/api';
+import { type Definition, definitionOf, isReleasedComposite, isUsage, TWIN_XRD } from '@leafward/model/api';
 import { indexBy, perObject } from './collections.ts';
 import { isGuard, isXrd } from './kinds.ts';
 import { bySubject, guardSpecOf, indexUsages, isAmong, type UsageIndex } from './order/usages.ts';
@@ -162,6 +162,10 @@ export class Snapshot {
     return treeOf(object, this.#find, above);
   }
 
+  namespaceOf({ metadata }: Manifest): KubeObject | undefined {
+    return metadata.namespace ? this.get({ ...NAMESPACE, name: metadata.namespace }) : undefined;
+  }
+
   /** What a namespace holds, or an XRD or a CRD defines. */
   contentsOf(object: KubeObject): KubeObject[] {
     return sameKind(object, NAMESPACE)
@@ -205,7 +209,7 @@ export class Snapshot {
     if (isXrd(object)) {
       return sameKind(object, TWIN_XRD) || this.contentsOf(object).every((one) => this.isLeafwards(one));
     }
-    if (!isClaim(object) && !isComposite(object)) return true;
+    if (isReleasedComposite(object) || (!isClaim(object) && !isComposite(object))) return true;
     // Only the CRDs that Leafward generates have this field, which a claim's author can see too.
     return dig(object, 'status', 'observedGeneration') !== undefined;
   }

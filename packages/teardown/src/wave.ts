@@ -24,6 +24,7 @@ import { isGuard, isManaged, isProviderConfig } from './kinds.ts';
 import type { Edge, Link } from './order/edge.ts';
 import { type Order, orderOf, type Surroundings } from './order/order.ts';
 import type { UsageIndex } from './order/usages.ts';
+import { stepGateOf } from './steps.ts';
 import { describeKey, shortNameOf } from './tree.ts';
 import { holdOn, waitsOfDeleting } from './waits.ts';
 
@@ -126,6 +127,17 @@ export function decideWave(
   const names = (keys: readonly string[]) => listSome([...new Set(keys)].map(nameOf));
 
   const overruled = overruledNeeds(teardown, order);
+  const livesOn = (object: KubeObject) =>
+    shared.has(object.metadata.uid) || outlivesOwner(object) || isCopyOfComposed(object);
+  const gate = stepGateOf(
+    children.filter(({ object }) => doomed.has(object.metadata.uid) && !livesOn(object)),
+    order,
+  );
+
+  const waitForSteps = (object: KubeObject): Wait | undefined =>
+    gate.bearers.length > 0 && !gate.exempt.has(keyOf(object))
+      ? waitOn(object, 'DependentsRemain', `goes after the before-delete steps of ${names(gate.bearers)}`)
+      : undefined;
 
   function waitForNeed(object: KubeObject): Wait | undefined {
     const cause = overruled.has(keyOf(object)) ? undefined : neededBecause(object);
@@ -152,7 +164,7 @@ export function decideWave(
   for (const { object } of children) {
     const { uid } = object.metadata;
     if (!doomed.has(uid)) continue;
-    const isReleased = shared.has(uid) || outlivesOwner(object) || isCopyOfComposed(object);
+    const isReleased = livesOn(object);
     if (isDeleting(object) && !isReleased) {
       waits.set(uid, waitsOfDeleting(object));
       continue;
@@ -164,9 +176,11 @@ export function decideWave(
     );
     const demands = yields ? [] : [...demandsOnOwner, ...(demandsTo.get(keyOf(object)) ?? [])];
     dependents.set(uid, [...links, ...demands.map((edge) => ({ from: edge.from, to: keyOf(object), edge }))]);
-    const wait = hold?.reason === 'Protected' ? hold : (waitFor(object, links, demands) ?? hold);
+    const wait =
+      hold?.reason === 'Protected' ? hold : (waitFor(object, links, demands) ?? hold ?? waitForSteps(object));
     // A composed claim would go at once in the background, and leave its dependencies no sign of what remains.
-    const isAwaited = isClaim(object) && order.awaited.has(keyOf(object));
+    const isAwaited =
+      isClaim(object) && (order.awaited.has(keyOf(object)) || gate.bearers.includes(keyOf(object)));
     const propagation = (foreground || isAwaited) && mayOwnThings(object) ? 'Foreground' : 'Background';
     if (wait) waits.set(uid, [wait]);
     else if (isReleased)

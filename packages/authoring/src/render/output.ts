@@ -1,4 +1,4 @@
-import { atMachinery } from '@leafward/composition';
+import { atMachinery, withoutSteps } from '@leafward/composition';
 import { type Composed, overlay } from '@leafward/functions';
 import {
   available,
@@ -37,7 +37,8 @@ function readyCondition(composed: Composed): ConditionUpdate {
 }
 
 /** What a pass leaves on the composite: its inventory, its status, and in Resources mode what patches wrote. */
-export function writtenOn(composite: Manifest, composed: Composed, isLegacy: boolean): JsonObject {
+export function writtenOn(composite: Manifest, rendered: Composed, isLegacy: boolean): JsonObject {
+  const composed = withoutSteps(rendered);
   const resourceRefs = [...composed.resources.values()].map(({ object }) => ({
     ...refOf(object),
     ...(composite.metadata.namespace && { namespace: undefined }),
@@ -80,7 +81,7 @@ function resultsOf({ composite, composition }: Inputs, composed: Composed): Json
       ...(reason && { reason }),
       message: step === undefined ? message : `Pipeline step "${step}": ${message}`,
     })),
-    ...unreadyOf(composed).map((resource) => ({
+    ...unreadyOf(withoutSteps(composed)).map((resource) => ({
       message: `Composed resource "${resource}" is not yet ready`,
     })),
   ];

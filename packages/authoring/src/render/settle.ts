@@ -4,6 +4,7 @@ import {
   type ConnectionDetails,
   describe,
   filterEntries,
+  isDeleteStep,
   type JsonObject,
   type Kind,
   type Manifest,
@@ -51,6 +52,9 @@ export type World = Readonly<{
 
 export const descendantsOf = ({ children }: Resource): Resource[] =>
   [...children.values()].flatMap((child) => [child, ...descendantsOf(child)]);
+
+/** A `before-delete` resource is rendered, but no function sees it, since it is made only in a teardown. */
+const exists = ({ rendered }: Resource) => !isDeleteStep(rendered);
 
 /** A nested composite without a Composition among the files is like any other resource. */
 function nestedTypeOf(object: Manifest, platform: Platform): Kind | undefined {
@@ -127,10 +131,12 @@ async function composeAgain(
     ...prepared.composite,
     status: before?.pass?.composite.status ?? prepared.composite.status,
   };
-  const resources = [...(before?.children.values() ?? [])].map(({ live, connectionDetails }) => ({
-    object: live,
-    connectionDetails,
-  }));
+  const resources = [...(before?.children.values() ?? [])]
+    .filter(exists)
+    .map(({ live, connectionDetails }) => ({
+      object: live,
+      connectionDetails,
+    }));
   const request = {
     composite: { object, connectionDetails: before?.connectionDetails ?? {} },
     resources,
@@ -171,7 +177,13 @@ export async function settle(given: Manifest, world: World): Promise<Resource> {
   let root: Resource | undefined;
   for (let passes = 1; ; passes++) {
     const before = root ? stateOf(root) : [];
-    const surroundings = world.surroundingsWith(root ? descendantsOf(root).map(({ live }) => live) : []);
+    const surroundings = world.surroundingsWith(
+      root
+        ? descendantsOf(root)
+            .filter(exists)
+            .map(({ live }) => live)
+        : [],
+    );
     const round = { ...world, surroundings, budget: { resources: MAX_RESOURCES } };
     root = await reconcile({ path: '', name: '', rendered: given, depth: 0, before: root }, round);
     const after = stateOf(root);

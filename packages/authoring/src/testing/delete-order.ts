@@ -1,8 +1,10 @@
 import { overlay } from '@leafward/functions';
 import {
   ANNOTATION,
+  annotationList,
   controllerOf,
   hasLabels,
+  isDeleteStep,
   type KubeObject,
   keyOf,
   type Manifest,
@@ -48,6 +50,17 @@ function lineageOf(root: Resource, resource: Resource): Resource[] {
   return next ? [root, ...lineageOf(next, resource)] : [root];
 }
 
+/** The names of the steps that a step waits for. Between steps, `depends-on` orders the runs. */
+function runsAfter(owner: Resource, step: Resource): Set<string> {
+  const earlier = new Set(annotationList(step.live, ANNOTATION.dependsOn));
+  for (const name of earlier) {
+    const other = owner.children.get(name)?.live;
+    if (other && isDeleteStep(other))
+      for (const it of annotationList(other, ANNOTATION.dependsOn)) earlier.add(it);
+  }
+  return earlier;
+}
+
 const orders = new WeakMap<Resource, Order>();
 
 function orderBeneath(owner: Resource, root: Resource): Order {
@@ -58,13 +71,20 @@ function orderBeneath(owner: Resource, root: Resource): Order {
   return orderOf(recorded as Manifest, treeOf(owner).children, usages);
 }
 
-/** Whether teardown makes sure that the first has gone before it deletes the second. Luck does not count. */
+/**
+ * Whether teardown makes sure that the first has gone before it deletes the second, or has finished if it is a
+ * `before-delete` step. Luck does not count.
+ */
 export function goesBefore(root: Resource, first: Resource, second: Resource): boolean {
   const [toFirst, toSecond] = [lineageOf(root, first), lineageOf(root, second)];
   const fork = toFirst.findIndex((it, depth) => it !== toSecond[depth]);
   const [owner, from, to] = [toFirst[fork - 1], toFirst[fork], toSecond[fork]];
   // A composite outlasts what it composed.
   if (!owner || !from || !to) return !!from;
+
+  const [isFromStep, isToStep] = [isDeleteStep(from.live), isDeleteStep(to.live)];
+  if (isFromStep && isToStep) return runsAfter(owner, to).has(from.name);
+  if (isFromStep || isToStep) return isFromStep;
 
   const { links } = once(orders, owner, () => orderBeneath(owner, root));
   const later = new Set([keyOf(from.live)]);

@@ -15,11 +15,14 @@ function parseClaim(text: string) {
 
 export function addUndoCommands(program: CommandUnknownOpts): void {
   objectCommand(program, 'retry')
-    .description(
-      'Try a failed delete or sync again now: of a managed resource, or of those beneath an object.',
-    )
+    .description('Try a failed delete, sync or before-delete step again now, at or beneath an object.')
     .addOption(timeoutOption())
     .action(async (name, options) => (await import('../undo.ts')).runRetry(name, options));
+
+  objectCommand(program, 'skip')
+    .description('Let a teardown go on without the before-delete steps that it is waiting for.')
+    .addOption(yesOption())
+    .action(async (name, options) => (await import('../undo.ts')).runSkip(name, options));
 
   objectCommand(program, 'release')
     .description('Give up on the delete of a managed resource, leave the external thing, and record that.')

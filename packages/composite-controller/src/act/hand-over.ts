@@ -1,5 +1,5 @@
 import type { ReleasePlan, TakeUpPlan } from '@leafward/composition';
-import { byOwnerUid, removeFinalizer } from '@leafward/core';
+import { byOwnerUid, hasCode, removeFinalizer } from '@leafward/core';
 import {
   describe,
   FINALIZER,
@@ -46,11 +46,21 @@ export async function release(context: Context, plan: ReleasePlan, composite: Ku
   await removeFinalizer(client, composite, FINALIZER.composite);
 }
 
+async function withStatus({ runtime }: Context, composite: KubeObject, status: TakeUpPlan['status']) {
+  try {
+    return status ? await runtime.writer.status(composite, status) : composite;
+  } catch (error) {
+    // The XRD's schema may have changed since. The render then has to do without.
+    if (hasCode(error, 422)) return composite;
+    throw error;
+  }
+}
+
 /** The first write stops the clock, and fails if the deadline's delete came first. */
 export async function takeUp(context: Context, plan: TakeUpPlan, observed: KubeObject): Promise<KubeObject> {
   const { client, events } = context.runtime;
   const released = await store(context, plan.stored, plan.released);
-  const composite = await store(context, observed, plan.composite);
+  const composite = await withStatus(context, await store(context, observed, plan.composite), plan.status);
   await passOn(context, plan.children, released, composite);
   // It owns nothing now, and must not run the composite's `before-delete` steps.
   await client.delete(await removeFinalizer(client, released, FINALIZER.composite));

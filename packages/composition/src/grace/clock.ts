@@ -6,6 +6,7 @@ import {
   describe,
   FINALIZER,
   finalizersOf,
+  holdsOn,
   isDeleting,
   type KubeObject,
   notReady,
@@ -13,6 +14,7 @@ import {
   synced,
   timestamp,
   type Wait,
+  waitOn,
 } from '@leafward/model';
 import { formerUidOf, standsAlone } from '@leafward/model/api';
 import { isEvicted } from '../eviction.ts';
@@ -59,20 +61,22 @@ export function decideGrace(observed: InGrace): KeepPlan {
   const isAwaited = isBusy || (!!namesake && !isDeleting(namesake) && standsAlone(namesake));
   const msLeft = isAwaited ? Number.NaN : Date.parse(deadline ?? '') - now;
   const evicted = isBusy ? [] : children.owned.filter((it) => isEvicted({ ...observed, root: released }, it));
+  const refusals =
+    msLeft <= 0 ? holdsOn(released).map(({ reason, cause }) => waitOn(released, reason, cause)) : [];
   const until = deadline ? `until ${deadline}` : 'until this object is deleted';
   return {
     action: 'keep',
     composite: applyMergePatch(released, {
       metadata: {
-        // A copy that `restore` has made comes without it.
-        finalizers: [...new Set([...finalizersOf(released), FINALIZER.composite])],
+        // A copy that `restore` has made comes without it. One that has handed everything back is rid of it.
+        finalizers: isBusy ? undefined : [...new Set([...finalizersOf(released), FINALIZER.composite])],
         annotations: { [ANNOTATION.deleteAfter]: deadline, ...(!isBusy && { [ANNOTATION.takenBy]: null }) },
       },
     }),
     children: children.owned,
     prunes: evicted.map((object): Prune => ({ object, cause: 'NamespaceDeleted' })),
     results: [],
-    hasExpired: msLeft <= 0,
+    hasExpired: msLeft <= 0 && refusals.length === 0,
     deadlineInMs: msLeft > 0 ? msLeft : undefined,
     report: isBusy
       ? undefined
@@ -86,7 +90,7 @@ export function decideGrace(observed: InGrace): KeepPlan {
               message: `The resources keep running ${until}, and go back to the composite if it is applied again`,
             },
           ],
-          waits: [],
+          waits: refusals,
         },
   };
 }

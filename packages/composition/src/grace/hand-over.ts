@@ -20,7 +20,7 @@ import {
   sha256,
   withoutHolds,
 } from '@leafward/model';
-import { type Definition, formerCompositeOf, releasedKindIn } from '@leafward/model/api';
+import { type Definition, formerCompositeOf, formerStatusOf, releasedKindIn } from '@leafward/model/api';
 import { rootNameOf } from '../children.ts';
 import type { Releasing, TakingUp } from '../observed.ts';
 import type { ReleasePlan, TakeUpPlan } from '../plan.ts';
@@ -42,13 +42,25 @@ function inventoryWith(owner: Manifest, more: readonly ObjectRef[]): ObjectRef[]
   );
 }
 
-/** The composite as its author would apply it again. */
+const CONTROLLERS_STATUS = [
+  'blockers',
+  'claimConditionTypes',
+  'conditions',
+  'connectionDetails',
+  'observedGeneration',
+];
+
+/** The composite as its author would apply it again, and what its Composition has written to its status. */
 function authored({ spec }: Definition, composite: KubeObject): JsonObject {
   const { apiVersion, kind, metadata } = composite;
   const isSpent = (key: string) => isBookkeeping(key) || key === ANNOTATION.retry;
   const bare = applyMergePatch(
     composite,
     atMachinery(spec.scope === 'LegacyCluster', { resourceRefs: null }),
+  );
+  const status = filterEntries(
+    digRecord(composite, 'status'),
+    (field) => !CONTROLLERS_STATUS.includes(field),
   );
   return {
     apiVersion,
@@ -58,6 +70,7 @@ function authored({ spec }: Definition, composite: KubeObject): JsonObject {
     labels: withoutHolds(metadata.labels, 'labels'),
     annotations: filterEntries(withoutHolds(metadata.annotations, 'annotations'), (key) => !isSpent(key)),
     spec: digRecord(bare, 'spec'),
+    status: Object.keys(status).length > 0 ? status : undefined,
   };
 }
 
@@ -118,6 +131,7 @@ export function decideTakeUp(observed: TakingUp): TakeUpPlan {
   const isLegacy = definition.spec.scope === 'LegacyCluster';
   const finalizers = [...new Set([...finalizersOf(composite), FINALIZER.composite])];
   const resourceRefs = inventoryWith(composite, [...children.owned, ...children.loose].map(refOf));
+  const former = formerStatusOf(released);
   return {
     action: 'takeUp',
     stored: released,
@@ -134,6 +148,7 @@ export function decideTakeUp(observed: TakingUp): TakeUpPlan {
       },
       ...atMachinery(isLegacy, { ...formerSelection(observed), resourceRefs }),
     }),
+    status: former && { ...former, ...digRecord(composite, 'status') },
     children: children.owned,
   };
 }

@@ -20,14 +20,14 @@ import {
   stepProgressRecord,
   type Wait,
 } from '@leafward/model';
-import { outlivesOwner } from '@leafward/teardown';
+import { blockerOnStep, hasFailed, isJob, outlivesOwner } from '@leafward/teardown';
 import type { Destination, ServedKind } from '../observed.ts';
 import type { StepsPlan, Write } from '../plan.ts';
 import { atMachinery } from '../prepare.ts';
 import { writable } from '../writable.ts';
 import { inScope, scopeProblem } from '../writes.ts';
 import { nameTakenMessage, type StepForm } from './forms.ts';
-import { isJob, stateOfStep } from './state.ts';
+import { stateOfStep } from './state.ts';
 
 /** A step that is due. `found` is absent if its form is no longer stored. */
 export type ObservedStep = DeleteStep &
@@ -106,10 +106,17 @@ function turnOf({ name, found }: ObservedStep, { owner, due, made, discarded, is
   return { create: { name, manifest, live: undefined, ready: false }, wait: RUNNING };
 }
 
+/** The status is written after the progress, and may be put off. A create that was refused is simply tried again. */
+function showsOldFailure(owner: KubeObject, step: DeleteStep, { wait, create }: Turn): boolean {
+  const isStillRefused = !!create && blockerOnStep(owner, step)?.reason === 'Refused';
+  return hasFailed(owner, step) && wait?.[0] === 'BeforeDelete' && !isStillRefused;
+}
+
 /** Makes each `before-delete` resource once, and records how far it has got. The write of that brings the next pass. */
 export function decideSteps(owner: KubeObject, steps: readonly ObservedStep[]): StepsPlan {
   const request = annotationOf(owner, ANNOTATION.retry);
   const before = stepProgressOf(owner) ?? { done: [], made: {}, discarded: [], retried: request };
+  const isRetry = request !== undefined && request !== before.retried;
   const made = new Map(Object.entries(before.made));
   const due = steps.map(({ name }) => name);
   const turns = steps.map((step) => ({
@@ -119,7 +126,7 @@ export function decideSteps(owner: KubeObject, steps: readonly ObservedStep[]): 
       due,
       made: made.get(step.name),
       discarded: before.discarded,
-      isRetry: request !== undefined && request !== before.retried,
+      isRetry,
     }),
   }));
   const writes = turns.flatMap(({ create }) => create ?? []);
@@ -129,6 +136,8 @@ export function decideSteps(owner: KubeObject, steps: readonly ObservedStep[]): 
     made: Object.fromEntries(turns.flatMap((turn) => (turn.made ? [[turn.step.name, turn.made]] : []))),
     discarded: discard.map(({ metadata }) => metadata.uid),
     retried: request,
+    answered:
+      isRetry || turns.some((turn) => showsOldFailure(owner, turn.step, turn)) ? before.answered : request,
   });
 
   const listed = new Set(inventoryOf(owner).map(refKey));

@@ -2,13 +2,12 @@ import { isReadyBy } from '@leafward/functions';
 import {
   conditionOf,
   digString,
-  groupKindOf,
   isConditionTrue,
   type KubeObject,
   messageOf,
   providerErrorOf,
 } from '@leafward/model';
-import { isManaged } from '@leafward/teardown';
+import { isJob, isManaged } from '@leafward/teardown';
 
 export type StepState = Readonly<{
   is: 'done' | 'running' | 'failed';
@@ -23,8 +22,6 @@ const failed = (message: string, isReplaceable = true): StepState => ({
   message,
   isReplaceable,
 });
-
-export const isJob = (kind: Parameters<typeof groupKindOf>[0]): boolean => groupKindOf(kind) === 'Job.batch';
 
 function stateOfJob(job: KubeObject): StepState {
   if (isConditionTrue(job, 'Complete')) return { is: 'done' };

@@ -11,6 +11,7 @@ import {
 import type { Snapshot } from '@leafward/teardown';
 import type { ObjectName } from '../resolve.ts';
 import { type Cluster, resolveRef } from '../resolve.ts';
+import { releasedFor } from './released.ts';
 import { type Scope, survey } from './survey.ts';
 
 export type Subject = Readonly<{ object: KubeObject; snapshot: Snapshot }>;
@@ -30,7 +31,7 @@ function subjectIn(snapshot: Snapshot, ref: ObjectRef): Subject {
   );
 }
 
-/** After a background delete the claim is gone at once, and what one wants to know about is its composite. */
+/** A deleted claim or composite may be gone at once, and what one wants to know about is what it has left. */
 export async function readSubjectOrRemains(
   cluster: Cluster,
   name: ObjectName,
@@ -39,6 +40,11 @@ export async function readSubjectOrRemains(
 ): Promise<Subject & Readonly<{ note?: string }>> {
   const ref = resolveRef(cluster, name, namespace);
   const snapshot = await survey(cluster, { roots: [ref], opens });
+  const released = !snapshot.get(ref) && (await releasedFor(cluster, ref));
+  if (released) {
+    const note = `${describeRef(ref)} is gone, but ${describe(released)} has its resources.`;
+    return { ...(await readSubject(cluster, refOf(released), opens)), note };
+  }
   const xrd = snapshot.get(ref) || !ref.namespace ? undefined : snapshot.definitionOf(ref)?.xrd;
   if (!xrd) return subjectIn(snapshot, ref);
   const instances = await survey(cluster, {

@@ -12,7 +12,7 @@ import {
   LABEL,
   labelOf,
 } from '@leafward/model';
-import { standsAlone } from '@leafward/model/api';
+import { formerRefOf, standsAlone } from '@leafward/model/api';
 import { Gauge, Histogram, type Registry } from 'prom-client';
 
 /** Objects get a series of their own only once they have waited a while, and only so many of them. */
@@ -96,13 +96,14 @@ export function measureObjects(registry: Registry, runtime: Runtime, apis: Serve
   });
   new Gauge({
     name: 'leafward_released_composites',
-    help: 'Composites that keep running with no claim.',
+    help: 'Composites that keep running with no claim, and deleted ones whose resources do.',
     labelNames: ['kind'],
     registers,
     collect() {
       this.reset();
-      const released = cached((object) => labelOf(object, LABEL.released) && apis.find(groupKindOf(object)));
-      for (const composite of released) this.inc({ kind: groupKindOf(composite) });
+      const kindOf = (object: KubeObject) => groupKindOf(formerRefOf(object) ?? object);
+      const released = cached((object) => labelOf(object, LABEL.released) && apis.find(kindOf(object)));
+      for (const composite of released) this.inc({ kind: kindOf(composite) });
     },
   });
 

@@ -8,6 +8,7 @@ import {
   hasBegunSteps,
   isDeleting,
   isOwned,
+  type JsonObject,
   type Kind,
   type Manifest,
   type ObjectRef,
@@ -40,6 +41,7 @@ const schema = z
           labels: stringMap.optional(),
           annotations: stringMap.optional(),
           spec: anyObject.optional(),
+          status: anyObject.optional(),
         })
         .describe('The composite that was deleted, as `leafward restore` would make it again.'),
       graceSeconds: z
@@ -96,7 +98,11 @@ export const formerRefOf = (released: Manifest): ObjectRef | undefined =>
     : undefined;
 
 export const formerUidOf = (released: Manifest): string | undefined =>
-  digString(released, 'spec', 'composite', 'uid');
+  isReleasedComposite(released) ? digString(released, 'spec', 'composite', 'uid') : undefined;
+
+/** What the Composition had written to the deleted composite's status. */
+export const formerStatusOf = (released: Manifest): JsonObject | undefined =>
+  digRecord(released, 'spec', 'composite', 'status');
 
 export const byFormerKey = (released: Manifest): string[] => [formerRefOf(released) ?? []].flat().map(refKey);
 
@@ -119,8 +125,9 @@ export const standsAlone = (composite: Manifest): boolean =>
 export function graceOf(
   { deleteGraceMs, xrd }: Pick<Definition, 'deleteGraceMs' | 'xrd'>,
   composite: Manifest,
-  isNamespaceDeleted: boolean,
+  namespace: Manifest | undefined,
+  isDeleted: (object: Manifest) => boolean = isDeleting,
 ): number | undefined {
-  const isTooLate = isNamespaceDeleted || isDeleting(xrd) || hasBegunSteps(composite);
+  const isTooLate = (!!namespace && isDeleted(namespace)) || isDeleted(xrd) || hasBegunSteps(composite);
   return standsAlone(composite) && !isTooLate ? deleteGraceMs || undefined : undefined;
 }

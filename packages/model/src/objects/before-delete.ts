@@ -46,6 +46,8 @@ export type StepProgress = Readonly<{
   discarded: readonly string[];
   /** The last value of the annotation `retry` that was acted on. */
   retried?: string;
+  /** The same, once the status no longer shows the failure from before that retry. */
+  answered?: string;
 }>;
 
 /** Undefined until the steps have begun. That of an earlier composite, which a copy may carry, does not count. */
@@ -58,6 +60,7 @@ export function stepProgressOf(composite: Manifest): StepProgress | undefined {
     made: made as Record<string, string>,
     discarded: digArray(record, 'discarded').map(String),
     retried: digString(record, 'retried'),
+    answered: digString(record, 'answered'),
   };
 }
 

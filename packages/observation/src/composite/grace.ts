@@ -1,4 +1,4 @@
-import { type Children, isHandingOver, type Observed } from '@leafward/composition';
+import { type Children, childrenToAdopt, isHandingOver, type Observed } from '@leafward/composition';
 import {
   ANNOTATION,
   annotationOf,
@@ -9,6 +9,7 @@ import {
   isDeleting,
   type KubeObject,
   keyOf,
+  NAMESPACE,
   refKey,
   selectionOf,
 } from '@leafward/model';
@@ -60,8 +61,9 @@ export function observeRelease(context: Context, composite: KubeObject, children
   const { definition } = context;
   const released = releasedAs(context, composite).find((it) => formerUidOf(it) === composite.metadata.uid);
   if (!released && !definition.deleteGraceMs) return undefined;
-  const isNamespaceDeleted = terminatingNamespacesOf(context, composite, [composite]).size > 0;
-  const hasGrace = graceOf(definition, composite, isNamespaceDeleted) !== undefined;
+  const { namespace: name } = composite.metadata;
+  const namespace = name ? context.lookup.cached(context.namespaces, { ...NAMESPACE, name }) : undefined;
+  const hasGrace = graceOf(definition, composite, namespace) !== undefined;
   const hasAnything = children.owned.length > 0 || dueStepsOf(composite, false).length > 0;
   return released || (hasGrace && hasAnything) ? { definition, released } : undefined;
 }
@@ -90,6 +92,9 @@ export async function observeGrace(
       ? { stage: 'handingOver', composite: released, namesake }
       : undefined;
   }
+  // While they change hands, a loose resource is one that an orphan delete has cut from the composite.
+  if (!isHandingOver(released, namesake) && childrenToAdopt(released, children).length > 0)
+    return { stage: 'unadopted', composite: released, children };
   const { graceSeconds } = RELEASED_COMPOSITE.parse(released).spec;
   return {
     stage: 'inGrace',

@@ -104,10 +104,10 @@ export async function observe(context: Context, composite: KubeObject): Promise<
   const namesake = await observeNamesake(context, composite);
   if (namesake) return namesake;
   const children = await observeChildren(context.lookup, composite);
-  if (stage === 'live' && childrenToAdopt(composite, children).length > 0)
-    return { stage: 'unadopted', composite, children };
   const inGrace = isReleasedComposite(composite) && (await observeGrace(context, composite, children));
   if (inGrace) return inGrace;
+  if (stage === 'live' && childrenToAdopt(composite, children).length > 0)
+    return { stage: 'unadopted', composite, children };
   if (stage === 'deleting') {
     const grace = observeRelease(context, composite, children);
     return {

@@ -11,9 +11,11 @@ import {
   listSome,
   membersOf,
   type ObjectRef,
+  pendingStepsOf,
   refOf,
   refsBeneath,
 } from '@leafward/model';
+import { graceOf, isReleasedComposite } from '@leafward/model/api';
 import { type Fate, fateOf, outlivesOwner } from '../fate.ts';
 import type { Edge } from '../order/edge.ts';
 import { linksIn } from '../situation.ts';
@@ -23,7 +25,7 @@ import { type Finding, rootCausesOf } from '../why/finding.ts';
 import { opaqueFinalizersOf } from '../why/own.ts';
 import { explainAll } from '../why/why.ts';
 import { warningsForUsersOf } from './affected.ts';
-import { type Departure, type Simulated, simulate } from './simulate.ts';
+import { type Departure, type Run, type Simulated, simulate } from './simulate.ts';
 
 export type PlannedOutcome = Fate | 'released' | 'blocked';
 
@@ -38,12 +40,25 @@ export type Planned = Readonly<{
   note?: string;
 }>;
 
+/** A `before-delete` resource, which is made and has to finish before its composite deletes anything. */
+export type PlannedStep = Readonly<{
+  object: ObjectRef;
+  /** As in `Planned`. */
+  resource: string;
+  /** The composite whose step it is, and what that calls it. */
+  owner: Readonly<{ object: ObjectRef; uid: string; name: string }>;
+  /** The index of the first wave that waits for it. */
+  wave: number;
+  note: string;
+}>;
+
 export type Plan = Readonly<{
   object: ObjectRef;
   engine: 'Leafward' | 'Crossplane';
   /** The API server would turn the delete down, and nothing would change. */
   refused: boolean;
   waves: readonly (readonly Planned[])[];
+  steps: readonly PlannedStep[];
   /** What would stay, and the root causes of that. */
   blocked: readonly Planned[];
   causes: readonly Finding[];
@@ -57,14 +72,47 @@ export const resourcePathOf = (snapshot: Snapshot, object: KubeObject): string |
     .flatMap((member) => resourceNameOf(member) ?? [])
     .join('/') || undefined;
 
-function noteOn(snapshot: Snapshot, { object, released }: Departure): string | undefined {
-  if (!released) {
-    const finalizers = opaqueFinalizersOf(object);
-    return finalizers.length > 0 ? `waits for finalizer ${finalizers.join(', ')}` : undefined;
-  }
-  if (snapshot.ownerOf(object)) return outlivesOwner(object) ? 'outlives its owner' : 'has another owner';
-  const xrd = snapshot.definitionOf(object)?.xrd;
-  return xrd && `keeps running for ${annotationOf(xrd, ANNOTATION.deleteGrace)}, and is then torn down`;
+function graceNoteOn(snapshot: Snapshot, object: KubeObject): string | undefined {
+  // A claim releases its composite, and a composite without a claim its resources.
+  const composite = snapshot.ownerOf(object) ?? object;
+  const xrd = snapshot.definitionOf(composite)?.xrd;
+  const steps = pendingStepsOf(composite).map(({ name }) => name);
+  const after = steps.length > 0 ? ` after the before-delete step ${listSome(steps)}` : '';
+  return (
+    xrd && `keeps running for ${annotationOf(xrd, ANNOTATION.deleteGrace)}, and is then torn down${after}`
+  );
+}
+
+function noteOn(snapshot: Snapshot, { object, released, hasGrace }: Departure): string | undefined {
+  if (hasGrace) return graceNoteOn(snapshot, object);
+  if (released) return outlivesOwner(object) ? 'outlives its owner' : 'has another owner';
+  const finalizers = opaqueFinalizersOf(object);
+  return finalizers.length > 0 ? `waits for finalizer ${finalizers.join(', ')}` : undefined;
+}
+
+function plannedStep(snapshot: Snapshot, { owner, step, wave }: Run): PlannedStep {
+  const { name, ref, outlives } = step;
+  const path = resourcePathOf(snapshot, snapshot.at(keyOf(owner)) ?? owner);
+  return {
+    object: ref,
+    resource: path ? `${path}/${name}` : name,
+    owner: { object: refOf(owner), uid: owner.metadata.uid, name },
+    wave,
+    note: `has to finish first, and is then ${outlives ? 'kept' : 'deleted with the rest'}`,
+  };
+}
+
+/** What would have had a grace, or has one now, if it were not for the delete of its namespace or its XRD. */
+function forfeitedGraces(snapshot: Snapshot, target: KubeObject, { waves }: Simulated): string[] {
+  const hasGrace = (object: KubeObject) => {
+    const definition = isComposite(object) && snapshot.isLeafwards(object) && snapshot.definitionOf(object);
+    return definition
+      ? graceOf(definition, object, undefined)
+      : isReleasedComposite(object) && !isDeleting(object);
+  };
+  const inside = new Set(snapshot.contentsOf(target).filter(hasGrace).map(keyOf));
+  const names = waves.flat().flatMap(({ object }) => (inside.has(keyOf(object)) ? describe(object) : []));
+  return names.length > 0 ? [`the delete of ${describe(target)} leaves no grace for ${listSome(names)}`] : [];
 }
 
 const describeHazard = ({ from, to, via }: Edge) =>
@@ -109,6 +157,7 @@ function warningsOf(snapshot: Snapshot, target: KubeObject, simulated: Simulated
     ...snapshot.unreadable.map(
       ({ kind, message }) => `the plan leaves out objects of kind ${kind}, which cannot be read: ${message}`,
     ),
+    ...forfeitedGraces(snapshot, target, simulated),
     ...siblingsNeeding(snapshot, target),
     ...warningsForUsersOf(snapshot, target),
     ...hazardsOf(snapshot, simulated),
@@ -146,6 +195,7 @@ export function planDelete(snapshot: Snapshot, target: KubeObject, foreground: b
     engine: involved.some(isCrossplanes) ? 'Crossplane' : 'Leafward',
     refused,
     waves: waves.map((wave) => wave.map(departed)),
+    steps: simulated.runs.map((run) => plannedStep(snapshot, run)),
     blocked: [...staying].map((object) => planned(object, 'blocked')),
     causes: explainAll(end, left).flatMap(rootCausesOf),
     warnings: refused ? [] : warningsOf(snapshot, target, simulated),

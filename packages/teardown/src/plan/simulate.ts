@@ -1,6 +1,7 @@
 import {
   ANNOTATION,
   controllerOf,
+  type DeleteStep,
   digRecord,
   FINALIZER,
   filterEntries,
@@ -9,6 +10,7 @@ import {
   type KubeObject,
   keyOf,
   LABEL,
+  type Manifest,
   neededBecause,
 } from '@leafward/model';
 import { isUsage } from '@leafward/model/api';
@@ -21,11 +23,17 @@ import type { Snapshot } from '../snapshot.ts';
 export type Departure = Readonly<{
   object: KubeObject;
   released: boolean;
+  /** It is released for the XRD's grace. */
+  hasGrace?: boolean;
   essentials?: readonly KubeObject[];
 }>;
 
+/** A `before-delete` step, and the index of the first wave that waits for it. */
+export type Run = Readonly<{ owner: KubeObject; step: DeleteStep; wave: number }>;
+
 export type Simulated = Readonly<{
   waves: readonly (readonly Departure[])[];
+  runs: readonly Run[];
   /** By UID: what an owner kept each child waiting for. */
   dependents: ReadonlyMap<string, readonly Link[]>;
   /** The cluster once nothing more moves. */
@@ -46,6 +54,11 @@ const unbound = (object: KubeObject): KubeObject => ({
 
 const outliving = (object: KubeObject): KubeObject =>
   edited(object, { annotations: { ...object.metadata.annotations, [ANNOTATION.onOwnerDelete]: 'Release' } });
+
+const pastSteps = (owner: KubeObject): KubeObject =>
+  edited(owner, {
+    annotations: { ...owner.metadata.annotations, [ANNOTATION.stepsSkipped]: owner.metadata.uid },
+  });
 
 /** A hold ends with the last of its uses. One for which no use is known stays. */
 function liftHolds(before: Snapshot, after: Snapshot): Snapshot {
@@ -93,10 +106,13 @@ export function simulate(start: Snapshot, target: KubeObject, foreground: boolea
   const accepted = new Set<string>();
   const dependents = new Map<string, readonly Link[]>();
   const waves: Departure[][] = [];
+  const runs: Run[] = [];
+  const isDeleted = (object: Manifest) => isDeleting(object) || accepted.has(keyOf(object));
   let world = start;
 
   function nextWave(): Departure[] {
     const wave = new Map<KubeObject, Departure>();
+    const stepping = new Set<KubeObject>();
     const request = (object: KubeObject, inForeground: boolean) =>
       requested.set(keyOf(object), requested.get(keyOf(object)) || inForeground);
     for (const [key, inForeground] of requested) {
@@ -105,17 +121,29 @@ export function simulate(start: Snapshot, target: KubeObject, foreground: boolea
       if (!object || (!isDeleting(object) && !accepted.has(key) && world.holdsOn(object).length > 0))
         continue;
       accepted.add(key);
-      const progress = progressOf(world, object, inForeground || wasForeground(object));
+      const progress = progressOf(world, object, inForeground || wasForeground(object), isDeleted);
+      if (progress.runs && !progress.stalled) {
+        stepping.add(object);
+        runs.push(...progress.runs.map((step) => ({ owner: object, step, wave: waves.length })));
+      }
       for (const [uid, links] of progress.wave?.dependents ?? [])
         dependents.set(uid, dependents.get(uid) ?? links);
       for (const step of progress.steps) {
         if (step.action === 'delete') request(step.object, step.propagation === 'Foreground');
-        else wave.set(step.object, { object: step.object, released: true, essentials: step.essentials });
+        else
+          wave.set(step.object, {
+            object: step.object,
+            released: true,
+            hasGrace: progress.hasGrace,
+            essentials: step.essentials,
+          });
       }
       for (const awaited of progress.awaits.filter(isDeleting)) request(awaited, false);
       if (!progress.stalled && progress.awaits.length === 0) wave.set(object, { object, released: false });
     }
-    return [...wave.values()];
+    if (stepping.size === 0) return [...wave.values()];
+    world = world.with(world.objects.map((object) => (stepping.has(object) ? pastSteps(object) : object)));
+    return nextWave();
   }
 
   // A release is one write, and what it frees goes in the same wave.
@@ -138,5 +166,5 @@ export function simulate(start: Snapshot, target: KubeObject, foreground: boolea
       accepted.has(keyOf(object)) && !isDeleting(object) ? terminating(object) : object,
     ),
   );
-  return { waves, dependents, end, left: [...requested.keys()].flatMap((key) => end.at(key) ?? []) };
+  return { waves, runs, dependents, end, left: [...requested.keys()].flatMap((key) => end.at(key) ?? []) };
 }

@@ -31,4 +31,5 @@ export function rootCausesOf(finding: Finding): Finding[] {
 
 /** Whether the wait will not end by itself. */
 export const needsPerson = ({ reason, advisory }: Finding): boolean =>
-  !advisory && !['Deleting', 'DependentsRemain', 'NotReady', 'Ready', 'Released'].includes(reason);
+  !advisory &&
+  !['BeforeDelete', 'Deleting', 'DependentsRemain', 'NotReady', 'Ready', 'Released'].includes(reason);

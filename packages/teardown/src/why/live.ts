@@ -5,6 +5,7 @@ import {
   type Blocker,
   blockersOf,
   conditionOf,
+  describeRef,
   isClaim,
   isDeleting,
   type KubeObject,
@@ -12,10 +13,11 @@ import {
   labelOf,
   refsBeneath,
 } from '@leafward/model';
+import { formerRefOf } from '@leafward/model/api';
 import type { Snapshot } from '../snapshot.ts';
 import type { Finding } from './finding.ts';
 import { failing, finding, fromBlocker, paused, unestablished, unready } from './own.ts';
-import { approvePrune, askOperator, restore } from './remedies.ts';
+import { approvePrune, askOperator, endGrace, restore } from './remedies.ts';
 import { apiFaultsOf } from './unreadable.ts';
 
 const names = (blocker: Blocker, { kind, metadata }: KubeObject) =>
@@ -46,7 +48,9 @@ function leftoversOf(composite: KubeObject, children: readonly KubeObject[]): Fi
     children.some((child) => withheld.has(child.metadata.uid) && names(blocker, child));
   return blockersOf(composite)
     .filter(({ reason }) =>
-      ['PruneWithheld', 'NotComposed', 'InUse', 'Protected', 'Refused'].includes(reason),
+      ['BeforeDeleteFailed', 'PruneWithheld', 'NotComposed', 'InUse', 'Protected', 'Refused'].includes(
+        reason,
+      ),
     )
     .filter(isOwn)
     .map((blocker) => ({
@@ -93,18 +97,20 @@ export function explainLive(
   return isUnready ? unready(object) : unestablished(object);
 }
 
-/** A composite that has lost its claim has a deadline and a way back, whatever else is the matter with it. */
+/** What has lost its claim or its composite has a deadline and a way back, whatever else is the matter with it. */
 export function withRelease(object: KubeObject, trouble: Finding | undefined): Finding | undefined {
   if (!labelOf(object, LABEL.released)) return trouble;
   const deadline = annotationOf(object, ANNOTATION.deleteAfter);
   const until = annotationOf(object, ANNOTATION.gracePending)
     ? 'its claim has gone and the grace has passed'
     : deadline;
+  const former = formerRefOf(object);
+  const loss = former ? `${describeRef(former)} was deleted. What it composed` : 'its claim was deleted. It';
   const message = deadline
-    ? `its claim was deleted. It keeps running until ${until}, and is then torn down`
-    : 'its claim was deleted. It keeps running until someone deletes or restores it';
+    ? `${loss} keeps running until ${until}, and is then torn down`
+    : `${loss} keeps running until someone deletes or restores it`;
   return finding(object, 'Released', message, {
-    remedies: [restore(object)],
+    remedies: [restore(object), ...(former ? [endGrace(object)] : [])],
     causes: trouble ? [trouble] : [],
     advisory: true,
   });

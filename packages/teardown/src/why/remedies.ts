@@ -9,7 +9,7 @@ import {
   type ObjectRef,
   refOf,
 } from '@leafward/model';
-import { isUsage } from '@leafward/model/api';
+import { isReleasedComposite, isUsage } from '@leafward/model/api';
 import type { Remedy } from './finding.ts';
 
 const command =
@@ -105,7 +105,24 @@ export const askOperator = (composite: ObjectRef): Remedy =>
   leafward('for the details, ask someone who may read the composite to run', 'why', composite);
 
 export const restore = (composite: Manifest): Remedy =>
-  leafward('give it back its claim', 'restore', composite);
+  leafward(
+    isReleasedComposite(composite) ? 'bring the composite back' : 'give it back its claim',
+    'restore',
+    composite,
+  );
+
+export const endGrace = (released: Manifest): Remedy => leafward('or end the grace now', 'delete', released);
+
+export const showLogs = (job: Manifest): Remedy => kubectl('for its output', 'logs', job);
+
+export const inspectStep = (object: Manifest): Remedy =>
+  kubectl('for its status and events', 'describe', object);
+
+export const retrySteps = (composite: Manifest): Remedy =>
+  leafward('mend the cause, then run the step again', 'retry', composite);
+
+export const skipSteps = (composite: Manifest): Remedy =>
+  leafward('only if you can do without the step, go on with the delete', 'skip', composite);
 
 export const inspectApi = (definition: Manifest | ObjectRef): Remedy =>
   kubectl('get the API to answer again; for its settings and conditions', 'describe', definition);

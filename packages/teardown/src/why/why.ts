@@ -28,6 +28,7 @@ import { failing, finalized, finding, paused, underWay } from './own.ts';
 import { explainProtection } from './protection.ts';
 import * as remedy from './remedies.ts';
 import { withRollouts } from './rollout.ts';
+import { explainStep } from './steps.ts';
 import { apiFaultsOf, stuckNamespace } from './unreadable.ts';
 
 /** Follows waits from object to object. Each is explained once, however many wait for it. */
@@ -42,8 +43,7 @@ class Inquiry {
 
   /** Whether the object is deleted, or will be when its turn comes. */
   isGoing(object: KubeObject): boolean {
-    const namespace =
-      object.metadata.namespace && this.snapshot.get({ ...NAMESPACE, name: object.metadata.namespace });
+    const namespace = this.snapshot.namespaceOf(object);
     return this.snapshot.lineageOf(object).some(isDeleting) || (!!namespace && isDeleting(namespace));
   }
 
@@ -104,10 +104,18 @@ class Inquiry {
     const protection = explainProtection(snapshot, object);
     // An object that only a plan has deleted has not shown yet that its finalizers stay.
     const isReal = object.metadata.deletionTimestamp !== '';
-    const { awaits, wave, stalled } = this.#progressOf(object);
+    const { awaits, wave, stalled, runs, hasGrace } = this.#progressOf(object);
     if (protection && stalled) return protection;
     const own = paused(object) ?? (isReal && !sameKind(object, NAMESPACE) ? finalized(object) : undefined);
     if (own) return own;
+    if (runs) {
+      const causes = runs.map((step) => explainStep(snapshot, object, step));
+      return finding(object, 'Deleting', 'being deleted, once its before-delete steps have finished', {
+        causes,
+      });
+    }
+    if (hasGrace && isComposite(object))
+      return finding(object, 'Deleting', 'being deleted; its resources will keep running for its grace');
     const guards = snapshot.guardsOf(object).filter((guard) => snapshot.dependentsOf(guard).length > 0);
     const owns =
       guards.length === 0 &&
@@ -169,8 +177,9 @@ class Inquiry {
         remedies: [remedy.retryDelete(object)],
       });
     }
-    if (owner && !wave && !this.#path.has(owner) && this.isGoing(owner)) {
-      return finding(object, 'DependentsRemain', 'will be deleted by its owner', {
+    const isOwnersTurn = !wave || wait?.reason === 'DependentsRemain';
+    if (owner && isOwnersTurn && !this.#path.has(owner) && this.isGoing(owner)) {
+      return finding(object, 'DependentsRemain', wait?.message ?? 'will be deleted by its owner', {
         causes: [this.going(owner)],
       });
     }

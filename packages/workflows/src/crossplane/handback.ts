@@ -47,6 +47,11 @@ async function check(client: Client, definitions: readonly Definition[], { force
       (it) => annotationOf(it, ANNOTATION.withheld),
       (names) => `Crossplane would at once delete the resources that ${names} keeps from being pruned`,
     ),
+    ...some(
+      (it) => annotationOf(it, ANNOTATION.steps),
+      (names) =>
+        `Crossplane would make the before-delete resources of ${names} at once, and not before a delete`,
+    ),
   ];
   if (!force) refuse(losses.map((loss) => `${loss} (pass --force to accept that)`));
 

@@ -9,16 +9,18 @@ import {
   isDeleting,
   isOnLeafwardRuntime,
   type KubeObject,
-  membersOf,
+  keyOf,
   type ObjectRef,
-  readTree,
+  pendingStepsOf,
+  refKey,
   refOf,
   UserError,
 } from '@leafward/model';
 import { isManaged } from '@leafward/teardown';
 import { annotate } from './live.ts';
 import { type Awaited, awaitOutcomes, failure, success, troubleOf, type UndoOutcome } from './outcomes.ts';
-import { compositeLeftBy, definitionFor } from './reclaim.ts';
+import { readMembers } from './root.ts';
+import { awaitsSteps, stepsAnswerOf } from './steps.ts';
 
 const isStuck = (object: KubeObject) =>
   isDeleting(object) || conditionOf(object, 'Synced')?.status === 'False';
@@ -35,30 +37,32 @@ function answerOf(object: KubeObject, request: string): Awaited {
   return { ref: refOf(object), isOver, outcomeOf };
 }
 
-/** After a background delete the claim is gone, while its composite is still being torn down. */
-async function findRoot(cluster: Cluster, ref: ObjectRef): Promise<KubeObject> {
-  const { client } = cluster;
-  const root =
-    (await client.get(ref)) ?? (await compositeLeftBy(client, await definitionFor(cluster, ref), ref));
-  if (!root) throw new UserError(`${describeRef(ref)} was not found`);
-  return root;
-}
-
-/** Has a managed resource, or the stuck ones beneath an object, try again now. */
+/** Has a managed resource, or the stuck ones and the `before-delete` steps beneath an object, try again now. */
 export async function retry(cluster: Cluster, ref: ObjectRef, timeoutMs: number): Promise<UndoOutcome[]> {
   const { client } = cluster;
-  const root = await findRoot(cluster, ref);
-  const members = membersOf(await readTree(root, (it) => client.get(it)));
-  const targets = members.filter((it) => isManaged(it) && (it === root || isStuck(it)));
-  if (targets.length === 0) {
-    throw new UserError(`no managed resource beneath ${describeRef(ref)} is failing; try: leafward why`);
+  const members = await readMembers(cluster, ref);
+  const resources = members.filter((it) => isManaged(it) && (it === members[0] || isStuck(it)));
+  // A step that is a managed resource is its provider's to try again.
+  const retried = new Set(resources.map(keyOf));
+  const owners = members
+    .filter(awaitsSteps)
+    .filter((it) => pendingStepsOf(it).some(({ ref }) => !retried.has(refKey(ref))));
+  if (resources.length + owners.length === 0) {
+    throw new UserError(
+      `no managed resource or before-delete step beneath ${describeRef(ref)} is failing; try: leafward why`,
+    );
   }
   const request = new Date().toISOString();
   // Any provider reconciles when an annotation changes. Only those on Leafward's runtime say when they have.
-  await each(targets, (target) => annotate(client, target, { [ANNOTATION.retry]: request }));
-  const asked = targets
+  await each([...resources, ...owners], (target) =>
+    annotate(client, target, { [ANNOTATION.retry]: request }),
+  );
+  const asked = resources
     .filter((it) => !isOnLeafwardRuntime(it))
     .map((it) => success(`${describe(it)}: its provider was asked to try again`));
-  const answers = targets.filter(isOnLeafwardRuntime).map((it) => answerOf(it, request));
+  const answers = [
+    ...resources.filter(isOnLeafwardRuntime).map((it) => answerOf(it, request)),
+    ...owners.map((it) => stepsAnswerOf(it, request)),
+  ];
   return [...asked, ...(await awaitOutcomes(client, answers, timeoutMs))];
 }

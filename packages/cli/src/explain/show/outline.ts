@@ -10,6 +10,7 @@ const STATES: Readonly<Record<State, Exclude<Cell, string>>> = {
   Paused: ['paused', paint.yellow],
   Deleting: ['deleting', paint.magenta],
   Released: ['released', paint.cyan],
+  Pending: ['not made yet', paint.dim],
   Missing: ['missing', paint.red],
   Hidden: ['no access', paint.dim],
   Unreadable: ['cannot be read', paint.red],
@@ -24,22 +25,25 @@ export function showOutline({ root, edges }: Outline): string[] {
   const names = new Map(rows.map(([, { key, resource, object }]) => [key, resource ?? nameOf(object)]));
   const edgesFrom = indexBy(edges, ({ from }) => from);
   return table(
-    rows.map(([lines, { key, object, resource, state, message, since, holds, withheld }]): Cell[] => {
-      const [word, colour] = STATES[state];
-      const needs = new Set(edgesFrom.get(key)?.flatMap(({ to }) => names.get(to) ?? []));
-      const remarks = [
-        withheld && 'no longer wanted, but kept',
-        ...holds.map((hold) => (hold === 'InUse' ? 'in use' : 'protected')),
-        needs.size > 0 && `needs ${listSome([...needs])}`,
-        message && message.length > MAX_MESSAGE ? `${message.slice(0, MAX_MESSAGE)}…` : message,
-      ];
-      return [
-        lines + nameOf(object),
-        [resource ?? '', paint.bold],
-        [since ? `${word} ${lasted(since)}` : word, colour],
-        [remarks.filter(Boolean).join('; '), paint.dim],
-      ];
-    }),
+    rows.map(
+      ([lines, { key, object, resource, state, message, since, holds, withheld, beforeDelete }]): Cell[] => {
+        const [word, colour] = STATES[state];
+        const needs = new Set(edgesFrom.get(key)?.flatMap(({ to }) => names.get(to) ?? []));
+        const remarks = [
+          beforeDelete && 'runs before a delete',
+          withheld && 'no longer wanted, but kept',
+          ...holds.map((hold) => (hold === 'InUse' ? 'in use' : 'protected')),
+          needs.size > 0 && `needs ${listSome([...needs])}`,
+          message && message.length > MAX_MESSAGE ? `${message.slice(0, MAX_MESSAGE)}…` : message,
+        ];
+        return [
+          lines + nameOf(object),
+          [resource ?? '', paint.bold],
+          [since ? `${word} ${lasted(since)}` : word, colour],
+          [remarks.filter(Boolean).join('; '), paint.dim],
+        ];
+      },
+    ),
   );
 }
 

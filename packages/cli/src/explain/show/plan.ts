@@ -1,7 +1,7 @@
 import { type Cell, counted, nameOf, paint, printable, table } from '@leafward/inspect/show/text';
 import type { Spell } from '@leafward/inspect/spell';
 import { groupKindOf, listSome } from '@leafward/model';
-import { indexBy, type Plan, type Planned, type PlannedOutcome } from '@leafward/teardown';
+import { indexBy, type Plan, type Planned, type PlannedOutcome, type PlannedStep } from '@leafward/teardown';
 import { showCauses } from './findings.ts';
 
 /** In the order in which a reader should meet them. */
@@ -35,6 +35,14 @@ function rowsOf(label: string, entries: readonly Planned[]): Cell[][] {
   return rows.map((row, i) => [i === 0 ? label : '', ...row]);
 }
 
+const stepRow = ({ resource, object, note }: PlannedStep): Cell[] => [
+  '',
+  ['created', paint.green],
+  [resource, paint.bold],
+  nameOf(object),
+  [note, paint.dim],
+];
+
 /** `2 destroyed, 3 removed`. */
 export function tally(entries: readonly Planned[]): string {
   const byOutcome = indexBy(entries, ({ outcome }) => outcome);
@@ -44,14 +52,17 @@ export function tally(entries: readonly Planned[]): string {
 }
 
 export function showPlan(plan: Plan, spell: Spell): string[] {
-  const { object, engine, refused, waves, blocked, causes, warnings } = plan;
+  const { object, engine, refused, waves, steps, blocked, causes, warnings } = plan;
   const deleting = `Deleting ${paint.bold(nameOf(object))}${engine === 'Crossplane' ? ' under Crossplane' : ''}`;
   if (refused) return [`${deleting} would be refused:`, '', ...showCauses(causes, spell)];
   const course =
     blocked.length === 0
       ? `takes ${counted(waves.length, 'wave')}`
       : `would stop ${waves.length > 0 ? `after ${counted(waves.length, 'wave')}` : 'at once'}`;
-  const rows = [...waves.flatMap((wave, i) => rowsOf(String(i + 1), wave)), ...rowsOf('-', blocked)];
+  const rows = [...waves, blocked].flatMap((entries, i) => [
+    ...steps.filter(({ wave }) => wave === i).map(stepRow),
+    ...rowsOf(i < waves.length ? String(i + 1) : '-', entries),
+  ]);
   return [
     `${deleting} ${course}:`,
     '',
