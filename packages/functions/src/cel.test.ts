@@ -23,6 +23,24 @@ test.each([
 });
 
 test.each([
+  `["ab"]${'.map(a, a + a)'.repeat(40)} == []`,
+  `[[1]]${'.map(a, a + a)'.repeat(40)} == []`,
+  `[{"k": "ab"}]${'.map(a, {"k": [a.k, a.k].join()})'.repeat(40)} == []`,
+  `[b"ab"]${'.map(a, bytes(a.hex()))'.repeat(40)} == [] || true`,
+])('stops what grows without end: %#', (expression) => {
+  expect(() => evaluate(expression)).toThrow('it copies more than 64 MiB');
+});
+
+test.each([
+  '10 - (4 - 3) == 9 && (1 + 2) * 3 == 9 && -(1 + 2) == -3',
+  '!(true && false) && (false ? 1 : true ? 2 : 3) == 2',
+  '0.1234567891234 + 0.0 == 0.1234567891234 && r"a\\(" + ")" == "a\\\\()"',
+  'has((context).tags.a) && !has(context.tags.b) && 1 in [1] // a comment',
+])('keeps the meaning of %s', (expression) => {
+  expect(evaluate(expression)).toBe(true);
+});
+
+test.each([
   ['context[context.secret]', 'No such key'],
   ['"a".matches(context.secret)', 'error parsing regexp'],
   ['duration(context.secret) > duration("1s")', 'Invalid duration string'],

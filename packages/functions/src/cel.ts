@@ -8,18 +8,34 @@ import { compileRegexp } from './regexp.ts';
 // be replaced, so an expression is rewritten to call these.
 const matches = (text: string, pattern: string) => compileRegexp(pattern)(text) !== undefined;
 
-// The library has no limit on work. So each macro that loops first counts what it is about to loop over.
+// The library has no limit on work. So each macro that loops first counts what it is about to loop over, and whatever
+// can make a value grow first counts what it is about to copy.
 const LOOPS = ['all', 'exists', 'exists_one', 'map', 'filter'];
-let turns = 0;
+const COPIES = ['join', 'split', 'hex', 'base64'];
+const BYTES_PER_ITEM = 8;
+let [turns, copiedBytes] = [0, 0];
 
-function checkTurns(): void {
+function checkLimits(): void {
   if (turns > LIMITS.celTurns) throw new Fault(`it loops over more than ${LIMITS.celTurns} items`);
+  if (copiedBytes > LIMITS.celBytes) throw new Fault(`it copies more than ${LIMITS.celBytes / 2 ** 20} MiB`);
 }
 
 function counted(items: object): object {
-  checkTurns();
   turns += Array.isArray(items) ? items.length : Object.keys(items).length;
+  checkLimits();
   return items;
+}
+
+const lengthOf = (value: unknown) =>
+  typeof value === 'string' || value instanceof Uint8Array ? value.length : 0;
+
+function copied(value: unknown): unknown {
+  checkLimits();
+  copiedBytes += Array.isArray(value)
+    ? value.reduce((bytes, item) => bytes + BYTES_PER_ITEM + lengthOf(item), 0)
+    : lengthOf(value);
+  checkLimits();
+  return value;
 }
 
 const ENVIRONMENT = new Environment({ homogeneousAggregateLiterals: false })
@@ -31,16 +47,12 @@ const ENVIRONMENT = new Environment({ homogeneousAggregateLiterals: false })
   .registerFunction('matchesRe2(string, string): bool', matches)
   .registerFunction('list.counted(): list', counted)
   .registerFunction('map.counted(): map', counted)
+  .registerFunction('copied(A): A', copied)
   .registerFunction('hasKey(dyn, string): bool', (map, key) => isRecord(map) && Object.hasOwn(map, key))
   // A field of a message counts as set unless it is empty or zero.
   .registerFunction('hasField(dyn, string): bool', (message, field) =>
     field === 'ready' ? message.ready !== 0n : Object.keys(message[field]).length > 0,
   );
-
-type Edit = Readonly<{ start: number; end: number; text: string }>;
-
-const isNode = (value: unknown): value is ASTNode =>
-  typeof value === 'object' && value !== null && 'op' in value;
 
 /** Such as `observed.resources.*`, or empty if the node is no path from a variable. */
 function pathOf(node: ASTNode): string {
@@ -53,35 +65,53 @@ function pathOf(node: ASTNode): string {
 const MESSAGE_FIELD =
   /^(?:observed|desired)\.(?:resources|(?:composite|resources\.\*)\.(?:ready|connection_details))$/;
 
-function editsOf(value: unknown): Edit[] {
-  if (Array.isArray(value)) return value.flatMap(editsOf);
-  if (!isNode(value)) return [];
-  const edits = editsOf(value.args);
-  if (value.op !== 'call' && value.op !== 'rcall') return edits;
-  const [name] = value.args;
-  const start = value.input.indexOf(name, value.op === 'rcall' ? value.args[1].range.end : value.range.start);
-  const renamed = (text: string) => [...edits, { start, end: start + name.length, text }];
-  if (name === 'matches') return renamed('matchesRe2');
-  if (value.op === 'rcall' && LOOPS.includes(name)) return renamed(`counted().${name}`);
-  const [field] = value.op === 'call' && name === 'has' ? value.args[1] : [];
-  if (field?.op !== '.') return edits;
-  const { end } = field.range;
-  return [
-    ...renamed(MESSAGE_FIELD.test(pathOf(field)) ? 'hasField' : 'hasKey'),
-    { start: value.input.lastIndexOf('.', end - 1), end, text: `, "${field.args[1]}"` },
-  ];
-}
+const listed = (nodes: readonly ASTNode[]) => nodes.map(rewritten).join(', ');
+const renamed = (name: string) => (name === 'matches' ? 'matchesRe2' : name);
 
-const rewritten = (expression: string) =>
-  editsOf(ENVIRONMENT.parse(expression).ast)
-    .sort((a, b) => b.start - a.start)
-    .reduce((source, { start, end, text }) => source.slice(0, start) + text + source.slice(end), expression);
+function rewritten(node: ASTNode): string {
+  switch (node.op) {
+    case 'value':
+    case 'id':
+      return node.input.slice(node.range.start, node.range.end);
+    case 'list':
+      return `[${listed(node.args)}]`;
+    case 'map':
+      return `{${node.args.map((entry) => entry.map(rewritten).join(': ')).join(', ')}}`;
+    case '.':
+    case '.?':
+      return `${rewritten(node.args[0])}${node.op}${node.args[1]}`;
+    case '[]':
+    case '[?]':
+      return `${rewritten(node.args[0])}${node.op.slice(0, -1)}${rewritten(node.args[1])}]`;
+    case '!_':
+    case '-_':
+      return `(${node.op[0]}${rewritten(node.args)})`;
+    case '?:':
+      return `(${rewritten(node.args[0])} ? ${rewritten(node.args[1])} : ${rewritten(node.args[2])})`;
+    case '+':
+      return `(copied(${rewritten(node.args[0])}) + copied(${rewritten(node.args[1])}))`;
+    case 'call': {
+      const [name, args] = node.args;
+      const [field] = args;
+      if (name !== 'has' || field?.op !== '.') return `${renamed(name)}(${listed(args)})`;
+      const test = MESSAGE_FIELD.test(pathOf(field)) ? 'hasField' : 'hasKey';
+      return `${test}(${rewritten(field.args[0])}, "${field.args[1]}")`;
+    }
+    case 'rcall': {
+      const [name, receiver, args] = node.args;
+      const subject = COPIES.includes(name) ? `copied(${rewritten(receiver)})` : rewritten(receiver);
+      return `${subject}${LOOPS.includes(name) ? '.counted()' : ''}.${renamed(name)}(${listed(args)})`;
+    }
+    default:
+      return `(${node.args.map(rewritten).join(` ${node.op} `)})`;
+  }
+}
 
 /** A CEL expression that must give true or false. */
 export function compileCel(expression: string): (variables: Record<string, unknown>) => boolean {
   let evaluate: ParseResult;
   try {
-    evaluate = ENVIRONMENT.parse(rewritten(expression));
+    evaluate = ENVIRONMENT.parse(rewritten(ENVIRONMENT.parse(expression).ast));
     const { error } = evaluate.check();
     if (error) throw error;
   } catch (error) {
@@ -89,11 +119,11 @@ export function compileCel(expression: string): (variables: Record<string, unkno
   }
   return (variables) => {
     let result: unknown;
-    turns = 0;
+    [turns, copiedBytes] = [0, 0];
     try {
       result = evaluate(variables);
       // A macro or `||` may have passed over the fault.
-      checkTurns();
+      checkLimits();
     } catch (error) {
       throw new Fault(`cannot be evaluated: ${withoutValues(firstLine(error), expression)}`);
     }

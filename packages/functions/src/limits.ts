@@ -13,6 +13,8 @@ export const LIMITS = {
   patchedBytes: 16 * 2 ** 20,
   /** The items that the macros of one CEL expression loop over, in all. */
   celTurns: 1_000_000,
+  /** The strings and lists that one CEL expression adds, joins, splits or encodes, in all. */
+  celBytes: 64 * 2 ** 20,
   /** Calls to one step while its requirements keep changing, as in Crossplane. */
   callsPerStep: 6,
   functionReplyBytes: 16 * 2 ** 20,

@@ -17,6 +17,16 @@ metadata:
     {{ setResourceNameAnnotation "bucket" }}
 `;
 
+test.each([
+  ['$_ := sortAlpha $part', '[d b c a] [b c] [c]'],
+  ['$_ := sortAlpha $all', '[a b c d] [b c] [c]'],
+  ['$_ := sortAlpha (rest $all)', '[d c b a] [c b] [b]'],
+])('a slice shares its items, as in Go: %s', async (action, expected) => {
+  const lists =
+    '{{ $all := splitList "," "d,c,b,a" }}{{ $part := slice $all 1 3 }}{{ $end := slice $part 1 }}';
+  expect(await textOf(`${lists}{{ ${action} }}{{ $all }} {{ $part }} {{ $end }}`)).toBe(expected);
+});
+
 describe('sources', () => {
   test('templates are parsed as one, each in a document of its own', async () => {
     const templates = ['{{ define "size" }}20{{ end }}', `${BUCKET}spec: { size: {{ template "size" }} }`];

@@ -3,6 +3,7 @@ import { spendOnItems } from '../template/budget.ts';
 import { ANY, fn, INT, LIST, type Library, variadic, withMustForms } from '../template/signature.ts';
 import { deepEqual, isTruthy, List, nilList, type Value } from '../template/values.ts';
 import { AS_INT64 } from './convert.ts';
+import { sliceOf } from './slices.ts';
 
 const has = (items: readonly Value[], wanted: Value) => items.some((item) => deepEqual(item, wanted));
 
@@ -22,14 +23,12 @@ function unique({ items }: List): List {
   return filtered(new List(items), isNew);
 }
 
-function slice(
-  { items, itemType }: List,
-  [start = 0n, end = BigInt(items.length)]: readonly bigint[],
-): Value {
+function slice(list: List, [start = 0n, end = BigInt(list.items.length)]: readonly bigint[]): Value {
+  const { items } = list;
   if (items.length === 0) return null;
   if (start < 0n || start > end || end > items.length)
     throw new Fault(`out of range: the length is ${items.length}`);
-  return new List(items.slice(Number(start), Number(end)), itemType);
+  return sliceOf(list, Number(start), Number(end));
 }
 
 function chunk(size: number, { items }: List): List {

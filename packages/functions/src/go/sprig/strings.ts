@@ -7,6 +7,7 @@ import { compareBytes, dictOf, List, strings, type Value } from '../template/val
 import { isSpace, trimWhile } from '../unicode.ts';
 import { quote } from '../verbs.ts';
 import { toBytes, toStrings } from './convert.ts';
+import { shareChange } from './slices.ts';
 
 // Lengths and offsets count bytes, as they do in Go.
 
@@ -163,6 +164,7 @@ export const STRINGS: Library = {
     const list = value instanceof List ? asStrings(value) : strings([toBytes(value)]);
     spend(list.items.length * 2);
     (list.items as Bytes[]).sort(compareBytes);
+    shareChange(list);
     return list;
   }),
 };
