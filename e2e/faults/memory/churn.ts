@@ -5,7 +5,7 @@ export const WITH_PROBE = { NODE_OPTIONS: `--import=${new URL('probe.js', import
 
 const CYCLES_AT_ONCE = 25;
 
-/** The controller's heap in bytes, and its pending timers. It must have been started `WITH_PROBE`. */
+/** The controller's heap in bytes, its pending timers, and the hours of the long ones. It needs `WITH_PROBE`. */
 export async function probe({ controller }) {
   const reports = () => controller.log().match(/^probe .*$/gm) ?? [];
   const seen = reports().length;

@@ -118,10 +118,10 @@ export class FunctionRegistry {
     // A request carries secrets, so it is sent in plain text only where someone has asked for that.
     if (!this.options.tlsDir && !tls?.client)
       throw new Fault(`function "${name}" needs a client certificate, and none was given`);
-    return this.#external(name, await this.#remote(installed.endpoint, tls));
+    return this.#external(name, await this.#remote(installed.endpoint, tls, installed.package));
   }
 
-  async #remote(address: string, tls?: FunctionTls): Promise<External> {
+  async #remote(address: string, tls?: FunctionTls, code = ''): Promise<External> {
     const { tlsDir, serviceAddress } = this.options;
     const endpoint = await once(this.#endpoints, address, async () => {
       const { Endpoint } = await import('../remote/endpoint.ts');
@@ -132,7 +132,7 @@ export class FunctionRegistry {
     });
     return {
       call: async (request, timeoutMs) =>
-        endpoint.call(request, timeoutMs, tlsDir ? { ...tls, client: readTlsFiles(tlsDir) } : tls),
+        endpoint.callOrRecall(code, request, timeoutMs, tlsDir ? { ...tls, client: readTlsFiles(tlsDir) } : tls),
     };
   }
 

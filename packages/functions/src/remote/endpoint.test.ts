@@ -32,6 +32,26 @@ test.each(['v1', 'v1beta1'])(
   },
 );
 
+test.each([
+  ['within its TTL', { meta: { ttl: { seconds: 60 } } }, {}, 1],
+  ['with another spec', { meta: { ttl: { seconds: 60 } } }, { xr: composite({ spec: { size: 2 } }) }, 2],
+  ['without a TTL', {}, {}, 2],
+  ['after a fatal result', { meta: { ttl: { seconds: 60 } }, results: [{ severity: 1 }] }, {}, 2],
+])('calls for a request that is made again %s', async (_, reply, second, expected) => {
+  const answer = vi.fn(() => reply);
+  const { composer } = await withFunction(answer);
+  await compose(mine, { composer });
+  const { ttlMs = 0 } = await compose(mine, { composer, ...second });
+  expect(answer).toHaveBeenCalledTimes(expected);
+  expect(ttlMs).toBeLessThanOrEqual(60_000);
+});
+
+test('a request is sent again once its TTL has ended', async () => {
+  const answer = vi.fn(() => ({ meta: { ttl: { nanos: 50e6 } } }));
+  const { composer } = await withFunction(answer);
+  await vi.waitFor(() => compose(mine, { composer }).then(() => expect(answer).toHaveBeenCalledTimes(2)), 20_000);
+});
+
 const nested = (levels) => (levels === 0 ? 'leaf' : { properties: nested(levels - 1) });
 
 test.each([

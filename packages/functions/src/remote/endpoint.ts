@@ -3,6 +3,7 @@ import { Semaphore } from 'async-mutex';
 import type { FunctionRequest, FunctionResponse } from '../built-ins/api.ts';
 import { Fault } from '../fault.ts';
 import { LIMITS } from '../limits.ts';
+import { Replies } from './replies.ts';
 import { anchorFor, type FunctionTls, pemsOf } from './tls.ts';
 import { decodeResponse, encodeRequest } from './wire.ts';
 
@@ -29,6 +30,7 @@ const codeOf = (error: unknown) => (error as Partial<ServiceError>).code;
 /** A function behind a gRPC address. `via` is another place to dial, where the address is only a name. */
 export class Endpoint {
   readonly #calls = new Semaphore(MAX_CALLS_IN_FLIGHT);
+  readonly #replies = new Replies();
   #connection?: { client: Client; files: Buffer };
 
   constructor(
@@ -37,13 +39,22 @@ export class Endpoint {
   ) {}
 
   /** The timeout counts from when the call is sent. Without a client certificate the connection is plain. */
-  call(request: FunctionRequest, timeoutMs: number, tls: FunctionTls = {}): Promise<FunctionResponse> {
-    return this.#calls.runExclusive(() => this.#call(request, timeoutMs, tls));
+  async call(request: FunctionRequest, timeoutMs: number, tls: FunctionTls = {}): Promise<FunctionResponse> {
+    return decodeResponse(await this.#send(encodeRequest(request).bytes, timeoutMs, tls));
   }
 
-  async #call(request: FunctionRequest, timeoutMs: number, tls: FunctionTls): Promise<FunctionResponse> {
-    const client = this.#client(tls);
-    const bytes = encodeRequest(request);
+  /** Like `call`, unless this `code` has answered an equal request within its TTL. */
+  async callOrRecall(code: string, request: FunctionRequest, timeoutMs: number, tls: FunctionTls = {}) {
+    const { tag, bytes } = encodeRequest(request);
+    const key = `${code} ${tag}`;
+    return this.#replies.recall(key) ?? this.#replies.read(key, await this.#send(bytes, timeoutMs, tls));
+  }
+
+  #send(bytes: Buffer, timeoutMs: number, tls: FunctionTls): Promise<Buffer> {
+    return this.#calls.runExclusive(() => this.#exchange(this.#client(tls), bytes, timeoutMs));
+  }
+
+  #exchange(client: Client, bytes: Buffer, timeoutMs: number): Promise<Buffer> {
     const deadline = Date.now() + timeoutMs;
     const send = (version: string) =>
       new Promise<Buffer>((resolve, reject) => {
@@ -51,10 +62,9 @@ export class Endpoint {
           reply ? resolve(reply) : reject(error),
         );
       });
-    const reply = await send('v1')
+    return send('v1')
       .catch((error) => (codeOf(error) === status.UNIMPLEMENTED ? send('v1beta1') : Promise.reject(error)))
       .catch((error) => Promise.reject(new Fault(`${this.address} ${describeFailure(error, timeoutMs)}`)));
-    return decodeResponse(reply);
   }
 
   close(): void {

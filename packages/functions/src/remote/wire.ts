@@ -26,7 +26,8 @@ const toState = ({ composite, resources }: State<WantedResource>) => ({
   resources: mapValues(resources, toResource),
 });
 
-export function encodeRequest(request: FunctionRequest): Buffer {
+/** Equal requests have equal tags. */
+export function encodeRequest(request: FunctionRequest): Readonly<{ tag: string; bytes: Buffer }> {
   const answers = [...request.requiredResources].map(
     ([key, found]) => [key, { items: found.map((resource) => toResource({ resource })) }] as const,
   );
@@ -45,9 +46,10 @@ export function encodeRequest(request: FunctionRequest): Buffer {
       openapiV3: schema && toStruct(schema),
     })),
   }).finish();
-  // Two messages in a row read as one.
   const tag = createHash('sha256').update(body).digest('hex');
-  return Buffer.concat([REQUEST.encode({ meta: { tag, capabilities: CAPABILITIES } }).finish(), body]);
+  const meta = REQUEST.encode({ meta: { tag, capabilities: CAPABILITIES } }).finish();
+  // Two messages in a row read as one.
+  return { tag, bytes: Buffer.concat([meta, body]) };
 }
 
 const fromResource = (message: Resource | null | undefined): WantedResource => ({
