@@ -38,7 +38,8 @@ test('a standby carries on after the leader is killed, and nothing is made twice
   const api = await rig.api({ resources: { a: cloud.thing(), b: cloud.thing(), c: cloud.thing() } });
 
   const claims = await rig.apply(['1', '2', '3', '4', '5'].map((name) => api.claim(`c${name}`)));
-  await rig.compositeOf(claims[0]);
+  // Two kinds of XRD, the claims, their anchors, the composites and what those compose.
+  await rig.eventually(async () => /^leafward_watches\{.*\} 6$/m.test(await standby.metrics()));
   await leader.controller.kill();
   const last = await rig.get(leaseOf(rig));
   await standby.leads();

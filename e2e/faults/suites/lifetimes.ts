@@ -13,13 +13,17 @@ export function lifetimes(lab) {
     const run = await lab().newRun();
     const group = `${run.id}.example.org`;
     const ownWatches = () => proxy.watches.open.filter((resource) => /^(x?passings|cogs)$/.test(resource));
-    const graceTimers = async () => (await probe(lab())).hours.filter((hours) => hours === GRACE_HOURS).length;
+    const graceTimers = async () =>
+      (await probe(lab())).hours.filter((hours) => hours === GRACE_HOURS).length;
 
     const cog = await rig.crd({ apiVersion: `${group}/v1`, kind: 'Cog', namespaced: true });
     const resources = { cog: inClaimNamespace(cog.kind, cog.apiVersion) };
     const composition = await run.apply(build.composition(group, { kind: 'Passing', resources }));
     // Each released composite keeps a timer for its deadline.
-    const annotations = { [ANNOTATION.deleteGrace]: `${GRACE_HOURS}h`, [ANNOTATION.deleteStrategy]: 'Cascading' };
+    const annotations = {
+      [ANNOTATION.deleteGrace]: `${GRACE_HOURS}h`,
+      [ANNOTATION.deleteStrategy]: 'Cascading',
+    };
     const xrd = await run.apply(build.xrd(group, { kind: 'Passing', annotations }));
     const kind = { apiVersion: `${group}/v1`, kind: 'Passing' };
     const names = Array.from({ length: 10 }, (_, index) => String(index));

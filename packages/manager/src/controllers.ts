@@ -57,6 +57,7 @@ export async function startControllers(
   startCorrections(runtime);
 
   const apis = await ServedApis.start(runtime, { xrdKinds, shard });
+  apis.started$.subscribe(({ definition }) => runtime.log.info(`serving ${definition.xrd.metadata.name}`));
   await Promise.all([
     keepInstalled(runtime, policies),
     startXrdController(runtime, apis),

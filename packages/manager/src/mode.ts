@@ -28,6 +28,8 @@ const ROLES: Readonly<Record<Mode, Role>> = {
   },
 };
 
+export const xrdKindsIn = (mode: Mode = 'standalone') => ROLES[mode].xrdKinds;
+
 const conflictWith = (core: KubeObject) =>
   new UserError(
     `Crossplane is running (${describe(core)}), and two controllers must not serve one XRD. Pass --mode beside, or stop Crossplane with: leafward takeover --mode standalone`,

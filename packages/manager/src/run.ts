@@ -2,11 +2,13 @@ import { setFlagsFromString } from 'node:v8';
 import { Client, createLogger, loadEndpoint, Runtime } from '@leafward/core';
 import { startControllers } from './controllers.ts';
 import { interruption } from './interruption.ts';
+import { xrdKindsIn } from './mode.ts';
 import { serveEndpoints } from './operate/endpoints.ts';
 import { FencedTransport } from './operate/fence.ts';
 import { Election } from './operate/lease.ts';
 import { Metrics } from './operate/metrics.ts';
 import { measureObjects } from './operate/object-metrics.ts';
+import { standBy } from './operate/standby.ts';
 import type { Settings } from './settings.ts';
 
 /** Runs until it is interrupted, or until `alongside`, which starts once the controllers run, rejects. */
@@ -55,10 +57,13 @@ export async function run(
       const server = await serveEndpoints(options);
       runtime.onStop(() => server.close().closeAllConnections());
     }
+    let takeOver: (() => Promise<void>) | undefined;
     await election?.win((leader) => {
+      takeOver ??= standBy(runtime, { xrdKinds: xrdKindsIn(settings.mode), shard });
       isReady = true;
       log.info('standing by', { leader });
     });
+    await takeOver?.();
     const apis = await startControllers(runtime, settings, ({ name, outcome, seconds }) =>
       metrics.functionCalls.observe({ function: name, outcome }, seconds),
     );

@@ -45,6 +45,10 @@ export class Cache {
     return this.#state$.value === 'synced';
   }
 
+  get hasFailed(): boolean {
+    return typeof this.#state$.value === 'object';
+  }
+
   /** Rejects while the kind cannot be listed. The watch keeps trying. */
   async synced(): Promise<this> {
     if (this.isSynced) return this;
@@ -92,6 +96,7 @@ export class Cache {
         this.#state$.next({ error: event.error });
         return;
       case 'WATCH_FAILED':
+      case 'CAUGHT_UP':
         return;
       default:
         this.#watched = versionOf(event.object);

@@ -1,5 +1,5 @@
 import { groupKindOf, type Kind, messageOf } from '@leafward/model';
-import { Subject, type Subscription } from 'rxjs';
+import { firstValueFrom, Subject, type Subscription } from 'rxjs';
 import type { Client } from '../client/client.ts';
 import type { Logger } from '../runtime/logger.ts';
 import { Cache, type Change } from './cache.ts';
@@ -11,6 +11,7 @@ type Shared = {
   readonly subscription: Subscription;
   /** The version that the cache holds its objects at, which is another once that of the watch is retired. */
   apiVersion(): string;
+  catchUp(): Promise<unknown>;
   users: number;
 };
 type Lease = Readonly<{ cache: Cache; release(): void }>;
@@ -40,8 +41,18 @@ export class Caches {
 
   /** Every cache that can answer. An object may be in several. */
   synced(): Cache[] {
-    const shared = [...this.#byType.values()].flatMap((filters) => [...filters.values()]);
-    return shared.map(({ cache }) => cache).filter((cache) => cache.isSynced);
+    return this.#all()
+      .map(({ cache }) => cache)
+      .filter((cache) => cache.isSynced);
+  }
+
+  /** Resolves once each cache shows all that is stored by now, whoever wrote it, or has stopped answering. */
+  async catchUp(): Promise<void> {
+    await Promise.all(this.#all().map((shared) => shared.catchUp()));
+  }
+
+  #all(): Shared[] {
+    return [...this.#byType.values()].flatMap((filters) => [...filters.values()]);
   }
 
   /** A group of watches with one lifetime: a controller's, or an XRD's. */
@@ -68,7 +79,9 @@ export class Caches {
     const cache = new Cache(filter?.matches);
     let listedAt = apiVersion;
     let lastFailure: string | undefined;
-    const subscription = listWatch(this.client, { apiVersion, kind }, filter?.selector).subscribe((event) => {
+    const [catchUp$, caughtUp$] = [new Subject<void>(), new Subject<void>()];
+    const events$ = listWatch(this.client, { apiVersion, kind }, filter?.selector, { catchUp$ });
+    const subscription = events$.subscribe((event) => {
       if (event.type === 'LISTED') [lastFailure, listedAt] = [undefined, event.apiVersion];
       if ('error' in event && messageOf(event.error) !== lastFailure) {
         lastFailure = messageOf(event.error);
@@ -76,9 +89,15 @@ export class Caches {
         this.log.log(level, `cannot watch ${kind}, retrying`, { apiVersion, cause: lastFailure });
       }
       cache.onEvent(event);
+      if (event.type === 'CAUGHT_UP' || event.type === 'LIST_FAILED') caughtUp$.next();
     });
     subscription.add(cache.changes$.subscribe((change) => this.changes$.next(change)));
-    return { cache, subscription, apiVersion: () => listedAt, users: 0 };
+    subscription.add(() => caughtUp$.complete());
+    function catchUp() {
+      catchUp$.next();
+      return cache.hasFailed ? Promise.resolve() : firstValueFrom(caughtUp$, { defaultValue: undefined });
+    }
+    return { cache, subscription, apiVersion: () => listedAt, catchUp, users: 0 };
   }
 }
 

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { Subject } from 'rxjs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Client } from '../client/client.ts';
 import { Transport } from '../client/transport.ts';
@@ -18,7 +19,10 @@ const page = (version, items, next) => (response) =>
   response.end(JSON.stringify({ metadata: { resourceVersion: String(version), continue: next }, items }));
 const hang = (response) => response.flushHeaders();
 
-async function watching(script, credentials = async () => ({ headers: {}, tls: {} })) {
+async function watching(script, credentials = async () => ({ headers: {}, tls: {} }), silenceMs = 500) {
+  const catchUp$ = new Subject();
+  /** What the cache held each time. */
+  const caughtUp = [];
   const requests = [];
   const server = createServer((request, response) => {
     const url = new URL(request.url, 'http://localhost');
@@ -35,7 +39,10 @@ async function watching(script, credentials = async () => ({ headers: {}, tls: {
     new Transport({ server: `http://127.0.0.1:${server.address().port}`, credentials }),
   );
   const cache = new Cache();
-  const subscription = listWatch(client, KIND, {}, 500).subscribe((event) => cache.onEvent(event));
+  const subscription = listWatch(client, KIND, {}, { silenceMs, catchUp$ }).subscribe((event) => {
+    cache.onEvent(event);
+    if (event.type === 'CAUGHT_UP') caughtUp.push(cache.list().map(({ metadata }) => metadata.name));
+  });
   onTestFinished(async () => {
     subscription.unsubscribe();
     await client.close();
@@ -43,7 +50,7 @@ async function watching(script, credentials = async () => ({ headers: {}, tls: {
   });
   const holds = (...names) =>
     vi.waitFor(() => expect(cache.list().map(({ metadata }) => metadata.name)).toEqual(names), 20_000);
-  return { client, cache, requests, holds };
+  return { client, cache, requests, holds, catchUp$, caughtUp };
 }
 
 test('a cache answers only once every page has been listed', async () => {
@@ -65,6 +72,27 @@ test('a socket that is cut in the middle of an event is resumed from the last wh
   ]);
   await holds('a', 'b');
   expect(requests[2]).toMatchObject({ watch: 'true', resourceVersion: '6' });
+});
+
+const forASecond = (text) => (response) => response.write(text, () => setTimeout(() => response.end(), 1100));
+const added = (name, version) => line('ADDED', thing(name, version));
+
+test.each([
+  ['once it reaches the newest version', [(response) => response.write(added('a', 6) + added('b', 9))]],
+  [
+    'after a second with nothing to send',
+    [forASecond(added('a', 6)), page(9, []), forASecond(added('b', 7)), page(9, []), forASecond('')],
+  ],
+])('a watch that hung has caught up %s', async (_, script) => {
+  const { requests, catchUp$, caughtUp } = await watching(
+    [page(5, []), hang, page(9, []), ...script],
+    undefined,
+    60_000,
+  );
+  await vi.waitFor(() => expect(requests).toHaveLength(2), 20_000);
+  catchUp$.next();
+  await vi.waitFor(() => expect(caughtUp).toEqual([['a', 'b']]), 20_000);
+  expect(requests[3]).toMatchObject({ watch: 'true', resourceVersion: '5' });
 });
 
 test('a server that falls silent is left', async () => {

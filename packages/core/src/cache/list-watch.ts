@@ -1,20 +1,26 @@
 import { pipeline } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { dig, type Kind, type KubeObject } from '@leafward/model';
-import { Observable } from 'rxjs';
+import { compareVersions, dig, type Kind, type KubeObject } from '@leafward/model';
+import { NEVER, Observable } from 'rxjs';
 import split from 'split2';
 import { acceptAs, type Client, type Listing, received, type Selector } from '../client/client.ts';
 import { ApiError, hasCode, UnknownKindError } from '../client/errors.ts';
 import { backoffMs } from '../runtime/backoff.ts';
 
 export type WatchEvent =
-  | Readonly<{ type: 'LISTING' }>
+  | Readonly<{ type: 'LISTING' | 'CAUGHT_UP' }>
   | (Readonly<{ type: 'LISTED'; apiVersion: string }> & Listing)
   | Readonly<{ type: 'LIST_FAILED' | 'WATCH_FAILED'; error: unknown }>
   | Readonly<{ type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK'; object: KubeObject }>;
 
 /** The API server sends a bookmark about once a minute, so a longer silence means a dead connection. */
 const SILENCE_MS = 150_000;
+
+export type WatchOptions = Readonly<{
+  silenceMs?: number;
+  /** Asks for `CAUGHT_UP`, which comes after every change that had been stored by then. */
+  catchUp$?: Observable<void>;
+}>;
 
 /**
  * Lists, then watches from there, for as long as it is subscribed. It reports failures and never ends. While the
@@ -24,7 +30,7 @@ export function listWatch(
   client: Client,
   kind: Kind,
   selector: Selector = {},
-  silenceMs = SILENCE_MS,
+  { silenceMs = SILENCE_MS, catchUp$ = NEVER }: WatchOptions = {},
 ): Observable<WatchEvent> {
   return new Observable((subscriber) => {
     const abort = new AbortController();
@@ -33,6 +39,13 @@ export function listWatch(
     let failures = 0;
     let served = kind;
     let hasListed = false;
+    let isBehind = false;
+    let connection = new AbortController();
+
+    function caughtUp() {
+      isBehind = false;
+      subscriber.next({ type: 'CAUGHT_UP' });
+    }
 
     async function list() {
       subscriber.next({ type: 'LISTING' });
@@ -53,8 +66,13 @@ export function listWatch(
     async function watch() {
       const { namespace, metadataOnly, ...filters } = selector;
       const accept = metadataOnly ? acceptAs('PartialObjectMetadata') : undefined;
+      signal.throwIfAborted();
+      connection = new AbortController();
+      // A watch has caught up when it reaches the newest version, or has had nothing to send for a second.
+      const newest = isBehind ? await client.newestVersion(served, namespace) : undefined;
+      let isQuiet = true;
       // Spread out, so that watches that began together do not all end together.
-      const seconds = Math.round(300 + Math.random() * 300);
+      const seconds = newest ? 1 : Math.round(300 + Math.random() * 300);
       const dueToEnd = Date.now() + seconds * 1000;
       const query = {
         ...filters,
@@ -64,17 +82,21 @@ export function listWatch(
         timeoutSeconds: String(seconds),
       };
       const path = await client.collectionPath(served, namespace);
-      const body = await client.transport.send({ method: 'GET', path, query, accept, signal, silenceMs });
+      const request = { path, query, accept, signal: connection.signal, silenceMs };
+      const body = await client.transport.send({ method: 'GET', ...request });
       // A failure of either stream surfaces in the loop.
       for await (const event of pipeline(body, split(JSON.parse), () => {})) {
         if (event.type === 'ERROR') throw new ApiError(Number(dig(event.object, 'code')), event.object);
         const object = received(event.object, served);
         resourceVersion = object.metadata.resourceVersion;
         failures = 0;
+        isQuiet &&= event.type === 'BOOKMARK';
         subscriber.next({ type: event.type, object });
+        if (isBehind && newest && compareVersions(resourceVersion, newest) >= 0) caughtUp();
       }
       // The server ends a watch early when its CRD has changed. Its last events were cut to the old schema.
       if (Date.now() < dueToEnd) resourceVersion = undefined;
+      else if (isBehind && newest && isQuiet) caughtUp();
     }
 
     async function run() {
@@ -95,6 +117,15 @@ export function listWatch(
     }
 
     void run();
-    return () => abort.abort();
+    subscriber.add(
+      catchUp$.subscribe(() => {
+        [isBehind, failures] = [true, 0];
+        connection.abort();
+      }),
+    );
+    return () => {
+      abort.abort();
+      connection.abort();
+    };
   });
 }

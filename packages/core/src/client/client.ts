@@ -112,6 +112,14 @@ export class Client {
     }
   }
 
+  /** The version that a list would be of now. */
+  async newestVersion(kind: Kind, namespace?: string): Promise<string | undefined> {
+    const path = await this.collectionPath(kind, namespace);
+    const accept = acceptAs('PartialObjectMetadataList');
+    const page = await this.transport.json({ method: 'GET', path, query: { limit: '1' }, accept });
+    return digString(page, 'metadata', 'resourceVersion');
+  }
+
   /** Fails with `StaleError` if the name is taken. */
   async create(manifest: Manifest): Promise<KubeObject> {
     const path = await this.collectionPath(manifest, manifest.metadata.namespace);

@@ -45,20 +45,28 @@ export class ServedApis {
     merge(from([...this.#byXrdUid.values()]), this.#started$),
   );
 
-  private constructor(
+  readonly #xrds: Watches;
+
+  /** Follows the XRDs from now on, also while they cannot be listed yet. */
+  constructor(
     private readonly runtime: Runtime,
     readonly serving: Serving,
-  ) {}
+  ) {
+    this.#xrds = runtime.caches.open();
+    this.#xrds.changes$.subscribe((change) => this.#follow(change));
+    runtime.onStop(() => this.close());
+    for (const kind of serving.xrdKinds) this.#xrds.cache(kind);
+  }
 
   static async start(runtime: Runtime, serving: Serving): Promise<ServedApis> {
     const apis = new ServedApis(runtime, serving);
-    const watches = runtime.watches();
-    watches.changes$.subscribe((change) => apis.#follow(change));
-    runtime.onStop(() => {
-      for (const api of apis.#byXrdUid.values()) api.edited$.complete();
-    });
-    await Promise.all(serving.xrdKinds.map((kind) => watches.synced(kind)));
+    await Promise.all(serving.xrdKinds.map((kind) => apis.#xrds.synced(kind)));
     return apis;
+  }
+
+  close(): void {
+    this.#xrds.close();
+    for (const api of this.#byXrdUid.values()) api.edited$.complete();
   }
 
   isInShard(xrd: KubeObject): boolean {
@@ -114,7 +122,6 @@ export class ServedApis {
     const api: Entry = { definition, edited$, watches };
     this.#byXrdUid.set(definition.xrd.metadata.uid, api);
     for (const kind of typesOf(definition)) this.#byGroupKind.set(groupKindOf(kind), api);
-    this.runtime.log.info(`serving ${definition.xrd.metadata.name}`);
     this.#started$.next(api);
   }
 

@@ -132,7 +132,12 @@ export class FunctionRegistry {
     });
     return {
       call: async (request, timeoutMs) =>
-        endpoint.callOrRecall(code, request, timeoutMs, tlsDir ? { ...tls, client: readTlsFiles(tlsDir) } : tls),
+        endpoint.callOrRecall(
+          code,
+          request,
+          timeoutMs,
+          tlsDir ? { ...tls, client: readTlsFiles(tlsDir) } : tls,
+        ),
     };
   }
 

@@ -49,7 +49,10 @@ test.each([
 test('a request is sent again once its TTL has ended', async () => {
   const answer = vi.fn(() => ({ meta: { ttl: { nanos: 50e6 } } }));
   const { composer } = await withFunction(answer);
-  await vi.waitFor(() => compose(mine, { composer }).then(() => expect(answer).toHaveBeenCalledTimes(2)), 20_000);
+  await vi.waitFor(
+    () => compose(mine, { composer }).then(() => expect(answer).toHaveBeenCalledTimes(2)),
+    20_000,
+  );
 });
 
 const nested = (levels) => (levels === 0 ? 'leaf' : { properties: nested(levels - 1) });
