@@ -1,5 +1,4 @@
 import { Crossplane, startFunctionAlone } from '@leafward/e2e/interop/crossplane';
-import { CONTROLLER_USER } from '@leafward/e2e/rig/audit';
 import { LEAFWARD } from '@leafward/e2e/rig/paths';
 import { Daemon } from '@leafward/local';
 import { DEFAULT_FUNCTION, FUNCTIONS, xrds } from './platform.ts';
@@ -38,16 +37,14 @@ export async function leafward(
   { overGrpc = false, args = [], using = DEFAULT_FUNCTION } = {},
 ): Promise<System> {
   const { state } = stage.plane;
-  // In the same group as Crossplane's user, so that the API server queues neither behind the other's limits.
-  const identity = { user: CONTROLLER_USER, groups: ['system:masters'] };
-  const kubeconfig = await state.writeKubeconfig(state.path('pki', 'leafward.kubeconfig'), identity);
+  const kubeconfig = await stage.kubeconfigOf('leafward');
   const remote = overGrpc ? await startFunctionAlone(state, `function-${using}`) : undefined;
   const functionFlags = remote
     ? ['--function', `function-${using}=${remote.address}`, '--tls-dir', remote.certs]
     : [];
-  let daemon: Daemon;
-  async function start() {
-    daemon = new Daemon({
+  let replicas = 0;
+  async function spawn(readyLine: string) {
+    const daemon = new Daemon({
       command: process.execPath,
       args: [
         ...(process.env.LEAFWARD_BENCH_NODE_FLAGS?.split(' ') ?? []),
@@ -58,9 +55,14 @@ export async function leafward(
         ...functionFlags,
         ...args,
       ],
-      logFile: state.path('logs', 'leafward.log'),
+      logFile: state.path('logs', `leafward-${replicas++}.log`),
     });
-    await daemon.ready(() => daemon.log().includes('leafward is running'));
+    await daemon.ready(() => daemon.log().includes(readyLine));
+    return daemon;
+  }
+  let daemon: Daemon;
+  async function start() {
+    daemon = await spawn('leafward is running');
   }
   await start();
   return {
@@ -69,6 +71,16 @@ export async function leafward(
     async halt() {
       await daemon.stop();
       return start;
+    },
+    async standBy() {
+      const standby = await spawn('standing by');
+      return {
+        pid: standby.pid,
+        async failOver() {
+          await daemon.stop();
+          daemon = standby;
+        },
+      };
     },
     stop: () => Promise.all([daemon.stop(), remote?.daemon.stop('SIGKILL')]),
   };

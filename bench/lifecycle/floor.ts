@@ -16,6 +16,7 @@ import {
 } from '@leafward/model';
 import { XRD } from '@leafward/model/api';
 import pMap from 'p-map';
+import { filter, firstValueFrom } from 'rxjs';
 import { appComposition, NAMESPACE, RESOURCES_PER_CLAIM, THING, XAPP, xrds } from './platform.ts';
 import type { Stage } from './stage.ts';
 import type { System } from './system.ts';
@@ -26,11 +27,8 @@ const COMPOSITION = appComposition(0).metadata.name;
  * A bare client that knows the whole job beforehand, and makes only the writes that no controller can avoid.
  * Its objects have the fields that Crossplane's format requires, and no others.
  */
-export async function floor({ plane, cluster, things }: Stage): Promise<System> {
-  const identity = { user: CONTROLLER_USER, groups: ['system:masters'] };
-  const client = Client.connect({
-    kubeconfig: await plane.state.writeKubeconfig(plane.state.path('floor'), identity),
-  });
+export async function floor({ cluster, things, watches, kubeconfigOf }: Stage): Promise<System> {
+  const client = Client.connect({ kubeconfig: await kubeconfigOf('floor') });
   const composites = new Map<string, KubeObject>();
   const underWay: Promise<void>[] = [];
   const waiting = new Map<string, () => void>();
@@ -93,9 +91,25 @@ export async function floor({ plane, cluster, things }: Stage): Promise<System> 
     await Promise.all([composite, claim].map((object) => set(object, '/metadata/finalizers', [])));
   }
 
+  /** Only the garbage collector can end a foreground delete, and the claim has to wait for that. */
+  async function tearDownInForeground(claim: KubeObject) {
+    const composite = composites.get(claim.metadata.name);
+    const isGone = ({ object, deleted }) => deleted && object.metadata.uid === composite.metadata.uid;
+    const gone = firstValueFrom(watches.changes$.pipe(filter(isGone)));
+    const body = { propagationPolicy: 'Foreground' };
+    await client.transport.json({ method: 'DELETE', path: await client.pathOf(refOf(composite)), body });
+    await pMap(things.find(byOwnerUid, composite.metadata.uid), (thing) => client.delete(thing));
+    await client.jsonPatch(composite, [{ op: 'remove', path: '/metadata/finalizers/0' }]);
+    await gone;
+    await set(claim, '/metadata/finalizers', []);
+  }
+
   return {
     pids: () => [],
     async install() {
+      await cluster.kubectl(
+        `create clusterrolebinding floor --clusterrole=cluster-admin --user=${CONTROLLER_USER}`,
+      );
       const { spec } = XRD.parse(xrds[0]);
       for (const { metadata, ...crd } of [compositeCrdOf(xrds[0], spec), claimCrdOf(xrds[0], spec)]) {
         await cluster.condition(
@@ -115,9 +129,9 @@ export async function floor({ plane, cluster, things }: Stage): Promise<System> 
         (thing) => set(thing, '/spec/forProvider/edition', edition),
         { concurrency: 32 },
       ),
-    async remove(claim) {
+    async remove(claim, policy) {
       await cluster.delete(claim);
-      underWay.push(tearDown(claim));
+      underWay.push(policy === 'Foreground' ? tearDownInForeground(claim) : tearDown(claim));
     },
     // A watch can show the last write before its answer has come.
     stop: () => Promise.all(underWay).then(() => client.close()),

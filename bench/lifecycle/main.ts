@@ -31,14 +31,24 @@ const SYSTEMS = {
   floor: { name: 'Floor', start: floor, needs: [] },
 };
 
+const QUICK = {
+  rounds: 1,
+  claims: 300,
+  singles: 30,
+  parts: ['latency', 'chain', 'create', 'edit', 'background'],
+};
+
 async function compare({
   systems,
   rounds,
   results: resultsFile,
   chart: chartFile,
   function: using,
+  quick: _,
   ...plan
 }) {
+  if (plan.hosted && systems.includes('crossplane'))
+    throw new UserError('--hosted is not for Crossplane; give --systems');
   const chosen = systems.map((key) => SYSTEMS[key]);
   for (const variable of chosen.flatMap(({ needs }) => needs))
     peer(variable === FUNCTION ? variableOf(`function-${using}`) : variable);
@@ -46,7 +56,7 @@ async function compare({
   for (let round = 1; round <= rounds; round++) {
     for (const { name, start } of chosen) {
       console.error(`Round ${round} of ${rounds}: ${name}`);
-      const stage = await openStage();
+      const stage = await openStage(plan);
       let system: System | undefined;
       try {
         system = await start(stage, { using });
@@ -86,6 +96,11 @@ await program
   .addOption(
     countOption('rounds', 'how often each system has its turn; 0 only prints the results file', 3, 0),
   )
+  .option(
+    '--hosted',
+    "20 ms from the API server, and under its priority and fairness, as the chart's service account",
+  )
+  .addOption(new Option('--quick', 'the headline ratios, in about a quarter of an hour').implies(QUICK))
   .option('--results <file>', 'keeps each figure as it comes; a later run adds to them')
   .option('--chart <file>', 'an SVG of the measures that both Leafward and Crossplane have')
   .action((options) =>

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { WRITE_VERBS } from '@leafward/e2e/rig/audit';
 import type { Propagation } from '@leafward/model';
 import { multiply } from './crowd.ts';
+import { bystanderTimes } from './hosted.ts';
 import { APP, CHAIN, claim, RESOURCES_PER_CLAIM, XAPP } from './platform.ts';
 import { areIdle, cpuSince, forgetPeaks, peakMegabytes, sum } from './processes.ts';
 import type { Stage } from './stage.ts';
@@ -27,6 +28,7 @@ export type Plan = Readonly<{
   singles: number;
   idleSeconds: number;
   parts: readonly string[];
+  hosted?: boolean;
 }>;
 
 /** One teardown of a chain is too short to tell much. */
@@ -160,7 +162,12 @@ export async function measure(
   const isPopulated = (['create', 'idle', 'edit', 'background'] as const).some(wants);
   if (isPopulated) {
     const serverCpu = cpuSince(stage.serverPids);
-    await step(async () => report('create', await secondsOf(() => createMany(plan.claims, 'Background'))));
+    const bystander = await stage.kubeconfigOf('bystander', 'system:serviceaccount:default:bystander');
+    const creating = step(async () =>
+      report('create', await secondsOf(() => createMany(plan.claims, 'Background'))),
+    );
+    if (stage.hosted) report('bystander', 1000 * quantile(await bystanderTimes(bystander, creating), 0.99));
+    await creating;
     report('create server cpu', serverCpu());
     if (isController) report('create cpu', lifecycleCpu[0]);
     report('requests', stage.requests().length / plan.claims);

@@ -17,6 +17,7 @@ import {
   timestamp,
   withConditions,
 } from '@leafward/model';
+import { hostedAccess } from './hosted.ts';
 import { NAMESPACE, THING } from './platform.ts';
 
 const QUIET_MS = 2_000;
@@ -48,9 +49,13 @@ async function provide(runtime: Runtime) {
 }
 
 /** A fresh control plane with default settings and a stand-in provider. */
-export async function openStage() {
+export async function openStage({ hosted = false } = {}) {
   const dir = await mkdtemp(join(tmpdir(), 'leafward-bench-'));
   const plane = await ControlPlane.start({ dir, audit: AUDIT });
+  // Crossplane's user is in this group too, so that the API server queues neither controller.
+  const { server, groups } = hosted
+    ? await hostedAccess(plane)
+    : { server: plane.state.server, groups: ['system:masters'] };
   const cluster = new Cluster(plane.kubeconfig, NAMESPACE);
   await cluster.condition(await cluster.apply(crd(THING)), 'Established');
   const [provider, observer] = [connect(plane.kubeconfig), connect(plane.kubeconfig)];
@@ -60,6 +65,10 @@ export async function openStage() {
   return {
     plane,
     cluster,
+    hosted,
+    /** For the system under test, unless another user is given. */
+    kubeconfigOf: (name: string, user = CONTROLLER_USER) =>
+      plane.state.writeKubeconfig(plane.state.path('pki', `${name}.kubeconfig`), { user, groups }, server),
     serverPids: [plane.pidOf('apiserver'), plane.pidOf('etcd')],
     things: await provide(provider),
     watches: observer.watches(),

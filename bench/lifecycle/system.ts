@@ -11,5 +11,7 @@ export type System = Readonly<{
   remove(claim: KubeObject, policy: Propagation): Promise<unknown>;
   /** Stops the controller, and gives the function that starts it again. The floor has none. */
   halt?(): Promise<() => Promise<unknown>>;
+  /** Starts a second replica. `failOver` ends when the leader has given up its Lease. */
+  standBy?(): Promise<{ pid: number; failOver(): Promise<void> }>;
   stop(): Promise<unknown>;
 }>;

@@ -7,6 +7,7 @@ export const titlesOf = ({ claims, crowd, idleSeconds }: Plan): Record<string, s
   create: `${claims} claims of ${RESOURCES_PER_CLAIM} resources, all Ready (s)`,
   'create server cpu': 'CPU of the API server and etcd in that time (s)',
   'create cpu': 'Controller CPU in that time (s)',
+  bystander: "Another service account's request in that time, p99 (ms)",
   requests: 'API requests per claim, to Ready',
   'alone median': 'One claim to Ready, median (ms)',
   'alone p99': 'One claim to Ready, p99 (ms)',

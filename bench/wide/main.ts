@@ -3,6 +3,7 @@ import { program } from 'commander';
 import { markdown, short } from '../lifecycle/table.ts';
 import { listOption } from '../options.ts';
 import { manyClaims, manySecrets, manyUsages, manyXrds, oneComposite } from './cluster-cases.ts';
+import { fleet } from './fleet-case.ts';
 import { firstStart, manyFiles } from './local-cases.ts';
 import type { Case } from './trial.ts';
 import { moves, stuckDelete } from './undo-cases.ts';
@@ -14,6 +15,7 @@ const CASES: Record<string, [Case, number]> = {
   xrds: [manyXrds, 200],
   resources: [oneComposite, 500],
   claims: [manyClaims, 10_000],
+  fleet: [fleet, 10_000],
   usages: [manyUsages, 2_000],
   secrets: [manySecrets, 20_000],
   stuck: [stuckDelete, 500],

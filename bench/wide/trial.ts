@@ -1,6 +1,7 @@
 import { leafward } from '../lifecycle/controllers.ts';
 import { cpuSeconds, cpuSince, peakMegabytes } from '../lifecycle/processes.ts';
 import { openStage, type Stage } from '../lifecycle/stage.ts';
+import type { System } from '../lifecycle/system.ts';
 import { secondsOf } from '../lifecycle/tally.ts';
 
 export type Report = (step: string, value: number) => void;
@@ -8,6 +9,7 @@ export type Case = (size: number, report: Report) => Promise<void>;
 
 export type Trial = Stage &
   Readonly<{
+    system: System;
     /** Times a step, and then waits until the controller is quiet. Gives its requests. */
     time(step: string, work: () => Promise<unknown>): Promise<unknown[]>;
     /** Times the real command, which has to succeed, or else to fail with `complaint`. */
@@ -44,7 +46,7 @@ export const onCluster =
     }
     const serverCpu = cpuSince(stage.serverPids);
     try {
-      await play({ ...stage, time, command, restart }, size, report);
+      await play({ ...stage, system, time, command, restart }, size, report);
       meterBeforeStop();
       report('Controller CPU (s)', cpu);
       report('API server and etcd CPU (s)', serverCpu());
