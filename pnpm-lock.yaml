@@ -108,6 +108,9 @@ importers:
       '@leafward/teardown':
         specifier: workspace:*
         version: link:../packages/teardown
+      '@leafward/workflows':
+        specifier: workspace:*
+        version: link:../packages/workflows
       '@leafward/xpkg':
         specifier: workspace:*
         version: link:../packages/xpkg
@@ -675,6 +678,12 @@ importers:
 
   packages/planning:
     dependencies:
+      '@leafward/authoring':
+        specifier: workspace:*
+        version: link:../authoring
+      '@leafward/inspect':
+        specifier: workspace:*
+        version: link:../inspect
       '@leafward/model':
         specifier: workspace:*
         version: link:../model

@@ -79,13 +79,19 @@ test('metrics follow the work, and cover the alerts and the dashboard', async ({
     Number(new RegExp(`^leafward_${pattern}.*\\} (.+)$`, 'm').exec(await metrics())?.[1]);
   const cloud = await rig.provider();
   const annotations = { 'leafward.dev/delete-grace': '1h' };
-  const api = await rig.api({ annotations, resources: { db: cloud.thing() } });
+  const composition = { metadata: { annotations: { 'leafward.dev/rollout': '1' } } };
+  const api = await rig.api({ annotations, composition, resources: { db: cloud.thing() } });
   const { claim, composite } = await rig.provision(api.claim('shop'));
 
   await rig.eventually(async () => (await value('time_to_ready_seconds_count.*kind="App')) === 1);
   expect(await value('function_call_seconds_count.*function-patch-and-transform')).toBeGreaterThan(0);
   expect(await value('reconcile_seconds_count.*controller="claim",outcome="ok"')).toBeGreaterThan(0);
   expect(await value('api_requests_total.*method="PATCH"')).toBeGreaterThan(0);
+
+  const mistyped = { annotations: { 'leafward.dev/rollout': 'one' } };
+  await rig.apply(rig.composition({ metadata: mistyped, resources: { db: cloud.thing({ size: 2 }) } }));
+  await rig.eventually(async () => (await value(`rollout_phase.*${rig.id}.*phase="Halted"`)) === 1);
+  expect(await value('rollout_composites.*state="waiting"')).toBe(1);
 
   await rig.delete(claim);
   await rig.eventually(async () => (await value('released_composites')) === 1);

@@ -5,6 +5,7 @@ import { listOption } from '../options.ts';
 import { manyClaims, manySecrets, manyUsages, manyXrds, oneComposite } from './cluster-cases.ts';
 import { fleet } from './fleet-case.ts';
 import { firstStart, manyFiles } from './local-cases.ts';
+import { stagedRollout } from './rollout-case.ts';
 import type { Case } from './trial.ts';
 import { moves, stuckDelete } from './undo-cases.ts';
 
@@ -16,6 +17,7 @@ const CASES: Record<string, [Case, number]> = {
   resources: [oneComposite, 500],
   claims: [manyClaims, 10_000],
   fleet: [fleet, 10_000],
+  rollout: [stagedRollout, 1_000],
   usages: [manyUsages, 2_000],
   secrets: [manySecrets, 20_000],
   stuck: [stuckDelete, 500],

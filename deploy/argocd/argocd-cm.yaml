@@ -61,6 +61,19 @@ data:
         return health("Healthy", "Blocked")
     # Argo CD's own check calls a new XRD healthy before its CRDs exist.
     apiextensions.crossplane.io/CompositeResourceDefinition: *leafward
+    # A Composition has no status, so Leafward reports a staged rollout in its annotations.
+    apiextensions.crossplane.io/Composition:
+      health.lua: |
+        local annotations = obj.metadata.annotations or {}
+        local phase = annotations["leafward.dev/rollout-phase"]
+        if phase == nil then
+          return { status = "Healthy" }
+        end
+        if tonumber(annotations["leafward.dev/rollout-generation"]) ~= obj.metadata.generation then
+          return { status = "Progressing", message = "Waiting for the rollout of the latest edit to begin" }
+        end
+        local codes = { Complete = "Healthy", Paused = "Suspended", Halted = "Degraded", Undone = "Degraded" }
+        return { status = codes[phase] or "Progressing", message = annotations["leafward.dev/rollout-message"] }
 
     # Yours. The first form is one group, and the second is every group below it.
     "example.org/*": *leafward

@@ -23,6 +23,17 @@ const xrd = (spec: object, ...conditions: object[]) => ({
   spec,
   status: { conditions },
 });
+const composition = (phase: string, generation = '2') => ({
+  kind: 'Composition',
+  metadata: {
+    generation: 2,
+    annotations: {
+      'leafward.dev/rollout-phase': phase,
+      'leafward.dev/rollout-generation': generation,
+      'leafward.dev/rollout-message': 'why',
+    },
+  },
+});
 
 describe('the health check', () => {
   test.for<[string, object, string, string?]>([
@@ -52,6 +63,10 @@ describe('the health check', () => {
     ['an XRD without claims', xrd({}, is('Established')), 'Healthy'],
     ['an XRD whose claim is not offered yet', xrd({ claimNames: {} }, is('Established')), 'Progressing'],
     ['a broken edit of an XRD', xrd({}, is('Established'), is('Synced', 'False')), 'Degraded'],
+    ['a Composition without stages', { kind: 'Composition', metadata: {} }, 'Healthy'],
+    ['an edit whose rollout has not begun', composition('Complete', '1'), 'Progressing'],
+    ['a rollout under way', composition('Progressing'), 'Progressing', 'why'],
+    ['an undone rollout', composition('Undone'), 'Degraded', 'why'],
   ])('%s', async ([, object, status, message]) => {
     expect(await healthOf(object)).toMatchObject({ status, ...(message && { message }) });
   });

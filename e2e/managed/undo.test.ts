@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
 import { ApiProxy } from '../faults/lab/proxy.ts';
-import { expect, test } from '../rig/index.ts';
+import { expect, test, WRITE_VERBS } from '../rig/index.ts';
 import { startVault } from './services/vault.ts';
 import { failure, leafward, remove, UNPROTECTED, use } from './support.ts';
 
@@ -27,12 +27,32 @@ async function secretsApi(rig, annotations, spec = {}) {
   return { api, gate, values, command };
 }
 
+/** What the restore says that it would do. It must have stored nothing. */
+async function dryRun(rig, restore) {
+  const earlier = rig.audit.events().length;
+  const printed = await leafward(rig, `${restore} --dry-run`);
+  const writes = await rig.eventually(() => {
+    const sent = rig.audit.events().slice(earlier);
+    const own = sent.filter(
+      ({ user, verb }) => !user.username.startsWith('system:') && WRITE_VERBS.includes(verb),
+    );
+    return own.length > 0 && own;
+  });
+  for (const { requestURI } of writes) expect(requestURI).toContain('dryRun=All');
+  return printed;
+}
+
 test('restore makes the claim of a released composite again', async ({ rig }) => {
   const { api, command } = await secretsApi(rig, GRACE);
   const spec = { size: 3, compositeDeletePolicy: 'Foreground', writeConnectionSecretToRef: { name: 'conn' } };
   const { claim, composite } = await rig.provision(api.claim('shop', spec, { labels: { team: 'a' } }));
   expect((await rig.leafward(command('restore'))).stderr).toContain('has not been deleted');
   await remove(rig, claim);
+  expect((await dryRun(rig, command('restore'))).split('\n')).toEqual([
+    `XApp ${composite.metadata.name}: would be kept for App ${rig.namespace}/shop`,
+    `App ${rig.namespace}/shop: would be made again`,
+    'This was a dry run, and nothing was changed.',
+  ]);
 
   await leafward(rig, command('restore'));
   expect(await rig.get(claim)).toMatchObject({ metadata: { labels: { team: 'a' } }, spec });
@@ -71,6 +91,11 @@ test.for(['Background', 'Foreground'])(
     await failure(rig, composed.first, /cannot reach/);
     const stuck = await rig.leafward(`retry xapp.${rig.group}/${composite.metadata.name}`);
     expect(stuck.stderr).toContain(`${composed.first.metadata.name}: cannot reach Vault`);
+    const rehearsed = await dryRun(rig, command('restore'));
+    for (const { kind, metadata } of [composed.first, composite])
+      expect(rehearsed).toMatch(
+        new RegExp(`${kind} \\S*${metadata.name}: would be replaced with a live copy`),
+      );
 
     const restoring = leafward(rig, `${command('restore')} --yes`);
     await rig.gone(composed.first, composite, claim);
@@ -189,6 +214,10 @@ test.for([
 
   const restore = `restore app.${rig.group}/shop -n ${rig.namespace}`;
   if (request) await killedAt(rig, restore, request);
+  else
+    expect(await dryRun(rig, restore)).toMatch(
+      /KVSecret .*would be made again, and take up .*\nApp .*made again/s,
+    );
   await leafward(rig, restore);
   expect(await rig.get(claim)).toMatchObject({ metadata: { labels: { team: 'a' } }, spec });
   expect(await vault.read(path)).toEqual(value);

@@ -27,6 +27,20 @@ groups:
         annotations:
           summary: "{{ $value }} of {{ $labels.kind }} are blocked: {{ $labels.reason }}."
           description: "They may still show as Ready. For the root cause, run: leafward status -A"
+      - alert: LeafwardRolloutIsHalted
+        expr: leafward_rollout_phase{phase="Halted"} == 1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: The rollout of Composition {{ $labels.composition }} is halted.
+          description: "Run: leafward rollout status composition/{{ $labels.composition }}"
+      - alert: LeafwardRolloutIsLeftOpen
+        expr: leafward_rollout_phase{phase=~"Paused|Undone"} == 1
+        for: 1d
+        labels: { severity: info }
+        annotations:
+          summary: "The composites of Composition {{ $labels.composition }} do not follow its latest edit: {{ $labels.phase }}."
+          description: "Run: leafward rollout status --no-watch composition/{{ $labels.composition }}"
       - alert: LeafwardReconcilesFail
         expr: |
           sum by (shard, controller) (rate(leafward_reconcile_seconds_count{outcome="error"}[10m]))

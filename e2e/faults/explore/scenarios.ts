@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { ANNOTATION, CRD, FINALIZER, hasFinalizer, isDeleting, LABEL, labelOf } from '@leafward/model';
 import * as build from '../../rig/builders.ts';
 import { partsOf } from '../lab/apis.ts';
+import { rollout } from './rollout.ts';
 
 const FOREGROUND = { compositeDeletePolicy: 'Foreground' };
 const WITH_SECRET = { writeConnectionSecretToRef: { name: 'connection' } };
@@ -48,6 +49,7 @@ export const SCENARIOS = {
       await run.gone(cache);
     },
   },
+  rollout,
 
   'delete-background': deletion('Background', 'secret', WITH_SECRET),
   'delete-foreground-request': deletion('Foreground', 'pair'),

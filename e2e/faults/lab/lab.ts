@@ -33,6 +33,7 @@ export class Lab {
   controller;
   cloud;
   compositions;
+  catalog;
   sharedApis;
   #options;
   #vault;

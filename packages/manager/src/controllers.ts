@@ -5,6 +5,7 @@ import {
   startRetiredVersionController,
   startRevisionController,
   startRolloutController,
+  startUnusedRevisionController,
   startXrdController,
 } from '@leafward/definition-controller';
 import { createComposer, type FunctionOptions } from '@leafward/functions';
@@ -76,6 +77,7 @@ export async function startControllers(
     // What belongs to no XRD is the unsharded process's.
     shard === undefined && startRevisionController(runtime, apis, servesCrossplaneKinds),
     shard === undefined && startHistoryController(runtime, settings),
+    shard === undefined && servesCrossplaneKinds && startUnusedRevisionController(runtime),
     shard === undefined && startManagedControllers(runtime, settings),
     shard === undefined && servesCrossplaneKinds && startPackages(runtime, settings),
   ]);

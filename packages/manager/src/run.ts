@@ -8,6 +8,7 @@ import { FencedTransport } from './operate/fence.ts';
 import { Election } from './operate/lease.ts';
 import { Metrics } from './operate/metrics.ts';
 import { measureObjects } from './operate/object-metrics.ts';
+import { measureRollouts } from './operate/rollout-metrics.ts';
 import { standBy } from './operate/standby.ts';
 import type { Settings } from './settings.ts';
 
@@ -68,6 +69,7 @@ export async function run(
       metrics.functionCalls.observe({ function: name, outcome }, seconds),
     );
     if (port !== undefined) measureObjects(metrics.registry, runtime, apis);
+    measureRollouts(metrics.registry, runtime, apis);
     metrics.leading.set(1);
     isReady = true;
     log.info('leafward is running', { context: endpoint.context });

@@ -1,6 +1,7 @@
-import { describeRef, listSome } from '@leafward/model';
-import type { Plan, Planned } from '@leafward/teardown';
-import type { Change } from './document.ts';
+import { CRD, describeRef, listSome, NAMESPACE, sameKind } from '@leafward/model';
+import { TWIN_XRD, XRD } from '@leafward/model/api';
+import { indexBy, type Plan, type Planned } from '@leafward/teardown';
+import type { Change, TreeChanges } from './document.ts';
 
 export function changeOfPlanned({ object, resource, outcome, after, note }: Planned): Change {
   const remarks = [after.length > 0 && `after ${listSome(after)}`, note].filter(Boolean).join('; ');
@@ -26,4 +27,28 @@ export function changesOfDelete({ object, refused, waves, steps, blocked, causes
     ({ object, resource, note }): Change => ({ outcome: 'created', object, resource, note }),
   );
   return [...made, ...waves.flat().map(changeOfPlanned), ...waiting];
+}
+
+/** Trees that lose the same resources in the same way form a group. */
+export function findingsOfDeletes(plans: readonly Plan[]) {
+  const trees = plans.map((plan) => ({
+    object: plan.object,
+    engine: plan.engine,
+    changes: changesOfDelete(plan),
+  }));
+  const isTree = ({ changes }: TreeChanges) => changes.some(({ resource }) => resource);
+  const likenessOf = ({ engine, changes }: TreeChanges) =>
+    JSON.stringify([engine, changes.map((change) => ({ ...change, object: change.object.kind }))]);
+  // The delete of a namespace or an XRD is no composite's, whatever it takes along.
+  const isComposite = (tree: TreeChanges) =>
+    isTree(tree) && ![NAMESPACE, CRD, XRD, TWIN_XRD].some((kind) => sameKind(kind, tree.object));
+  return {
+    objects: trees.flatMap((tree) => (isComposite(tree) ? [] : tree.changes)),
+    groups: [...indexBy(trees.filter(isComposite), likenessOf).values()].map((composites) => ({
+      count: composites.length,
+      composites,
+    })),
+    warnings: plans.flatMap(({ warnings, incomplete }) => warnings.filter((it) => !incomplete.includes(it))),
+    incomplete: plans.flatMap(({ incomplete }) => incomplete),
+  };
 }

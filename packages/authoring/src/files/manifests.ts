@@ -55,6 +55,13 @@ export const readManifests = (path: string): Located[] =>
     documentsToApply(file, file !== path).flatMap((document) => manifestsOf(document, file)),
   );
 
+/** The objects of `-f PATH…`. Finding none is a mistake, as it is to kubectl. */
+export function readAll(paths: readonly string[]): Located[] {
+  const manifests = paths.flatMap((path) => readManifests(path));
+  if (manifests.length === 0) throw new UserError(`${paths.join(', ')}: holds no objects`);
+  return manifests;
+}
+
 /** Reads each path once, so that a pipe can serve as two inputs. */
 export function manifestReader(): (path: string | undefined) => Located[] {
   const read = new Map<string, Located[]>();

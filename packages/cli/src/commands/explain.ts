@@ -1,6 +1,8 @@
-import { type Command, Option } from '@commander-js/extra-typings';
+import { type Command, type CommandUnknownOpts, Option } from '@commander-js/extra-typings';
+import { contextOption, kubeconfigOption, namespaceOption } from './cluster-options.ts';
 import { durationArgument } from './duration.ts';
-import { objectCommand, yesOption } from './object-command.ts';
+import { objectCommand, parseObjectName, yesOption } from './object-command.ts';
+import { collectPaths, failOnOption } from './plan-options.ts';
 
 export const outputOption = <const Extra extends readonly string[]>(...extra: Extra) =>
   new Option('-o, --output <format>', 'how to print it')
@@ -11,6 +13,26 @@ const cascadeOption = () =>
   new Option('--cascade <policy>', 'as for kubectl delete')
     .choices(['background', 'foreground'] as const)
     .default('background' as const);
+
+function addPlanDelete(plan: CommandUnknownOpts): void {
+  const command = plan.command('delete').allowExcessArguments();
+  command
+    .description('show what deleting an object, or those in files, would do')
+    .argument('[kind/name]', 'the object, named as for kubectl; also as two words', () =>
+      parseObjectName(command.args),
+    )
+    .option('-f, --filename <path>', 'a file or directory, or - for standard input; repeatable', collectPaths)
+    .addOption(namespaceOption())
+    .addOption(contextOption())
+    .addOption(kubeconfigOption())
+    .addOption(cascadeOption())
+    .addOption(outputOption('markdown'))
+    .addOption(failOnOption())
+    .action(async (name, options) => {
+      if (!name === !options.filename) command.error('error: give either kind/name or -f');
+      await (await import('../explain/plan.ts')).plan(name, options);
+    });
+}
 
 export function addExplainCommands(program: Command): void {
   objectCommand(program, 'tree')
@@ -24,14 +46,8 @@ export function addExplainCommands(program: Command): void {
     .addOption(outputOption())
     .action(async (name, options) => (await import('../explain/why.ts')).why(name, options));
 
-  objectCommand(
-    program.command('plan').description('show what a delete would do, and change nothing'),
-    'delete',
-  )
-    .description('show what deleting an object would do, wave by wave')
-    .addOption(cascadeOption())
-    .addOption(outputOption())
-    .action(async (name, options) => (await import('../explain/plan.ts')).plan(name, options));
+  const plan = program.command('plan').description('show what a delete would do, and change nothing');
+  addPlanDelete(plan);
 
   objectCommand(program, 'delete')
     .description('show the plan, ask, delete, and follow the waves')

@@ -34,6 +34,7 @@ export function addUndoCommands(program: CommandUnknownOpts): void {
     .addOption(
       new Option('--claim <namespace/name>', 'give a released composite to this claim').argParser(parseClaim),
     )
+    .option('--dry-run', 'say what it would do, and change nothing')
     .addOption(timeoutOption())
     .addOption(yesOption())
     .action(async (name, options) => (await import('../undo.ts')).runRestore(name, options));

@@ -4,7 +4,11 @@ import { type Cluster, resolveRef, withCluster } from '@leafward/inspect/resolve
 import { printable } from '@leafward/inspect/show/text';
 import { spelledOut, spellFor } from '@leafward/inspect/spell';
 import type { KubeObject } from '@leafward/model';
+import { documentOf } from '@leafward/planning/document';
+import type { FailOn } from '@leafward/planning/fail-on';
+import { findingsOfDeletes } from '@leafward/planning/from-delete';
 import { type Plan, planDelete } from '@leafward/teardown';
+import { checkPlan, type PlanFormat, printChangePlan } from './change-plan.ts';
 import { showPlan } from './show/plan.ts';
 import { asData, print } from './show/screen.ts';
 import type { ReportOptions } from './why.ts';
@@ -31,6 +35,23 @@ export async function printPlan(
   return [plan, object];
 }
 
-export async function plan(name: ObjectName, options: PlanOptions): Promise<void> {
-  await withCluster(options, (cluster) => printPlan(cluster, name, options));
+type Options = Omit<PlanOptions, 'output'> &
+  Readonly<{ output: PlanFormat; filename?: readonly string[]; failOn?: readonly FailOn[] }>;
+
+/** Of one object, or else of those in the files. */
+export async function plan(name: ObjectName | undefined, options: Options): Promise<void> {
+  const { output, filename = [], namespace, cascade, failOn } = options;
+  const manifests = name ? [] : (await import('@leafward/authoring/files/manifests')).readAll(filename);
+  await withCluster(options, async (cluster) => {
+    const { endpoint } = cluster.client.transport;
+    if (name && output !== 'markdown') {
+      const [plan] = await printPlan(cluster, name, { ...options, output });
+      return checkPlan(documentOf(endpoint, findingsOfDeletes([plan])), failOn);
+    }
+    const { planDeletes, refsOf } = await import('@leafward/planning/deletes');
+    const refs = name ? [resolveRef(cluster, name, namespace)] : refsOf(cluster, manifests, namespace);
+    const document = documentOf(endpoint, await planDeletes(cluster, refs, cascade === 'foreground'));
+    printChangePlan(document, output);
+    checkPlan(document, failOn);
+  });
 }

@@ -64,3 +64,6 @@ export function describeRefusal(error: unknown, kind: Kind): string {
   }
   return `the API server refused it with code ${error.code}${error.fields.length > 0 ? `, for ${error.fields.join(', ')}` : ''}`;
 }
+
+export const unlessForbidden = <T>(request: Promise<T>): Promise<T | undefined> =>
+  request.catch((error) => (hasCode(error, 403) ? undefined : Promise.reject(error)));

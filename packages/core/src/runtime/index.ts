@@ -13,6 +13,7 @@ export { type FieldSet, fieldsOfOthers } from '../client/field-owners.ts';
 export * from '../client/finalizers.ts';
 export { managersOf, soleManagerOf } from '../client/managed-fields.ts';
 export * from '../client/ownership.ts';
+export * from '../client/rehearsal.ts';
 export * from '../client/remove-in-order.ts';
 export * from '../client/retry.ts';
 export * from '../client/transport.ts';

@@ -1,4 +1,4 @@
-import { type Client, deleteOnRecord, startController, triggerKeys } from '@leafward/core';
+import { type Client, deleteOnRecord, startController, triggerKeys, unlessForbidden } from '@leafward/core';
 import {
   type KubeObject,
   keyOf,
@@ -9,7 +9,6 @@ import {
 } from '@leafward/model';
 import { filter, pipe, tap } from 'rxjs';
 import type { Context } from '../context.ts';
-import { unlessForbidden } from '../holders/act.ts';
 import { causeOfReplay, decideReplay, type Freed, mayBeCollected, type Owner } from './decide.ts';
 
 async function readOwner(client: Client, ref: OwnerReference, namespace?: string): Promise<Owner> {

@@ -1,4 +1,4 @@
-import { type Client, StaleError, type Turn, unlessMissing } from '@leafward/core';
+import { type Client, StaleError, type Turn, unlessForbidden, unlessMissing } from '@leafward/core';
 import {
   FINALIZER,
   hasFinalizer,
@@ -12,7 +12,6 @@ import {
 } from '@leafward/model';
 import { guardSpecOf } from '@leafward/teardown';
 import type { Context } from '../context.ts';
-import { unlessForbidden } from '../holders/act.ts';
 import { msUntilAlone } from '../holders/bulk-delete.ts';
 import { LOOK_AGAIN_MS } from '../observe/observer.ts';
 import { answers, type Query, type Selections, selectorOf } from '../observe/selections.ts';

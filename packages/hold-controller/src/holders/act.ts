@@ -1,11 +1,7 @@
-import { hasCode, removeFinalizer, type Turn } from '@leafward/core';
+import { removeFinalizer, type Turn, unlessForbidden } from '@leafward/core';
 import { isDeleting, type KubeObject, keyOf } from '@leafward/model';
 import type { Context } from '../context.ts';
 import type { Plan } from './plan.ts';
-
-/** What was never within Leafward's rights to enforce must still be possible to delete. */
-export const unlessForbidden = <T>(request: Promise<T>): Promise<T | undefined> =>
-  request.catch((error) => (hasCode(error, 403) ? undefined : Promise.reject(error)));
 
 /** Carries out the plan of a Usage or a guard, whose key names it as a source. Resolves to it as it then is. */
 export async function perform(
@@ -23,6 +19,7 @@ export async function perform(
         break;
       case 'awaitMarks': {
         const written = turn.releaseWorkerWhile(holds.written(step.target));
+        // What was never within Leafward's rights to enforce must still be possible to delete.
         await (isDeleting(holder) ? unlessForbidden(written) : written);
         break;
       }

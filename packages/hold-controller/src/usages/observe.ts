@@ -1,4 +1,5 @@
 import type { Indexer, Turn } from '@leafward/core';
+import { unlessForbidden } from '@leafward/core';
 import {
   controllerOf,
   FINALIZER,
@@ -14,7 +15,6 @@ import {
 import { USAGE_KINDS, type UsageEnd, usageEndRef, usageOf } from '@leafward/model/api';
 import { byUsed, endsOf } from '@leafward/teardown';
 import type { Context } from '../context.ts';
-import { unlessForbidden } from '../holders/act.ts';
 import { msUntilAlone } from '../holders/bulk-delete.ts';
 import { isBulky } from '../observe/bulky.ts';
 import { HELD, LOOK_AGAIN_MS, type Observer } from '../observe/observer.ts';

@@ -16,6 +16,7 @@ import {
   refsBeneath,
 } from '@leafward/model';
 import { graceOf, isReleasedComposite } from '@leafward/model/api';
+import { indexBy } from '../collections.ts';
 import { type Fate, fateOf, outlivesOwner } from '../fate.ts';
 import type { Edge } from '../order/edge.ts';
 import { linksIn } from '../situation.ts';
@@ -63,6 +64,8 @@ export type Plan = Readonly<{
   blocked: readonly Planned[];
   causes: readonly Finding[];
   warnings: readonly string[];
+  /** Those of the warnings that say what the plan could not read. */
+  incomplete: readonly string[];
 }>;
 
 export const resourcePathOf = (snapshot: Snapshot, object: KubeObject): string | undefined =>
@@ -139,16 +142,12 @@ function siblingsNeeding(snapshot: Snapshot, target: KubeObject): string[] {
   return links.map(({ edge }) => describeHazard(edge));
 }
 
-function warningsOf(snapshot: Snapshot, target: KubeObject, simulated: Simulated): string[] {
+function gapsOf(snapshot: Snapshot, { waves, left }: Simulated): string[] {
   const { unlisted } = snapshot.surveyed;
-  const parent = snapshot.ownerOf(target) ?? snapshot.get(claimRefOf(target));
-  const hidden = [...simulated.waves.flat().map(({ object }) => object), ...simulated.left].filter((object) =>
+  const hidden = [...waves.flat().map(({ object }) => object), ...left].filter((object) =>
     refsBeneath(object).some((ref) => snapshot.isHidden(ref) && !snapshot.faultOf(ref)),
   );
   return [
-    ...(parent && !isDeleting(parent)
-      ? [`${describe(parent)} would make a new ${target.kind} in its place`]
-      : []),
     ...hidden.map(
       (object) =>
         `the plan is incomplete: you may not read all that lies beneath ${describe(object)}, which goes too`,
@@ -157,16 +156,60 @@ function warningsOf(snapshot: Snapshot, target: KubeObject, simulated: Simulated
     ...snapshot.unreadable.map(
       ({ kind, message }) => `the plan leaves out objects of kind ${kind}, which cannot be read: ${message}`,
     ),
+  ];
+}
+
+function warningsOf(snapshot: Snapshot, target: KubeObject, simulated: Simulated): string[] {
+  const { end } = simulated;
+  const former = snapshot.ownerOf(target) ?? snapshot.get(claimRefOf(target));
+  const parent = former && end.at(keyOf(former));
+  const [hold] = isDeleting(target) ? [] : snapshot.holdsOn(target);
+  return [
+    ...(hold
+      ? [
+          `the delete of ${describe(target)} is refused until the others are gone, and must then be sent again: ${hold.cause}`,
+        ]
+      : []),
+    ...(parent && !isDeleting(parent)
+      ? [`${describe(parent)} would make a new ${target.kind} in its place`]
+      : []),
+    ...gapsOf(snapshot, simulated),
     ...forfeitedGraces(snapshot, target, simulated),
     ...siblingsNeeding(snapshot, target),
-    ...warningsForUsersOf(snapshot, target),
+    ...warningsForUsersOf(end, target),
     ...hazardsOf(snapshot, simulated),
   ];
 }
 
 /** What deleting the object would do. */
-export function planDelete(snapshot: Snapshot, target: KubeObject, foreground: boolean): Plan {
-  const simulated = simulate(snapshot, target, foreground);
+export const planDelete = (snapshot: Snapshot, target: KubeObject, foreground: boolean): Plan =>
+  planOf(snapshot, target, simulate(snapshot, target, foreground));
+
+/** A plan for each of several objects that are deleted together, so that one's going can free another. */
+export function planDeleteOfAll(
+  snapshot: Snapshot,
+  targets: readonly KubeObject[],
+  foreground: boolean,
+): Plan[] {
+  const simulated = simulate(snapshot, targets, foreground);
+  const originOf = (object: KubeObject) => simulated.origins.get(keyOf(object));
+  const waves = simulated.waves.map((wave) => indexBy(wave, ({ object }) => originOf(object)));
+  const left = indexBy(simulated.left, originOf);
+  const runs = indexBy(simulated.runs, ({ owner }) => originOf(owner));
+  return targets.map((target) => {
+    const key = keyOf(target);
+    const before = (end: number) =>
+      waves.slice(0, end).flatMap((wave) => (wave.has(key) ? [wave.get(key) ?? []] : []));
+    return planOf(snapshot, target, {
+      ...simulated,
+      waves: before(waves.length),
+      runs: (runs.get(key) ?? []).map((run) => ({ ...run, wave: before(run.wave).length })),
+      left: left.get(key) ?? [],
+    });
+  });
+}
+
+function planOf(snapshot: Snapshot, target: KubeObject, simulated: Simulated): Plan {
   const { waves, dependents, end, left } = simulated;
   const nameOf = (key: string) => {
     const object = snapshot.at(key);
@@ -185,7 +228,7 @@ export function planDelete(snapshot: Snapshot, target: KubeObject, foreground: b
       noteOn(snapshot, departure),
     );
 
-  const refused = !isDeleting(target) && snapshot.holdsOn(target).length > 0;
+  const refused = left.some((object) => keyOf(object) === keyOf(target) && !isDeleting(object));
   const staying = refused ? [] : new Set(left.flatMap((object) => membersOf(end.treeOf(object))));
   const involved = [target, ...waves.flat().map(({ object }) => object)];
   const isCrossplanes = (object: KubeObject) =>
@@ -199,5 +242,6 @@ export function planDelete(snapshot: Snapshot, target: KubeObject, foreground: b
     blocked: [...staying].map((object) => planned(object, 'blocked')),
     causes: explainAll(end, left).flatMap(rootCausesOf),
     warnings: refused ? [] : warningsOf(snapshot, target, simulated),
+    incomplete: refused ? [] : gapsOf(snapshot, simulated),
   };
 }

@@ -14,6 +14,7 @@ import {
   neededBecause,
 } from '@leafward/model';
 import { isUsage } from '@leafward/model/api';
+import { isXrd } from '../kinds.ts';
 import type { Link } from '../order/edge.ts';
 import { endsOf } from '../order/usages.ts';
 import { progressOf, wasForeground } from '../progress.ts';
@@ -40,6 +41,8 @@ export type Simulated = Readonly<{
   end: Snapshot;
   /** What was to be deleted and is still there, outermost first. */
   left: readonly KubeObject[];
+  /** By key: the target whose delete reaches each object first. */
+  origins: ReadonlyMap<string, string>;
 }>;
 
 const edited = (object: KubeObject, metadata: Partial<KubeObject['metadata']>): KubeObject => ({
@@ -60,6 +63,9 @@ const pastSteps = (owner: KubeObject): KubeObject =>
     annotations: { ...owner.metadata.annotations, [ANNOTATION.stepsSkipped]: owner.metadata.uid },
   });
 
+const countUses = (snapshot: Snapshot, object: KubeObject) =>
+  usesOf(snapshot, object).length + (isXrd(object) ? snapshot.contentsOf(object).length : 0);
+
 /** A hold ends with the last of its uses. One for which no use is known stays. */
 function liftHolds(before: Snapshot, after: Snapshot): Snapshot {
   const isFreed = (object: KubeObject) =>
@@ -67,8 +73,8 @@ function liftHolds(before: Snapshot, after: Snapshot): Snapshot {
       .holdsOn(object)
       .map(({ reason }) => reason)
       .join() === 'InUse' &&
-    usesOf(before, object).length > 0 &&
-    usesOf(after, object).length === 0;
+    countUses(before, object) > 0 &&
+    countUses(after, object) === 0;
   const lifted = (object: KubeObject) =>
     edited(object, {
       labels: filterEntries(object.metadata.labels, (key) => key !== LABEL.held && key !== LABEL.inUse),
@@ -100,9 +106,15 @@ function afterWave(world: Snapshot, wave: readonly Departure[]): Snapshot {
 }
 
 /** Plays a delete through, on the footing that whatever is deleted and waits for nothing goes in one wave. */
-export function simulate(start: Snapshot, target: KubeObject, foreground: boolean): Simulated {
+export function simulate(
+  start: Snapshot,
+  targets: KubeObject | readonly KubeObject[],
+  foreground: boolean,
+): Simulated {
+  const keys = [targets].flat().map(keyOf);
+  const origins = new Map(keys.map((key) => [key, key]));
   /** By key: whether in the foreground. A refused delete stays in here, since a cascade sends it again. */
-  const requested = new Map([[keyOf(target), foreground]]);
+  const requested = new Map(keys.map((key) => [key, foreground]));
   const accepted = new Set<string>();
   const dependents = new Map<string, readonly Link[]>();
   const waves: Departure[][] = [];
@@ -128,6 +140,11 @@ export function simulate(start: Snapshot, target: KubeObject, foreground: boolea
       }
       for (const [uid, links] of progress.wave?.dependents ?? [])
         dependents.set(uid, dependents.get(uid) ?? links);
+      for (const reached of [
+        ...progress.steps.map((step) => step.object),
+        ...progress.awaits.filter(isDeleting),
+      ])
+        if (!origins.has(keyOf(reached))) origins.set(keyOf(reached), origins.get(key) ?? key);
       for (const step of progress.steps) {
         if (step.action === 'delete') request(step.object, step.propagation === 'Foreground');
         else
@@ -166,5 +183,6 @@ export function simulate(start: Snapshot, target: KubeObject, foreground: boolea
       accepted.has(keyOf(object)) && !isDeleting(object) ? terminating(object) : object,
     ),
   );
-  return { waves, runs, dependents, end, left: [...requested.keys()].flatMap((key) => end.at(key) ?? []) };
+  const left = [...requested.keys()].flatMap((key) => end.at(key) ?? []);
+  return { waves, runs, dependents, end, origins, left };
 }

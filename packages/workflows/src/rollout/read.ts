@@ -1,9 +1,14 @@
-import { Caches, type Client, createLogger, hasCode, matching } from '@leafward/core';
+import { Caches, type Client, createLogger, matching, unlessForbidden } from '@leafward/core';
 import { contentOf } from '@leafward/definition/revisions';
 import { readLive, readOnce, type Source } from '@leafward/inspect/read/sources';
 import type { Cluster } from '@leafward/inspect/resolve';
 import {
+  CRD,
+  describe,
   describeRef,
+  dig,
+  digArray,
+  groupOf,
   type KubeObject,
   LABEL,
   type Labels,
@@ -36,10 +41,23 @@ export async function readRollouts(client: Client): Promise<RolloutState[]> {
   return objects.flatMap((record) => currentRolloutOf(record) ?? []);
 }
 
-async function openStaging({ catalog }: Cluster, source: Source, ref: ObjectRef): Promise<() => Staging> {
+/** Crossplane obeys no CompositionRollout, so a pause or an undo would only seem to work. */
+async function assertLeafwards({ client, catalog }: Cluster, composition: KubeObject): Promise<void> {
+  const kind = catalog.find(COMPOSITION.parse(composition).spec.compositeTypeRef);
+  const name = kind && `${kind.name}.${groupOf(kind)}`;
+  const crd = name ? await unlessForbidden(client.get({ ...CRD, name })) : undefined;
+  // Only the CRDs that Leafward generates have this field.
+  const path = ['schema', 'openAPIV3Schema', 'properties', 'status', 'properties', 'observedGeneration'];
+  if (!crd || digArray(crd, 'spec', 'versions').some((version) => dig(version, ...path))) return;
+  throw new UserError(
+    `Crossplane runs the composites of ${describe(composition)}, and has no rollouts; first run: leafward takeover ${name}`,
+  );
+}
+
+async function openStaging(cluster: Cluster, source: Source, ref: ObjectRef): Promise<() => Staging> {
   if (!sameKind(ref, COMPOSITION))
     throw new UserError(`${describeRef(ref)} has no rollouts; name a Composition, as composition/NAME`);
-  if (!catalog.find(COMPOSITION_ROLLOUT))
+  if (!cluster.catalog.find(COMPOSITION_ROLLOUT))
     throw new UserError('rollouts need Leafward 0.2.0 or later, which has not run in this cluster');
   const { name } = ref;
   const [composition, revisions, record] = await Promise.all([
@@ -47,6 +65,7 @@ async function openStaging({ catalog }: Cluster, source: Source, ref: ObjectRef)
     source.many(COMPOSITION_REVISION, matching({ [LABEL.compositionName]: compositionLabelFor(name) })),
     source.one({ ...COMPOSITION_ROLLOUT, name }),
   ]);
+  for (const found of composition()) await assertLeafwards(cluster, found);
   return () => {
     const [live] = composition();
     if (!live) throw new UserError(`${describeRef(ref)} was not found`);
@@ -85,12 +104,7 @@ export type RevisionEntry = Readonly<{
 
 async function readComposites({ client, catalog }: Cluster, composition: KubeObject) {
   const kind = catalog.find(COMPOSITION.parse(composition).spec.compositeTypeRef);
-  try {
-    return kind ? (await client.list(kind)).objects : [];
-  } catch (error) {
-    if (hasCode(error, 403)) return undefined;
-    throw error;
-  }
+  return kind ? (await unlessForbidden(client.list(kind)))?.objects : [];
 }
 
 /** The Composition's revisions, newest first. */

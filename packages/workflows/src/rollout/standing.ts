@@ -1,6 +1,7 @@
 import { contentOf } from '@leafward/definition/revisions';
 import { type KubeObject, sameJson } from '@leafward/model';
 import {
+  isStaged,
   leadingRollout,
   needsRollout,
   newRollout,
@@ -26,9 +27,11 @@ export type Standing =
 
 /** The revision of the Composition's present content, once there is one. */
 export function latestRevisionOf({ composition, history: [newest] }: Staging): KubeObject | undefined {
+  if (!newest) return undefined;
   // Crossplane 1.x leaves annotations out of a revision.
-  const essenceOf = (object: KubeObject) => ({ ...contentOf(object), annotations: undefined });
-  return newest && sameJson(essenceOf(newest), essenceOf(composition)) ? newest : undefined;
+  const ignored = isStaged(newest) ? {} : { annotations: undefined };
+  const essenceOf = (object: KubeObject) => ({ ...contentOf(object), ...ignored });
+  return sameJson(essenceOf(newest), essenceOf(composition)) ? newest : undefined;
 }
 
 /** The rollout that a command is about: one that is halted or under way, and else that of the latest revision. */

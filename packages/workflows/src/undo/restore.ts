@@ -26,6 +26,7 @@ import {
 } from '@leafward/model';
 import type { Reporter } from '../reporter.ts';
 import { compositeTombstoneOf, deletedComposites, withDescendants } from './deleted-tree.ts';
+import { dryRun } from './dry-run.ts';
 import { findHandovers, handOver, isSuccessor } from './handover.ts';
 import { type Awaited, awaitOutcomes, failure, success, troubleOf, type UndoOutcome } from './outcomes.ts';
 import { resumeKeepers } from './pause.ts';
@@ -44,6 +45,7 @@ import {
 export type RestoreOptions = Readonly<{
   claim?: Readonly<{ namespace: string; name: string }>;
   timeout: number;
+  dryRun?: boolean;
 }>;
 
 type Options = RestoreOptions & Readonly<{ reporter: Reporter }>;
@@ -63,11 +65,13 @@ export async function restore(
   given: RestoreOptions,
   reporter: Reporter,
 ): Promise<UndoOutcome[]> {
-  const { client } = cluster;
-  const options = { ...given, reporter };
-  const object = await client.get(ref);
-  const restored = await (object ? restoreLive(client, object, options) : restoreGone(cluster, ref, options));
-  return awaitOutcomes(client, restored.map(readinessOf), options.timeout);
+  async function write(target: Cluster, reporter: Reporter): Promise<Restored[]> {
+    const options = { ...given, reporter };
+    const object = await target.client.get(ref);
+    return object ? restoreLive(target.client, object, options) : restoreGone(target, ref, options);
+  }
+  if (given.dryRun) return dryRun(cluster, reporter, write);
+  return awaitOutcomes(cluster.client, (await write(cluster, reporter)).map(readinessOf), given.timeout);
 }
 
 async function restoreLive(client: Client, object: KubeObject, options: Options): Promise<Restored[]> {
