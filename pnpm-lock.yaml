@@ -514,6 +514,12 @@ importers:
       '@leafward/programs':
         specifier: workspace:*
         version: link:../programs
+      '@leafward/sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
+      '@leafward/xpkg':
+        specifier: workspace:*
+        version: link:../xpkg
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2

@@ -10,6 +10,9 @@ import { createAuthority, type Identity, issue } from './pki.ts';
 
 const FORMAT = 1;
 
+/** Under which packages reach the API server. */
+export const API_SERVER_NAME = 'kubernetes.default.svc';
+
 const keyPair = z.object({ cert: z.string(), key: z.string() });
 const saved = z.object({
   format: z.literal(FORMAT),
@@ -127,7 +130,7 @@ export class State {
     const { authority, etcdAuthority, serviceAccountKey } = this.saved;
     await writePrivate(this.path('state.json'), JSON.stringify(this.saved, null, 2));
     for (const folder of ['pki', 'logs']) await mkdir(this.path(folder), { recursive: true, mode: 0o700 });
-    const apiserver = await issue(authority, { user: 'kube-apiserver' }, true);
+    const apiserver = await issue(authority, { user: 'kube-apiserver' }, true, API_SERVER_NAME);
     const etcd = await issue(etcdAuthority, { user: 'etcd' }, true);
     const files = {
       'ca.crt': authority.cert,

@@ -8,6 +8,8 @@ import { findProgram } from '@leafward/programs';
 import { filter, firstValueFrom } from 'rxjs';
 import { KUBECTL } from './binaries.ts';
 import { ControlPlane } from './control-plane.ts';
+import { startNode } from './node/controller.ts';
+import { ServiceNetwork } from './node/services.ts';
 
 export type UpSettings = Settings & Readonly<{ dir: string; quickstart?: true }>;
 
@@ -38,21 +40,33 @@ async function loadQuickstart(runtime: Runtime): Promise<void> {
   watches.close();
 }
 
-export async function up(
-  { dir, quickstart, ...settings }: UpSettings,
+async function runOn(
+  plane: ControlPlane,
+  network: ServiceNetwork,
+  { quickstart, ...settings }: UpSettings,
   { onInstall, onReady }: UpListener,
 ): Promise<void> {
-  const plane = await ControlPlane.start({ dir, onInstall });
-  const { kubeconfig } = plane;
+  const { kubeconfig, state } = plane;
   const crash = firstValueFrom(plane.crashed$);
+  const kubectl = await findProgram(KUBECTL, { onInstall });
+  const serviceAddress = (host: string, port: number) => network.addressOf(host, port);
+  await run({ ...settings, kubeconfig, serviceAddress }, async (runtime) => {
+    network.route = await startNode({ runtime, state, plainHttp: settings.plainHttpRegistry });
+    if (quickstart) await Promise.race([loadQuickstart(runtime), crash]);
+    onReady(kubeconfig, kubectl);
+    throw await crash;
+  });
+}
+
+export async function up(settings: UpSettings, listener: UpListener): Promise<void> {
+  const network = await ServiceNetwork.open();
+  let plane: ControlPlane | undefined;
   try {
-    const kubectl = await findProgram(KUBECTL, { onInstall });
-    await run({ ...settings, kubeconfig }, async (runtime) => {
-      if (quickstart) await Promise.race([loadQuickstart(runtime), crash]);
-      onReady(kubeconfig, kubectl);
-      throw await crash;
-    });
+    const flags = { apiserver: { 'egress-selector-config-file': network.egressFile } };
+    plane = await ControlPlane.start({ dir: settings.dir, onInstall: listener.onInstall, flags });
+    await runOn(plane, network, settings, listener);
   } finally {
-    await plane.close();
+    await plane?.close();
+    await network.close();
   }
 }

@@ -73,13 +73,15 @@ export class Sandbox {
     private readonly daemon: Daemon,
     private readonly pid: number,
     private readonly network: Network,
-    /** Settles when all of it is gone, with how it ended and the last thing that it printed. */
+    /** Settles when all of it is gone, with how it ended. */
     readonly ended: Promise<string>,
   ) {}
 
   static async start(tools: Tools, image: PulledImage, options: SandboxOptions): Promise<Sandbox> {
     const dir = await mkdtemp(join(tmpdir(), 'leafward-sandbox-'));
     const removeDir = () => rm(dir, { recursive: true, force: true });
+    // What a program prints may be secret, so it is quoted only if the user cannot look it up.
+    const causeOf = (daemon: Daemon) => (options.logFile ? `see ${options.logFile}` : daemon.lastLine());
     let daemon: Daemon | undefined;
     let pid: number | undefined;
     try {
@@ -106,10 +108,10 @@ export class Sandbox {
       started.pipe(PIPE.go).end('1');
 
       const ended = started.ended.then(async (outcome) => {
-        const lastLine = started.lastLine();
+        const cause = causeOf(started);
         await network.close();
         await removeDir();
-        return `${outcome}: ${lastLine}`;
+        return `${outcome}: ${cause}`;
       });
       const sandbox = new Sandbox(started, pid, network, ended);
       // Without its network it is of no use.
