@@ -12,6 +12,7 @@ import { addUndoCommands } from './commands/undo.ts';
 import { addUninstall } from './commands/uninstall.ts';
 import { addUp } from './commands/up.ts';
 import { addValidate } from './commands/validate.ts';
+import { addXpkg } from './commands/xpkg.ts';
 import { emptyProgram } from './execute.ts';
 
 /** Each `add…` only declares its commands. Their actions import the rest, so that start-up stays short. */
@@ -22,6 +23,7 @@ export function createProgram(): Command {
   addRender(program);
   addValidate(program);
   addTest(program);
+  addXpkg(program);
   addRun(program);
   addPrune(program);
   addRollout(program);

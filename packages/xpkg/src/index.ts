@@ -2,6 +2,7 @@ export * from './errors.ts';
 export { assemble, fileEntry, layerOf } from './image/assemble.ts';
 export { blobOf } from './image/blob.ts';
 export { type Image, MEDIA_TYPES } from './image/image.ts';
+export { packageFileOf } from './image/package-file.ts';
 export { makeMountPoint } from './image/root.ts';
 export { openStored, writeStored } from './image/stored.ts';
 export { type PulledImage, type PullOptions, pullImage } from './pull-image.ts';

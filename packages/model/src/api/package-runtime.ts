@@ -9,6 +9,10 @@ export const CLUSTER_ROLE_BINDING: Kind = {
   apiVersion: 'rbac.authorization.k8s.io/v1',
   kind: 'ClusterRoleBinding',
 };
+export const WEBHOOK_KINDS: readonly Kind[] = ['Validating', 'Mutating'].map((type) => ({
+  apiVersion: 'admissionregistration.k8s.io/v1',
+  kind: `${type}WebhookConfiguration`,
+}));
 
 export const DEFAULT_PACKAGE_NAMESPACE = 'crossplane-system';
 /** Of a function's gRPC server, and of a provider's webhooks. */

@@ -41,6 +41,7 @@ import {
   PROVIDER_REVISION,
   SERVICE,
   SERVICE_ACCOUNT,
+  WEBHOOK_KINDS,
 } from '@leafward/model/api';
 import { filter } from 'rxjs';
 import { imageOf, inChargeOf, objectRefsOf, RUNTIME_HEALTHY } from '../state/revision.ts';
@@ -51,7 +52,7 @@ import { unhealthy } from './health.ts';
 import { isProvider } from './manifests.ts';
 import type { Observed, Running, Step } from './plan.ts';
 import { isSameFamily } from './roles.ts';
-import { hasWebhooks, WEBHOOK_KINDS } from './webhooks.ts';
+import { hasWebhooks } from './webhooks.ts';
 
 /** How often certificates are looked at, when nothing else brings a reconcile. */
 const CERTIFICATE_CHECK_MS = 3_600_000;

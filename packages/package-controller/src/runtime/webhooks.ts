@@ -1,10 +1,5 @@
-import { digArray, digRecord, digString, type JsonObject, type Kind, type Manifest } from '@leafward/model';
-import { RUNTIME_PORT } from '@leafward/model/api';
-
-export const WEBHOOK_KINDS: readonly Kind[] = ['Validating', 'Mutating'].map((type) => ({
-  apiVersion: 'admissionregistration.k8s.io/v1',
-  kind: `${type}WebhookConfiguration`,
-}));
+import { digArray, digRecord, digString, type JsonObject, type Manifest } from '@leafward/model';
+import { RUNTIME_PORT, WEBHOOK_KINDS } from '@leafward/model/api';
 
 export type WebhookTarget = Readonly<{
   /** Also the name of its Service. */

@@ -1,7 +1,7 @@
 // Paths in an unpacked image. Its links mean what they would mean inside a container, never on this machine.
 import { lstatSync, mkdirSync, readlinkSync, type Stats, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { PackageError } from '../errors.ts';
+import { notAPackage, PackageError } from '../errors.ts';
 
 /** Linux's own limit. */
 const MAX_LINKS = 40;
@@ -36,11 +36,25 @@ export function resolveInRoot(root: string, path: string): string {
   return `/${resolved.join('/')}`;
 }
 
+/** Makes the folder at a path that `resolveInRoot` gave. */
+export function makeFolder(root: string, resolved: string): string {
+  const place = join(root, resolved.slice(1));
+  try {
+    mkdirSync(place, { recursive: true });
+    return place;
+  } catch (error) {
+    if (!['EEXIST', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    throw notAPackage(
+      `the folder ${JSON.stringify(resolved)} of the image is a file, or lies beneath a file`,
+    );
+  }
+}
+
 /** The root is read-only once it is mounted, so what is mounted in it needs its place first. Gives that place. */
 export function makeMountPoint(root: string, path: string, type: 'file' | 'folder'): string {
   const resolved = resolveInRoot(root, path);
   const place = join(root, resolved);
-  mkdirSync(type === 'folder' ? place : dirname(place), { recursive: true });
+  makeFolder(root, type === 'folder' ? resolved : dirname(resolved));
   if (type === 'file' && !statOf(place)) writeFileSync(place, '');
   return resolved;
 }

@@ -15,7 +15,7 @@ import { notAPackage, PackageError, tooLarge } from '../errors.ts';
 import { type Entry, pathInImage, visitLayer } from './archive.ts';
 import type { Chunks } from './blob.ts';
 import { MAX_FILES, MAX_IMAGE_BYTES } from './limits.ts';
-import { resolveInRoot, statOf } from './root.ts';
+import { makeFolder, resolveInRoot, statOf } from './root.ts';
 
 const WHITEOUT = '.wh.';
 const OPAQUE = '.wh..wh..opq';
@@ -78,10 +78,8 @@ class Unpacking {
   }
 
   #folderAt(path: string): string {
-    if (this.#last?.path !== path) {
-      this.#last = { path, place: join(this.root, resolveInRoot(this.root, path).slice(1)) };
-      mkdirSync(this.#last.place, { recursive: true });
-    }
+    if (this.#last?.path !== path)
+      this.#last = { path, place: makeFolder(this.root, resolveInRoot(this.root, path)) };
     return this.#last.place;
   }
 

@@ -1,5 +1,6 @@
 // The push side of the OCI distribution API.
 import pMap from 'p-map';
+import { notAPackage } from '../errors.ts';
 import { type Blob, digestOf } from '../image/blob.ts';
 import { configOf, type Image, MEDIA_TYPES, manifestOf, platformOf } from '../image/image.ts';
 import type { Session } from './session.ts';
@@ -36,9 +37,14 @@ async function pushImage(session: Session, image: Image, tag?: string) {
 export async function pushImages(session: Session, images: readonly Image[], tag: string): Promise<string> {
   const [only, ...others] = images;
   if (only && others.length === 0) return (await pushImage(session, only, tag)).digest;
+  const platforms = await Promise.all(images.map(async (image) => platformOf(await configOf(image))));
+  const names = platforms.map((platform) => Object.values(platform).filter(Boolean).join('/'));
+  const repeated = names.find((name, index) => names.indexOf(name) !== index);
+  if (repeated)
+    throw notAPackage(`two of the images are for ${repeated}, and only one of them could ever be pulled`);
   const manifests = [];
-  for (const image of images)
-    manifests.push({ ...(await pushImage(session, image)), platform: platformOf(await configOf(image)) });
+  for (const [index, image] of images.entries())
+    manifests.push({ ...(await pushImage(session, image)), platform: platforms[index] });
   const index = Buffer.from(JSON.stringify({ schemaVersion: 2, mediaType: MEDIA_TYPES.index, manifests }));
   return (await pushManifest(session, MEDIA_TYPES.index, index, tag)).digest;
 }
