@@ -675,12 +675,27 @@ importers:
       '@leafward/definition':
         specifier: workspace:*
         version: link:../definition
+      '@leafward/functions':
+        specifier: workspace:*
+        version: link:../functions
       '@leafward/model':
         specifier: workspace:*
         version: link:../model
+      '@leafward/teardown':
+        specifier: workspace:*
+        version: link:../teardown
+      '@leafward/xpkg':
+        specifier: workspace:*
+        version: link:../xpkg
       async-mutex:
         specifier: ^0.5.0
         version: 0.5.0
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
+      quick-lru:
+        specifier: ^7.3.0
+        version: 7.3.0
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2

@@ -96,7 +96,7 @@ test('an installed Function is not replaced by the built-in until it is annotate
     apiVersion: 'pkg.crossplane.io/v1',
     kind: 'Function',
     metadata: { name },
-    spec: { package: 'registry.example/contrib/function-go-templating:v0.12.2' },
+    spec: { package: 'registry.example/contrib/function-go-templating:v0.12.2', packagePullPolicy: 'Never' },
   });
   const api = await rig.api(templated(thing(cloud, '{}'), name));
   const claim = await rig.apply(api.claim('shop'));

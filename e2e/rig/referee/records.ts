@@ -14,7 +14,9 @@ import {
   type KubeObject,
   LABEL,
   labelOf,
+  ownersOf,
 } from '@leafward/model';
+import { packageTypeOf } from '@leafward/model/api';
 import { isConfiguration, isKeptByPolicy } from './data-loss.ts';
 import type { Change } from './history.ts';
 import { resourceNameOf, type World } from './world.ts';
@@ -32,6 +34,8 @@ const standsForThing = (object: KubeObject) => annotationOf(object, ANNOTATION.e
 
 function needsRecord(object: KubeObject): boolean {
   if (isClaim(object) || isComposite(object) || BOOKKEEPING.test(object.kind)) return false;
+  // It came out of a package, and can again.
+  if (ownersOf(object).some(packageTypeOf)) return false;
   if (isOnOwnRuntime(object)) return standsForThing(object);
   if (object.type === CONNECTION_SECRET_TYPE && !resourceNameOf(object)) return false;
   // Leafward's own Secrets, which no Composition asked for.

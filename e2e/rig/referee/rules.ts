@@ -33,7 +33,7 @@ export type Edge = readonly [string, string];
 type Rule = (change: Change, world: World, edges: readonly Edge[], wishes: Wishes) => Iterable<string>;
 
 const LIFECYCLE: readonly string[] = [FINALIZER.claim, FINALIZER.composite, FINALIZER.managed];
-const OURS = /leafward\.dev|apiextensions\.crossplane\.io$/;
+const OURS = /leafward\.dev|(apiextensions|revision\.pkg)\.crossplane\.io$/;
 /** Leafward's own manifests and reports, which are meant for whatever has the name. */
 const UNGUARDED_GROUPS = ['rbac.authorization.k8s.io', 'admissionregistration.k8s.io'];
 

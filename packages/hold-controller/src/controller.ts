@@ -33,7 +33,7 @@ export async function startHoldControllers(
   runtime: Runtime,
   apis: ServedApis,
   options: HoldOptions,
-): Promise<void> {
+): Promise<Holds> {
   const { shard, xrdKinds } = apis.serving;
   const { kinds: managedKinds = [], isProtectedByDefault = () => false } = options.managed ?? {};
   const usages = options.usages && !shard;
@@ -61,4 +61,5 @@ export async function startHoldControllers(
   emptyStalledNamespaces(context);
   startReplayController(context);
   startSweepController(context);
+  return holds;
 }

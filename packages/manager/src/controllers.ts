@@ -14,7 +14,7 @@ import * as holds from '@leafward/hold-controller';
 import { findPackageNamespace } from '@leafward/inspect/package-namespace';
 import { managedKindOf, policiesFor, startManagedControllers, withDefaultPolicy } from '@leafward/managed';
 import { holdPolicies } from '@leafward/model/api';
-import { startPackageControllers } from '@leafward/package-controller';
+import { type PackageOptions, startPackageControllers } from '@leafward/package-controller';
 import { install, keepInstalled } from './install.ts';
 import { kinds } from './kinds.ts';
 import { managedHolds } from './managed-holds.ts';
@@ -27,10 +27,11 @@ const kindsToInstall = ({ shard, defaultDeletionPolicy }: Settings) =>
     ? kinds.map((kind) => withDefaultPolicy(kind, defaultDeletionPolicy))
     : kinds.filter((kind) => !managedKindOf(kind));
 
-async function startPackages(runtime: Runtime, settings: Settings): Promise<void> {
-  const namespace = settings.packageNamespace ?? (await findPackageNamespace(runtime.client));
-  await startPackageControllers(runtime, { namespace, plainHttp: settings.plainHttpRegistry });
-}
+const packageOptionsOf = async ({ client }: Runtime, settings: Settings): Promise<PackageOptions> => ({
+  namespace: settings.packageNamespace ?? (await findPackageNamespace(client)),
+  plainHttp: settings.plainHttpRegistry,
+  addressedFunctions: [...(settings.function?.keys() ?? [])],
+});
 
 /** Leafward's own. A kubeconfig that names none gives `default`, where tenants may well have rights on Secrets. */
 function stepsNamespaceOf({ client }: Runtime, { leaseNamespace }: Settings): string {
@@ -57,16 +58,20 @@ export async function startControllers(
   await runtime.records.load();
   startCorrections(runtime);
 
+  const packages =
+    shard === undefined && servesCrossplaneKinds && (await packageOptionsOf(runtime, settings));
   const apis = await ServedApis.start(runtime, { xrdKinds, shard });
   apis.started$.subscribe(({ definition }) => runtime.log.info(`serving ${definition.xrd.metadata.name}`));
   await Promise.all([
     keepInstalled(runtime, policies),
     startXrdController(runtime, apis),
     startRetiredVersionController(runtime, apis),
-    holds.startHoldControllers(runtime, apis, {
-      usages: servesCrossplaneKinds,
-      managed: managedHolds(settings),
-    }),
+    holds
+      .startHoldControllers(runtime, apis, {
+        usages: servesCrossplaneKinds,
+        managed: managedHolds(settings),
+      })
+      .then((marks) => (packages ? startPackageControllers(runtime, marks, packages) : undefined)),
     startClaimController(runtime, apis),
     startCompositeController(runtime, apis, {
       composer,
@@ -79,7 +84,6 @@ export async function startControllers(
     shard === undefined && startHistoryController(runtime, settings),
     shard === undefined && servesCrossplaneKinds && startUnusedRevisionController(runtime),
     shard === undefined && startManagedControllers(runtime, settings),
-    shard === undefined && servesCrossplaneKinds && startPackages(runtime, settings),
   ]);
   return apis;
 }

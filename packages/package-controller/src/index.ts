@@ -8,7 +8,18 @@ import {
   MRD,
   PACKAGE_TYPES,
 } from '@leafward/model/api';
-import type { PackageOptions } from './context.ts';
+import { startActivationController } from './activation/controller.ts';
+import { Puller } from './content/puller.ts';
+import type { Holds, PackageOptions } from './context.ts';
+import { startDefinitionController } from './definitions/controller.ts';
+import { keepRecordedHolds, startHoldController } from './holds/controller.ts';
+import { startLockController } from './lock/controller.ts';
+import { startPackageController } from './packages/controller.ts';
+import { startRemovalController } from './removal/controller.ts';
+import { startRevisionController } from './revisions/controller.ts';
+import { startRuntimeController } from './runtime/controller.ts';
+import { Census } from './state/census.ts';
+import { Store } from './state/store.ts';
 
 export type { PackageOptions };
 
@@ -21,4 +32,22 @@ export const kinds: readonly CustomKind[] = [
   ACTIVATION_POLICY,
 ];
 
-export async function startPackageControllers(_runtime: Runtime, _options: PackageOptions): Promise<void> {}
+export async function startPackageControllers(
+  runtime: Runtime,
+  holds: Holds,
+  options: PackageOptions,
+): Promise<void> {
+  keepRecordedHolds(holds);
+  const store = await Store.open(runtime);
+  const context = { ...options, runtime };
+  const shared = { ...context, store, puller: new Puller(context, store) };
+  const census = new Census(runtime);
+  startPackageController(shared);
+  startRevisionController(shared);
+  startDefinitionController(shared);
+  startActivationController(shared);
+  startLockController(shared);
+  startHoldController(shared, census, holds);
+  startRemovalController(shared, census);
+  startRuntimeController(shared);
+}

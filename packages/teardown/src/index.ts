@@ -9,6 +9,7 @@ export * from './order/order.ts';
 export * from './order/usages.ts';
 export * from './outline.ts';
 export { otherOwnersOf } from './owners.ts';
+export * from './package-cascade.ts';
 export { kindsComposedBy } from './plan/affected.ts';
 export * from './plan/plan.ts';
 export * from './plan/prune.ts';

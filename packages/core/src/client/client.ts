@@ -40,7 +40,7 @@ const PATCH_TYPES = {
 export type DryRun = Readonly<{
   type: 'create' | keyof typeof PATCH_TYPES;
   body: JsonObject;
-  fieldManager: string;
+  fieldManager?: string;
   /** Refuses an unknown field, as kubectl asks for. */
   isStrict?: boolean;
 }>;

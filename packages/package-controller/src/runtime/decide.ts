@@ -37,7 +37,14 @@ import {
   providerRoleName,
   SERVICE_ACCOUNT,
 } from '@leafward/model/api';
-import { currentCondition, imageOf, REVISION_HEALTHY, RUNTIME_HEALTHY, stateOf } from '../state/revision.ts';
+import {
+  currentCondition,
+  imageOf,
+  objectRefsOf,
+  REVISION_HEALTHY,
+  RUNTIME_HEALTHY,
+  stateOf,
+} from '../state/revision.ts';
 import { bundleOf, type Purpose, reasonToIssue } from './certificates.ts';
 import { healthOf, unhealthy } from './health.ts';
 import {
@@ -255,7 +262,9 @@ function decideRunning(seen: Seen): Plan {
   const { revision, revisions, namespace, deployments, now, find } = seen;
   const { fallback, isProven } = stateOf(revision);
   const hasRun = deployments.some(isOf(revision)) || isConditionTrue(revision, RUNTIME_HEALTHY) || isProven;
-  if (!hasRun && currentCondition(revision, REVISION_HEALTHY)?.status !== 'True') return { steps: [] };
+  if (!hasRun && currentCondition(revision, REVISION_HEALTHY)?.status !== 'True')
+    // Without rights on the kinds that are there so far, Leafward could not tell that it is safe to delete them.
+    return { steps: isProvider(revision) && objectRefsOf(revision).length > 0 ? roleSteps(seen) : [] };
   const refusing = (problem: string): Plan => ({ steps: [], health: { condition: unhealthy(problem) } });
   const blueprint = blueprintOf(seen);
   if (typeof blueprint === 'string') return refusing(blueprint);

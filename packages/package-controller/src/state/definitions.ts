@@ -1,8 +1,7 @@
 // The three kinds of object that define a kind: CRDs, ManagedResourceDefinitions and XRDs.
 import { CRD, dig, digArray, digString, type Kind, type Manifest, sameKind } from '@leafward/model';
-import { MRD, TWIN_XRD, XRD } from '@leafward/model/api';
-
-export const isXrd = (kind: Kind): boolean => sameKind(kind, XRD) || sameKind(kind, TWIN_XRD);
+import { MRD } from '@leafward/model/api';
+import { isXrd } from '@leafward/teardown';
 
 export const isDefinition = (kind: Kind): boolean =>
   sameKind(kind, CRD) || sameKind(kind, MRD) || isXrd(kind);

@@ -116,3 +116,7 @@ export const dnsLabelOf = (text: string): string =>
 
 export const revisionNameOf = (packageName: string, digest: string): string =>
   dnsLabelOf(`${packageName.slice(0, 50)}-${digest.replace(/^.*:/, '').slice(0, 12)}`);
+
+/** Its objects are installed, or have failed to be. */
+export const isSettled = (revision: Manifest | undefined): boolean =>
+  ['True', 'False'].includes(conditionOf(revision, REVISION_HEALTHY)?.status ?? '');

@@ -11,6 +11,7 @@ import {
   sameKind,
 } from '@leafward/model';
 import {
+  ACTIVATION_POLICY,
   IMAGE_CONFIG,
   LOCK,
   LOCK_NAME,
@@ -31,6 +32,9 @@ const byPackage = byLabel(PACKAGE_LABEL.package);
 
 /** A package with its revisions. */
 export type Installed = Readonly<{ type: PackageType; pkg: KubeObject; revisions: readonly KubeObject[] }>;
+
+/** All that decides which package stands for a dependency. `packages` has the oldest first. */
+export type Graph = Readonly<{ packages: readonly Installed[]; imageConfigs: readonly KubeObject[] }>;
 
 /** The key of a package, given itself or one of its revisions. */
 export function packageKeyOf(object: KubeObject): string {
@@ -54,7 +58,7 @@ export class Store {
 
   static async open(runtime: Runtime): Promise<Store> {
     const store = new Store(runtime);
-    const kinds = [...KINDS, IMAGE_CONFIG, LOCK, MRD, XRD, TWIN_XRD];
+    const kinds = [...KINDS, IMAGE_CONFIG, LOCK, MRD, ACTIVATION_POLICY, XRD, TWIN_XRD];
     await Promise.all(kinds.map((kind) => store.synced(kind)));
     return store;
   }
@@ -82,6 +86,12 @@ export class Store {
     return (await this.synced(ref)).get(ref.name);
   }
 
+  /** A ManagedResourceDefinition or an XRD, of whichever version. */
+  cachedDefinition(ref: ObjectRef): KubeObject | undefined {
+    const kind = [MRD, XRD, TWIN_XRD].find((kind) => sameKind(kind, ref));
+    return kind && this.cache(kind).get(ref.name);
+  }
+
   /** A package or a revision. */
   get(key: string): KubeObject | undefined {
     const { groupKind, name } = parseKey(key);
@@ -106,6 +116,10 @@ export class Store {
     const pkg = this.get(key);
     const type = pkg && packageTypeOf(pkg);
     return type && { type, pkg, revisions: this.revisionsOf(type, pkg.metadata.name) };
+  }
+
+  get graph(): Graph {
+    return { packages: this.allInstalled(), imageConfigs: this.imageConfigs };
   }
 
   /** Oldest first. */
