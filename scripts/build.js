@@ -31,4 +31,16 @@ await Promise.all([
     entryPoints: { function: 'packages/sdk/src/function.ts', provider: 'packages/sdk/src/provider.ts' },
     chunkNames: 'library-[hash]',
   }),
+  // The web view's page, with all that it needs. Only `ui` and `up` read these files.
+  build({
+    absWorkingDir: `${root}packages/ui/src/page`,
+    entryPoints: ['main.ts', 'index.html', 'icon.svg'],
+    outdir: `${root}dist/page`,
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    target: ['chrome123', 'firefox120', 'safari17.5'],
+    loader: { '.html': 'copy', '.svg': 'copy', '.woff2': 'file' },
+    logLevel: 'warning',
+  }),
 ]);

@@ -22,7 +22,7 @@ const LAYERS = [
   ['inspect', 'sandbox'],
   ['authoring', 'workflows'],
   ['planning'],
-  ['manager'],
+  ['manager', 'ui'],
   ['local', 'sdk'],
   ['cli'],
 ];

@@ -8,6 +8,7 @@ import { addRender } from './commands/render.ts';
 import { addRollout } from './commands/rollout.ts';
 import { addRun } from './commands/run.ts';
 import { addTest } from './commands/test.ts';
+import { addUi } from './commands/ui.ts';
 import { addUndoCommands } from './commands/undo.ts';
 import { addUninstall } from './commands/uninstall.ts';
 import { addUp } from './commands/up.ts';
@@ -20,6 +21,7 @@ export function createProgram(): Command {
   const program = emptyProgram();
   addExplainCommands(program);
   addFleetCommands(program);
+  addUi(program);
   addRender(program);
   addValidate(program);
   addTest(program);

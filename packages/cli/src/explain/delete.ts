@@ -4,15 +4,8 @@ import type { ObjectName } from '@leafward/inspect/resolve';
 import { type Cluster, withCluster } from '@leafward/inspect/resolve';
 import { counted, lasted, nameOf } from '@leafward/inspect/show/text';
 import { spellFor } from '@leafward/inspect/spell';
-import { controllerOf, isDeleting, type KubeObject, LABEL, labelOf, refOf, UserError } from '@leafward/model';
-import {
-  explainAll,
-  needsPerson,
-  type Plan,
-  type Planned,
-  rootCausesOf,
-  type Snapshot,
-} from '@leafward/teardown';
+import { type KubeObject, refOf, UserError } from '@leafward/model';
+import { explainAll, isDone, needsPerson, type Plan, remainsOf, rootCausesOf } from '@leafward/teardown';
 import { confirm } from '../confirm.ts';
 import { type PlanOptions, printPlan } from './plan.ts';
 import { causeId, type Display, liveDisplay, logDisplay } from './show/progress.ts';
@@ -31,14 +24,6 @@ async function send(client: Client, planned: KubeObject, { cascade }: Options): 
     throw new UserError(`nothing was changed: ${nameOf(refOf(planned))} went away after the plan was made`);
   }
   await client.delete(object, cascade === 'foreground' ? 'Foreground' : 'Background');
-}
-
-/** The object, unless it has gone or been released. */
-function remainsOf(snapshot: Snapshot, { object: ref, uid, resource, outcome }: Planned): KubeObject[] {
-  const object = snapshot.get(ref);
-  if (object?.metadata.uid !== uid) return [];
-  const isLetGo = resource ? !controllerOf(object) : labelOf(object, LABEL.released) !== undefined;
-  return isLetGo && !isDeleting(object) && (outcome === 'released' || outcome === 'blocked') ? [] : [object];
 }
 
 async function follow(
@@ -62,10 +47,7 @@ async function follow(
     if (unseen)
       throw new UserError(`the delete is under way, but you may not watch ${nameOf(unseen.object)}`);
     const left = all.flatMap((entry) => remainsOf(snapshot, entry));
-    // What cannot be read just now is not gone.
-    const readable = all.filter(({ object }) => !snapshot.isHidden(object));
-    const done = new Set(readable.map(({ uid }) => uid));
-    for (const { metadata } of left) done.delete(metadata.uid);
+    const done = new Set(all.filter((entry) => isDone(snapshot, entry)).map(({ uid }) => uid));
     const now = Date.now();
     const found = explainAll(snapshot, left).flatMap(rootCausesOf).filter(needsPerson);
     firstSeen = new Map(found.map((cause) => [causeId(cause), firstSeen.get(causeId(cause)) ?? now]));

@@ -1,0 +1,46 @@
+import { readSubjectOrRemains } from '@leafward/inspect/read/subject';
+import { surveyLive } from '@leafward/inspect/read/survey';
+import { type Cluster, type ObjectName, resolveRef } from '@leafward/inspect/resolve';
+import type { Spell } from '@leafward/inspect/spell';
+import { describeRef, refOf, UserError } from '@leafward/model';
+import type { Snapshot } from '@leafward/teardown';
+import { Chronicle } from './chronicle.ts';
+import type { ObjectDocument } from './documents.ts';
+
+export type ObjectQuery = ObjectName & Readonly<{ namespace?: string; foreground: boolean }>;
+
+const opens = () => true;
+
+/** A watch keeps an object's identity until it changes. */
+const isSame = ({ surveyed: a }: Snapshot, { surveyed: b }: Snapshot) =>
+  a.hidden.size === b.hidden.size &&
+  a.unreadable?.length === b.unreadable?.length &&
+  a.objects.length === b.objects.length &&
+  a.objects.every((object, i) => object === b.objects[i]);
+
+/** What `tree`, `why` and `plan delete` say about an object, until well after it has gone. */
+export async function* followObject(
+  cluster: Cluster,
+  query: ObjectQuery,
+  spell: Spell,
+): AsyncGenerator<ObjectDocument> {
+  const { note, ...first } = await readSubjectOrRemains(cluster, query, query.namespace, opens);
+  const chronicle = new Chronicle(first, query.foreground, spell);
+  // They differ if the claim had already gone. It may come back.
+  const [asked, found] = [resolveRef(cluster, query, query.namespace), refOf(first.object)];
+  let last = {
+    snapshot: first.snapshot,
+    document: { ...chronicle.describe(first.snapshot, first.object), note },
+  };
+  yield last.document;
+  for await (const snapshot of surveyLive(cluster, { roots: [asked, found], opens })) {
+    const claimed = snapshot.get(asked);
+    if (!claimed && snapshot.isHidden(asked))
+      throw new UserError(snapshot.faultOf(asked)?.message ?? `you may not watch ${describeRef(asked)}`);
+    if (!isSame(snapshot, last.snapshot)) {
+      const document = chronicle.describe(snapshot, claimed ?? (note ? snapshot.get(found) : undefined));
+      last = { snapshot, document: { ...document, note: claimed ? undefined : note } };
+    }
+    yield last.document;
+  }
+}

@@ -1,0 +1,173 @@
+import { useMemo } from 'preact/hooks';
+import type { ObjectDocument } from '../../documents.ts';
+import type { Params } from '../../route.ts';
+import { partsIn } from '../graph/fold.ts';
+import { Graph, useDrawing } from '../graph/graph.tsx';
+import { useDocument } from '../hooks/use-document.ts';
+import { listKeys, useKeys } from '../hooks/use-keys.ts';
+import { go, linkTo, linkToObject, setParams } from '../hooks/use-route.ts';
+import { Age, Badge } from '../parts/labels.tsx';
+import { Empty, Notes, Outdated, Pending } from '../parts/notices.tsx';
+import { Search } from '../parts/search.tsx';
+import { Steps } from '../parts/steps.tsx';
+import { counted, labelOf, matcher, nameOf } from '../words.ts';
+import { Findings, waitsForPerson } from './findings.tsx';
+import { HistoryTab } from './history-tab.tsx';
+import { PlanTab } from './plan-tab.tsx';
+import { PartDetails, PartList, titleOf } from './selection.tsx';
+import { stagesOf, turnsOf } from './stages.ts';
+
+type Props = Readonly<{ document: ObjectDocument; params: Params }>;
+
+function Waves({ document }: Pick<Props, 'document'>) {
+  const stages = stagesOf(document);
+  const current = stages.find(({ left }) => left.length > 0);
+  const tone = document.why.some(waitsForPerson) ? 'bad' : 'going';
+  return (
+    <Steps
+      steps={stages.map((stage) => ({
+        title: stage.title,
+        detail: `${stage.entries.length - stage.left.length} of ${stage.entries.length}`,
+        isDone: stage.left.length === 0,
+        tone: stage === current ? tone : undefined,
+      }))}
+    />
+  );
+}
+
+function Heading({ document: { tree, above }, params }: Props) {
+  const { object, state, since } = tree.root;
+  return (
+    <header class="heading">
+      <div>
+        <p class="crumbs">
+          <a href={linkTo('fleet')}>Fleet</a>
+          {object.namespace && (
+            <a href={linkTo('fleet', { namespace: object.namespace })}>{object.namespace}</a>
+          )}
+          {above.map((owner) => (
+            <a key={nameOf(owner)} href={linkToObject(owner)}>
+              {nameOf(owner)}
+            </a>
+          ))}
+        </p>
+        <div class="badges">
+          <h1>
+            {object.name} <span class="faint">{object.kind}</span>
+          </h1>
+          <Badge word={state} /> <Age since={since} />
+        </div>
+      </div>
+      <Search label="Find in this graph" value={params.q} />
+    </header>
+  );
+}
+
+function Tabs({ document, params }: Props) {
+  const { why, teardown, tree } = document;
+  const { tab = 'why', cascade } = params;
+  const tabs = { why: 'Why', plan: teardown ? 'Waves' : 'Plan delete', history: 'History' };
+  return (
+    <>
+      <div class="tabs" role="tablist">
+        {Object.entries(tabs).map(([id, label]) => (
+          <button
+            key={id}
+            type="button"
+            role="tab"
+            aria-selected={id === tab}
+            onClick={() => setParams({ tab: id })}
+          >
+            {label}
+          </button>
+        ))}
+      </div>
+      <div class="stack" role="tabpanel">
+        {tab === 'why' &&
+          (why.length > 0 ? <Findings findings={why} /> : <Empty title="Nothing of it is left" />)}
+        {tab === 'plan' && <PlanTab document={document} isForeground={cascade === 'foreground'} />}
+        {tab === 'history' && <HistoryTab object={tree.root.object} />}
+      </div>
+    </>
+  );
+}
+
+function ObjectView({ document, params, error }: Props & Readonly<{ error?: string }>) {
+  const { tree, plan, teardown, note } = document;
+  const { q, select, tab } = params;
+  const parts = useMemo(() => new Map(partsIn(tree.root).map((part) => [part.key, part])), [tree]);
+  const turns = useMemo(() => turnsOf(plan), [plan]);
+  const drawing = useDrawing(tree);
+  const found = useMemo(() => {
+    const matches = matcher(q);
+    return q
+      ? [...parts.values()].filter((it) =>
+          matches(`${titleOf(it)} ${nameOf(it.object)} ${labelOf(it.state)}`),
+        )
+      : undefined;
+  }, [parts, q]);
+
+  const part = parts.get(select ?? '');
+  const stack = drawing.placed.find(({ item }) => item.type === 'stack' && item.id === select)?.item;
+  const stacked = stack?.type === 'stack' ? stack.dots.flatMap((key) => parts.get(key) ?? []) : undefined;
+  const inReadingOrder = drawing.placed.toSorted((a, b) => a.y - b.y || a.x - b.x).map(({ item }) => item.id);
+  const stops = found?.map(({ key }) => key) ?? inReadingOrder;
+  useKeys({
+    ...listKeys(stops, stops.indexOf(select ?? ''), (id) => setParams({ select: id })),
+    Enter: () =>
+      part ? go(linkToObject(part.object)) : setParams({ select: stacked?.[0]?.key ?? stops[0] }),
+    Escape: () => (select || q ? setParams({ [select ? 'select' : 'q']: undefined }) : go(linkTo('fleet'))),
+    w: () => setParams({ tab: undefined }),
+    d: () => setParams({ tab: 'plan' }),
+  });
+
+  return (
+    <>
+      <section class="object" aria-label="Graph">
+        <Heading document={document} params={params} />
+        <Outdated error={error} />
+        <Notes notes={note ? [note] : []} />
+        {teardown && <Waves document={document} />}
+        <Graph
+          drawing={drawing}
+          parts={parts}
+          turns={turns}
+          selected={select}
+          found={found && new Set(found.map(({ key }) => key))}
+          showsOutcomes={tab === 'plan' && !teardown && !plan.refused}
+        />
+      </section>
+      <aside class="panel" aria-label="Details">
+        {part && (
+          <PartDetails
+            key={part.key}
+            part={part}
+            turn={turns.get(part.key)}
+            edges={tree.edges}
+            parts={parts}
+          />
+        )}
+        {stacked && <PartList key={select} title={counted(stacked.length, 'object')} parts={stacked} />}
+        {found && !part && !stacked && <PartList title={`${found.length} found`} parts={found} />}
+        <Tabs document={document} params={params} />
+      </aside>
+    </>
+  );
+}
+
+export function ObjectPage({ params }: Pick<Props, 'params'>) {
+  const { type, name, namespace, cascade } = params;
+  const { document, error } = useDocument('object', { type, name, namespace, cascade });
+  if (document) return <ObjectView document={document} params={params} error={error} />;
+  return error ? (
+    <Empty title={`${name} cannot be shown`}>
+      {error}
+      <br />
+      <a class="link" href={linkTo('history', { q: name })}>
+        Look for it in the history
+      </a>
+    </Empty>
+  ) : (
+    <Pending />
+  );
+}
