@@ -529,6 +529,9 @@ importers:
       '@leafward/sandbox':
         specifier: workspace:*
         version: link:../sandbox
+      '@leafward/ui':
+        specifier: workspace:*
+        version: link:../ui
       '@leafward/xpkg':
         specifier: workspace:*
         version: link:../xpkg

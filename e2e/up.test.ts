@@ -22,6 +22,11 @@ test('up runs the quickstart, survives Ctrl-C and a kill, and deletes leaves fir
   const first = await startUp(rig, dir, args, { env });
   const shop = await first.cluster.ready(SHOP);
   expect(first.output()).toContain(`export KUBECONFIG='${dir}/kubeconfig'`);
+  const [page] = /http:\/\/127\S+/.exec(first.output());
+  await rig.eventually(async () => {
+    const { document } = await (await fetch(`${page}api/status`)).json();
+    expect(document.members).toMatchObject([{ object: SHOP, state: 'Ready' }]);
+  });
   expect(statSync(join(dir, 'kubeconfig')).mode & 0o077).toBe(0);
   expect(await processesIn(dir)).toHaveLength(5);
   const rival = await rig.leafward(['up', '--dir', dir]);

@@ -1,9 +1,9 @@
 import { dirname, relative } from 'node:path';
-import { type UpSettings, up } from '@leafward/local/up';
+import { type Ready, type UpSettings, up } from '@leafward/local/up';
 import { quote } from 'shlex';
 import which from 'which';
 
-function nextSteps(kubeconfig: string, kubectl: string, hasQuickstart: boolean | undefined): string {
+function nextSteps({ kubeconfig, kubectl, page }: Ready, hasQuickstart: boolean | undefined): string {
   const isOnPath = (name: string) => which.sync(name, { nothrow: true }) !== null;
   const leafward = isOnPath('leafward') ? 'leafward' : `node ${quote(relative('.', process.argv[1] ?? ''))}`;
   const tour = [
@@ -18,7 +18,8 @@ function nextSteps(kubeconfig: string, kubectl: string, hasQuickstart: boolean |
     ...(hasQuickstart ? tour : ['kubectl get xrd,compositions']),
   ];
   return `
-Leafward is up. In another terminal:
+Leafward is up. Watch it at ${page}
+In another terminal:
 
 ${commands.map((command) => `  ${command}`).join('\n')}
 
@@ -29,5 +30,5 @@ Ctrl-C stops it. Its state stays in ${dirname(kubeconfig)}.
 export const runUp = (settings: UpSettings): Promise<void> =>
   up(settings, {
     onInstall: console.error,
-    onReady: (kubeconfig, kubectl) => console.log(nextSteps(kubeconfig, kubectl, settings.quickstart)),
+    onReady: (ready) => console.log(nextSteps(ready, settings.quickstart)),
   });

@@ -5,6 +5,7 @@ import type { Settings } from '@leafward/manager/settings';
 import { isConditionTrue, type KubeObject, type Manifest, refOf } from '@leafward/model';
 import { parseYaml } from '@leafward/model/yaml';
 import { findProgram } from '@leafward/programs';
+import { startUi } from '@leafward/ui/ui';
 import { filter, firstValueFrom } from 'rxjs';
 import { KUBECTL } from './binaries.ts';
 import { ControlPlane } from './control-plane.ts';
@@ -13,10 +14,12 @@ import { ServiceNetwork } from './node/services.ts';
 
 export type UpSettings = Settings & Readonly<{ dir: string; quickstart?: true }>;
 
+/** The paths of the kubeconfig and of a kubectl that suits the control plane, and the web view's address. */
+export type Ready = Readonly<{ kubeconfig: string; kubectl: string; page: string }>;
+
 export type UpListener = Readonly<{
   onInstall(message: string): void;
-  /** With the paths of the kubeconfig, and of a kubectl that suits the control plane. */
-  onReady(kubeconfig: string, kubectl: string): void;
+  onReady(ready: Ready): void;
 }>;
 
 // From dist/, where this runs.
@@ -50,12 +53,13 @@ async function runOn(
   const crash = firstValueFrom(plane.crashed$);
   const kubectl = await findProgram(KUBECTL, { onInstall });
   const serviceAddress = (host: string, port: number) => network.addressOf(host, port);
+  const ui = await startUi({ kubeconfig });
   await run({ ...settings, kubeconfig, serviceAddress }, async (runtime) => {
     network.route = await startNode({ runtime, state, plainHttp: settings.plainHttpRegistry });
     if (quickstart) await Promise.race([loadQuickstart(runtime), crash]);
-    onReady(kubeconfig, kubectl);
+    onReady({ kubeconfig, kubectl, page: ui.url });
     throw await crash;
-  });
+  }).finally(ui.close);
 }
 
 export async function up(settings: UpSettings, listener: UpListener): Promise<void> {

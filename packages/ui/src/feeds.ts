@@ -9,7 +9,8 @@ export type Follow = (signal: AbortSignal) => AsyncIterable<unknown>;
 
 /** A browser lets a hidden tab ask only once a minute, and that should keep its feed going. */
 const IDLE_MS = 90_000;
-const RETRY_MS = 2_000;
+/** Between two calls of a source. One that was slow to answer rests longer, to spare the cluster. */
+const REST = { leastMs: 2_000, mostMs: 15_000, factor: 5 };
 /** How long the first request waits for a document, before it is told that there is none yet. */
 const FIRST_ANSWER_MS = 5_000;
 /** Each has watches of its own, so clicking through a fleet must not leave one behind for every object. */
@@ -42,15 +43,19 @@ class Feed {
 
   async run(follow: Follow): Promise<void> {
     while (!this.isOver) {
+      const began = Date.now();
+      let firstMs: number | undefined;
       try {
         for await (const document of follow(this.#abort.signal)) {
           if (this.isOver) return;
+          firstMs ??= Date.now() - began;
           this.#set({ document });
         }
       } catch (error) {
         this.#set({ document: this.#answer.document, error: messageOf(error) });
       }
-      await sleep(RETRY_MS, undefined, { ref: false });
+      const restMs = Math.min((firstMs ?? Date.now() - began) * REST.factor, REST.mostMs);
+      await sleep(Math.max(restMs, REST.leastMs), undefined, { ref: false });
     }
   }
 

@@ -49,8 +49,9 @@ export async function serve(site: Site, port: number): Promise<Served> {
       cause,
     });
   });
+  const bound = server.address() as AddressInfo;
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/${token}/`,
+    url: `http://${bound.address}:${bound.port}/${token}/`,
     async close() {
       const closed = once(server.close(), 'close');
       server.closeAllConnections();

@@ -89,7 +89,7 @@ export class Rehearsal extends Client {
   }
 
   override async jsonPatch(object: KubeObject, operations: readonly Operation[], subresource?: 'status') {
-    const { newDocument } = jsonPatch.applyPatch(object, operations, false, false);
+    const { newDocument } = jsonPatch.applyPatch(object, [...operations], false, false);
     return this.#edit(object, newDocument, () => super.jsonPatch(object, operations, subresource));
   }
 

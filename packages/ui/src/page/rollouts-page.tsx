@@ -6,12 +6,12 @@ import { Age, Badge, Name } from './parts/labels.tsx';
 import { Some } from './parts/lists.tsx';
 import { Empty, Outdated, Pending } from './parts/notices.tsx';
 import { Steps } from './parts/steps.tsx';
-import { byGravity, nameOf, TONES } from './words.ts';
+import { byGravity, counted, nameOf, TONES } from './words.ts';
 
 const stepsOf = ({ stages, stage, phase }: RolloutState) =>
   stages.map((size, i) => ({
     title: `Stage ${i + 1}`,
-    detail: size,
+    detail: size.endsWith('%') ? `${size} of its composites` : counted(Number(size), 'composite'),
     isDone: phase === 'Complete' || i + 1 < stage,
     tone: phase !== 'Complete' && i + 1 === stage ? TONES[phase] : undefined,
   }));

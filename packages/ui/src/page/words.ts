@@ -6,7 +6,7 @@ import type { Part } from '../documents.ts';
 export type Tone = 'good' | 'warn' | 'bad' | 'going' | 'calm' | 'plain';
 
 /** Any state, outcome or phase in a document. */
-export type Word = FleetState | Part['state'] | PlannedOutcome | RolloutState['phase'];
+export type Word = FleetState | Part['state'] | PlannedOutcome | 'created' | RolloutState['phase'];
 
 export const TONES: Readonly<Record<Word, Tone>> = {
   Ready: 'good',
@@ -14,10 +14,10 @@ export const TONES: Readonly<Record<Word, Tone>> = {
   Complete: 'good',
   Stuck: 'bad',
   Failing: 'bad',
-  Halted: 'bad',
   Missing: 'bad',
   Unreadable: 'bad',
   Withheld: 'warn',
+  Halted: 'warn',
   Blocked: 'warn',
   Unready: 'warn',
   NotReady: 'warn',
@@ -28,6 +28,7 @@ export const TONES: Readonly<Record<Word, Tone>> = {
   Creating: 'calm',
   Progressing: 'calm',
   Hidden: 'plain',
+  Pending: 'plain',
   Gone: 'plain',
   Undone: 'plain',
   Superseded: 'plain',
@@ -35,6 +36,7 @@ export const TONES: Readonly<Record<Word, Tone>> = {
   archived: 'warn',
   retained: 'good',
   released: 'calm',
+  created: 'calm',
   removed: 'plain',
   blocked: 'going',
 };
@@ -42,6 +44,7 @@ export const TONES: Readonly<Record<Word, Tone>> = {
 const LABELS: Partial<Record<Word, string>> = {
   NotReady: 'Not ready',
   Hidden: 'No access',
+  Pending: 'Not made yet',
   Grace: 'In grace',
 };
 
@@ -51,6 +54,8 @@ export const pathOf = ({ namespace, name }: Finding['object']): string =>
   [namespace, name].filter(Boolean).join('/');
 
 export const nameOf = (object: Finding['object']): string => `${object.kind} ${pathOf(object)}`.trim();
+
+export const titleOf = ({ resource, object }: Part): string => resource ?? object.name;
 
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,15 +1,17 @@
 import type { Part } from '../../documents.ts';
 import { go, linkToObject, setParams } from '../hooks/use-route.ts';
-import { titleOf } from '../object/selection.tsx';
 import type { Turn } from '../object/stages.ts';
 import { Icon } from '../parts/icon.tsx';
-import { labelOf, nameOf, TONES, tally, type Word } from '../words.ts';
+import { labelOf, nameOf, TONES, tally, titleOf, type Word } from '../words.ts';
+import { standsFor } from './fold.ts';
 import type { Placed } from './layout.ts';
 
 /** How the objects of a graph stand, and what the user is looking at. */
 export type Scene = Readonly<{
   parts: ReadonlyMap<string, Part>;
   turns: ReadonlyMap<string, Turn>;
+  /** The keys of what waits for a person. */
+  culprits: ReadonlySet<string>;
   selected?: string;
   /** The keys that match the search, if there is one. */
   found?: ReadonlySet<string>;
@@ -17,8 +19,15 @@ export type Scene = Readonly<{
   showsOutcomes: boolean;
 }>;
 
-const wordOf = ({ turns, showsOutcomes }: Scene, { key, state, withheld }: Part): Word =>
-  (showsOutcomes && turns.get(key)?.outcome) || (withheld ? 'Withheld' : state);
+function wordOf({ turns, culprits, showsOutcomes }: Scene, { key, state, withheld }: Part): Word {
+  const outcome = showsOutcomes && turns.get(key)?.outcome;
+  if (outcome) return outcome;
+  if (withheld) return 'Withheld';
+  return state === 'Deleting' && culprits.has(key) ? 'Stuck' : state;
+}
+
+const countedAs = (word: Word, count: number, of: number) =>
+  `${count === of ? 'all' : count} ${word === 'Exists' && count > 1 ? 'exist' : labelOf(word).toLowerCase()}`;
 
 function wavesOf({ turns }: Scene, parts: readonly Part[]): string | undefined {
   const waves = parts.flatMap(({ key }) => turns.get(key)?.wave ?? []);
@@ -41,11 +50,17 @@ export function Card({
   const own = parts.get(item.id);
   const dots = item.type === 'box' ? [] : item.dots.flatMap((key) => parts.get(key) ?? []);
   const subjects = own ? [own] : dots;
-  const counts = tally(subjects.map((part) => wordOf(scene, part)));
+  const gravestIn = (part: Part) =>
+    tally((part === own ? [part] : standsFor(item, part)).map((it) => wordOf(scene, it)))[0]?.[0] ??
+    part.state;
+  const holds = (dot: Part, isWanted: (key: string) => boolean) =>
+    standsFor(item, dot).some(({ key }) => isWanted(key));
+  const isDim = (dot: Part) => found !== undefined && !holds(dot, (key) => found.has(key));
+  const counts = tally(subjects.map(gravestIn));
   const [word = 'Gone', count = 0] = counts[0] ?? [];
   const { title, kind } = captionOf(own, dots);
   const waves = wavesOf(scene, subjects);
-  const isFound = !found || [...subjects, ...dots].some(({ key }) => found.has(key));
+  const isFound = !found || found.has(item.id) || !dots.every(isDim);
   return (
     <div
       class="node"
@@ -66,9 +81,7 @@ export function Card({
         {own && own.holds.length > 0 && <Icon name="lock" />}
         {waves && <i title={`A delete reaches it in wave ${waves}`}>{waves}</i>}
         <small>
-          <em>
-            {own ? labelOf(word) : `${count === dots.length ? 'all' : count} ${labelOf(word).toLowerCase()}`}
-          </em>
+          <em>{own ? labelOf(word) : countedAs(word, count, dots.length)}</em>
           <span>{kind}</span>
         </small>
       </button>
@@ -79,10 +92,10 @@ export function Card({
               key={part.key}
               type="button"
               tabIndex={-1}
-              title={`${titleOf(part)}: ${labelOf(wordOf(scene, part))}`}
-              data-tone={TONES[wordOf(scene, part)]}
-              data-dim={(found && !found.has(part.key)) || undefined}
-              aria-current={part.key === selected || undefined}
+              title={`${titleOf(part)}: ${labelOf(gravestIn(part))}`}
+              data-tone={TONES[gravestIn(part)]}
+              data-dim={isDim(part) || undefined}
+              aria-current={holds(part, (key) => key === selected) || undefined}
               onClick={() => setParams({ select: part.key })}
             />
           ))}

@@ -1,4 +1,5 @@
 import type { Part, Picture } from '../../documents.ts';
+import { titleOf } from '../words.ts';
 
 type Edge = Picture['edges'][number];
 
@@ -20,8 +21,12 @@ type Stacking = 'none' | 'kind' | 'rank';
 /** About as many as can be read on a laptop's screen. */
 export const MAX_CARDS = 24;
 const MIN_STACK = 3;
+const NATURAL = new Intl.Collator('en', { numeric: true });
 
 export const partsIn = (part: Part): Part[] => [part, ...part.children.flatMap(partsIn)];
+
+/** A dot in a stack also stands for what lies beneath its object. */
+export const standsFor = ({ type }: Item, dot: Part): Part[] => (type === 'stack' ? partsIn(dot) : [dot]);
 
 function groupBy<Value>(values: Iterable<Value>, keyOf: (value: Value) => string): Map<string, Value[]> {
   const groups = new Map<string, Value[]>();
@@ -62,7 +67,9 @@ function ranker(siblings: readonly Part[], edges: readonly Edge[]): (key: string
 }
 
 function foldTo(part: Part, edges: readonly Edge[], stacking: Stacking, depth: number): Item {
-  const { key: id, children } = part;
+  const id = part.key;
+  // Not by their generated names, so that every claim of one Composition looks the same.
+  const children = part.children.toSorted((a, b) => NATURAL.compare(titleOf(a), titleOf(b)));
   if (children.length === 0 || depth === 0)
     return { type: 'card', id, dots: children.flatMap(partsIn).map(({ key }) => key) };
   const rankOf = ranker(children, edges);
@@ -78,7 +85,10 @@ function foldTo(part: Part, edges: readonly Edge[], stacking: Stacking, depth: n
     if (only) return foldTo(only, edges, stacking, children.length === 1 ? depth : depth - 1);
     return { type: 'stack', id: stack, dots: group.map(({ key }) => key) };
   });
-  return { type: 'box', id, items, arrows: arrowsBetween(homesOf(groups), edges) };
+  const places = new Map(groups.map(([key], i) => [key, i]));
+  const placeOf = ({ from, to }: Arrow) => (places.get(from) ?? 0) * groups.length + (places.get(to) ?? 0);
+  const byPlace = (a: Arrow, b: Arrow) => placeOf(a) - placeOf(b);
+  return { type: 'box', id, items, arrows: arrowsBetween(homesOf(groups), edges).sort(byPlace) };
 }
 
 export const cardsIn = (item: Item): Item[] => (item.type === 'box' ? item.items.flatMap(cardsIn) : [item]);

@@ -19,7 +19,7 @@ const ASPECT = 1.5;
 
 function sizeOfCard(dots: number): Size {
   if (dots === 0) return CARD;
-  const columns = Math.max(Math.floor((CARD.width - 2 * CARD_PADDING) / DOT), Math.ceil(Math.sqrt(dots * 4)));
+  const columns = Math.max(Math.floor((CARD.width - 2 * CARD_PADDING) / DOT), Math.ceil(Math.sqrt(dots * 9)));
   return {
     width: Math.max(CARD.width, columns * DOT + 2 * CARD_PADDING + 2),
     height: CARD.height + Math.ceil(dots / columns) * DOT + 6,

@@ -1,9 +1,14 @@
+import { refKey } from '@leafward/model/object';
 import type { Why } from '../../documents.ts';
 import { Commands } from '../parts/commands.tsx';
-import { Age, Name } from '../parts/labels.tsx';
+import { Age, isWhole, Name } from '../parts/labels.tsx';
 import { Some } from '../parts/lists.tsx';
 
 export const waitsForPerson = (why: Why): boolean => why.needsPerson || why.causes.some(waitsForPerson);
+
+/** The keys of the objects at which a wait ends that needs a person. */
+export const culpritsOf = ({ needsPerson, object, causes }: Why): string[] =>
+  needsPerson && isWhole(object) ? [refKey(object)] : causes.flatMap(culpritsOf);
 
 function toneOf({ needsPerson, reason, causes }: Why) {
   if (needsPerson) return 'bad';

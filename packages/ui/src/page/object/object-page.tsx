@@ -10,11 +10,11 @@ import { Age, Badge } from '../parts/labels.tsx';
 import { Empty, Notes, Outdated, Pending } from '../parts/notices.tsx';
 import { Search } from '../parts/search.tsx';
 import { Steps } from '../parts/steps.tsx';
-import { counted, labelOf, matcher, nameOf } from '../words.ts';
-import { Findings, waitsForPerson } from './findings.tsx';
+import { counted, labelOf, matcher, nameOf, titleOf } from '../words.ts';
+import { culpritsOf, Findings, waitsForPerson } from './findings.tsx';
 import { HistoryTab } from './history-tab.tsx';
 import { PlanTab } from './plan-tab.tsx';
-import { PartDetails, PartList, titleOf } from './selection.tsx';
+import { PartDetails, PartList } from './selection.tsx';
 import { stagesOf, turnsOf } from './stages.ts';
 
 type Props = Readonly<{ document: ObjectDocument; params: Params }>;
@@ -35,8 +35,10 @@ function Waves({ document }: Pick<Props, 'document'>) {
   );
 }
 
-function Heading({ document: { tree, above }, params }: Props) {
+function Heading({ document: { tree, above, teardown, why }, params }: Props) {
   const { object, state, since } = tree.root;
+  // After a background delete the object itself is gone long before what it owns.
+  const course = why.some(waitsForPerson) ? 'Stuck' : 'Deleting';
   return (
     <header class="heading">
       <div>
@@ -55,7 +57,7 @@ function Heading({ document: { tree, above }, params }: Props) {
           <h1>
             {object.name} <span class="faint">{object.kind}</span>
           </h1>
-          <Badge word={state} /> <Age since={since} />
+          <Badge word={teardown && !teardown.isOver ? course : state} /> <Age since={since} />
         </div>
       </div>
       <Search label="Find in this graph" value={params.q} />
@@ -132,6 +134,7 @@ function ObjectView({ document, params, error }: Props & Readonly<{ error?: stri
           drawing={drawing}
           parts={parts}
           turns={turns}
+          culprits={new Set(document.why.flatMap(culpritsOf))}
           selected={select}
           found={found && new Set(found.map(({ key }) => key))}
           showsOutcomes={tab === 'plan' && !teardown && !plan.refused}

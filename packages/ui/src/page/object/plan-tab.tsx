@@ -12,20 +12,29 @@ import { type Stage, stagesOf } from './stages.ts';
 const MAX_AFTER = 4;
 
 function courseOf({ plan: { refused, waves, blocked, engine }, teardown }: ObjectDocument): string {
-  if (teardown) return teardown.isOver ? 'The teardown is over.' : 'The teardown is under way.';
+  if (teardown) return teardown.isOver ? 'The delete is over.' : 'The delete is under way.';
   const subject = engine === 'Crossplane' ? 'Under Crossplane, a delete' : 'A delete';
   if (refused) return `${subject} would be refused.`;
   if (blocked.length === 0) return `${subject} would take ${counted(waves.length, 'wave')}.`;
   return `${subject} would stop ${waves.length > 0 ? `after ${counted(waves.length, 'wave')}` : 'at once'}.`;
 }
 
-function Wave({ title, entries, left }: Stage) {
+function Wave({ title, steps, entries, left }: Stage) {
   const toGo = new Set(left);
   return (
     <section class="wave">
       <h3>
         {title} {left.length === 0 && <Icon name="check" />}
       </h3>
+      {steps.map(({ object, resource, note }) => (
+        <div key={resource} class="entry" data-done={left.length < entries.length || undefined}>
+          <Badge word="created" />
+          <p>
+            <Name object={object} resource={resource} />
+            <small>{note}</small>
+          </p>
+        </div>
+      ))}
       <Some items={entries.toSorted((a, b) => byGravity(a.outcome, b.outcome))} first={6}>
         {(entry) => {
           const { uid, outcome, object, resource, after, note } = entry;
@@ -54,6 +63,7 @@ export function PlanTab({
   return (
     <>
       <h2>{courseOf(document)}</h2>
+      {teardown && <p class="faint">This is the plan as it stood at the start. History has the record.</p>}
       <p class="badges">
         {outcomes.map(([outcome, count]) => (
           <Badge key={outcome} word={outcome} count={count} />

@@ -3,10 +3,8 @@ import { linkToObject, setParams } from '../hooks/use-route.ts';
 import { IconButton } from '../parts/icon.tsx';
 import { Age, Badge } from '../parts/labels.tsx';
 import { Some } from '../parts/lists.tsx';
-import { byGravity, counted, nameOf } from '../words.ts';
+import { byGravity, counted, nameOf, titleOf } from '../words.ts';
 import type { Turn } from './stages.ts';
-
-export const titleOf = ({ resource, object }: Part): string => resource ?? object.name;
 
 const Close = () => (
   <IconButton icon="close" label="Close" onClick={() => setParams({ select: undefined })} />
@@ -35,7 +33,7 @@ export const PartList = ({ title, parts }: Readonly<{ title: string; parts: read
 type Props = Readonly<{ part: Part; turn?: Turn; edges: Picture['edges']; parts: ReadonlyMap<string, Part> }>;
 
 export function PartDetails({ part, turn, edges, parts }: Props) {
-  const { key, object, state, message, since, holds, withheld, children } = part;
+  const { key, object, state, message, since, holds, withheld, beforeDelete, children } = part;
   const neighbours = (near: 'from' | 'to', far: 'from' | 'to') =>
     edges.flatMap((edge) => {
       const other = edge[near] === key && parts.get(edge[far]);
@@ -48,6 +46,8 @@ export function PartDetails({ part, turn, edges, parts }: Props) {
     ['Is needed by, and so goes after', neighbours('to', 'from')],
   ] as const;
   const remarks = [
+    turn?.wave && state !== 'Gone' && `A teardown has it ${turn.outcome} in wave ${turn.wave}.`,
+    beforeDelete && 'It is made when the teardown begins, and has to finish before anything is deleted.',
     withheld && 'Its composite no longer wants it, and keeps it until someone approves the prune.',
     ...holds.map(
       (hold) => `It is ${hold === 'InUse' ? 'in use' : 'protected'}, so a delete of it is refused.`,
@@ -65,11 +65,6 @@ export function PartDetails({ part, turn, edges, parts }: Props) {
       </a>
       <p class="badges">
         <Badge word={state} /> <Age since={since} />
-        {turn?.wave && (
-          <>
-            <span class="faint">in wave {turn.wave} of a delete:</span> <Badge word={turn.outcome} />
-          </>
-        )}
       </p>
       {message && <p class="message">{message}</p>}
       {remarks.length > 0 && <p class="message">{remarks.join(' ')}</p>}

@@ -1,8 +1,13 @@
 import { refKey } from '@leafward/model/object';
-import type { Planned } from '@leafward/teardown';
+import type { Planned, PlannedStep } from '@leafward/teardown';
 import type { ObjectDocument } from '../../documents.ts';
 
-export type Stage = Readonly<{ title: string; entries: readonly Planned[]; left: readonly Planned[] }>;
+export type Stage = Readonly<{
+  title: string;
+  steps: readonly PlannedStep[];
+  entries: readonly Planned[];
+  left: readonly Planned[];
+}>;
 
 /** The plan's waves, and then what it found blocked, each with what is still to go. */
 export function stagesOf({ plan, teardown }: ObjectDocument): Stage[] {
@@ -10,7 +15,11 @@ export function stagesOf({ plan, teardown }: ObjectDocument): Stage[] {
   return [
     ...plan.waves.map((entries, i) => ({ title: `Wave ${i + 1}`, entries })),
     ...(plan.blocked.length > 0 ? [{ title: 'Then', entries: plan.blocked }] : []),
-  ].map((stage) => ({ ...stage, left: stage.entries.filter(({ uid }) => !done.has(uid)) }));
+  ].map((stage, i) => ({
+    ...stage,
+    steps: plan.steps.filter(({ wave }) => wave === i),
+    left: stage.entries.filter(({ uid }) => !done.has(uid)),
+  }));
 }
 
 export type Turn = Planned & Readonly<{ wave?: number }>;

@@ -28,7 +28,8 @@ export function Age({ since }: Readonly<{ since?: string }>) {
 }
 
 /** A status may name an object by no more than its kind. */
-const isWhole = (object: Finding['object']): object is ObjectRef => !!object.apiVersion && !!object.name;
+export const isWhole = (object: Finding['object']): object is ObjectRef =>
+  !!object.apiVersion && !!object.name;
 
 type NameProps = Readonly<{ object: Finding['object']; resource?: string }>;
 

@@ -37,8 +37,4 @@ export const Pending = ({ error }: Readonly<{ error?: string }>) =>
 
 /** Above a document that could be read once, and no longer can. */
 export const Outdated = ({ error }: Readonly<{ error?: string }>) =>
-  error ? (
-    <div class="outdated">
-      <Notice tone="warn">This may be out of date: {error}</Notice>
-    </div>
-  ) : null;
+  error ? <Notice tone="warn">This may be out of date: {error}</Notice> : null;

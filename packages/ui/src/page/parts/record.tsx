@@ -7,7 +7,8 @@ const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle
 
 /** What it names has usually gone, so nothing in it is a link. */
 export function RecordSheet({ record }: Readonly<{ record: HistoryRecord }>) {
-  const { time, action, subject, claim = subject, cause, resources, unfinished } = record;
+  const { time, action, subject, claim = subject, cause, resources, unfinished, remaining } = record;
+  const toGo = new Set(remaining);
   const asker = [cause.user && `by ${cause.user}`, cause.client && `with ${cause.client}`]
     .filter(Boolean)
     .join(' ');
@@ -25,15 +26,16 @@ export function RecordSheet({ record }: Readonly<{ record: HistoryRecord }>) {
       <p class="message">
         {cause.message} {asker && <span class="faint">(asked {asker})</span>}
       </p>
-      <Some items={resources.toSorted((a, b) => byGravity(a.fate, b.fate))} first={6}>
+      <Some items={resources.toSorted((a, b) => byGravity(a.fate, b.fate))} first={10}>
         {(resource) => (
           <div key={resource.uid} class="entry">
             <Badge word={resource.fate} />
             <p>
-              <b>{resource.resource}</b> <span class="faint">{nameOf(resource)}</span>{' '}
-              {resource.externalName && <code title="Its external name">{resource.externalName}</code>}
+              <b>{resource.resource}</b> <span class="faint">{nameOf(resource)}</span>
+              {toGo.has(resource.uid) && <small>It has not gone yet.</small>}
               {resource.cause && <small>{resource.cause.message}</small>}
             </p>
+            {resource.externalName && <code title="Its external name">{resource.externalName}</code>}
           </div>
         )}
       </Some>
