@@ -22,6 +22,8 @@ const onControlPlane = (groupOrder: number) => ({
   setupFiles: 'e2e/rig/concurrent.ts',
 });
 
+const GIT_INSTALL = 'e2e/git-install.test.ts';
+
 export default defineConfig({
   test: {
     sequence: { sequencer: FaultsFirst },
@@ -38,10 +40,12 @@ export default defineConfig({
         test: {
           name: 'e2e',
           include: ['e2e/**/*.test.ts'],
-          exclude: ['e2e/rig/**', 'e2e/interop/**', '**/node_modules/**'],
+          exclude: ['e2e/rig/**', 'e2e/interop/**', GIT_INSTALL, '**/node_modules/**'],
           ...onControlPlane(1),
         },
       },
+      // It needs the npm registry, which the interop tests' own network does not reach.
+      { test: { name: 'git-install', include: [GIT_INSTALL], ...onControlPlane(3) } },
       // Crossplane 1.x and the real functions all want port 8080, so the files take turns.
       {
         test: { name: 'interop', include: ['e2e/interop/**/*.test.ts'], ...onControlPlane(2), maxWorkers: 1 },

@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { freshCheckout } from '../rig/checkout.ts';
-import { expect, test } from '../rig/index.ts';
+import { freshCheckout } from './rig/checkout.ts';
+import { expect, test } from './rig/index.ts';
 
 // Not in CI: npm installs every development dependency afresh, with no lock file.
 test('npm installs the package from a git URL', { timeout: 900_000 }, async ({ rig }) => {
