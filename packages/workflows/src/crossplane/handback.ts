@@ -28,6 +28,7 @@ import {
 import type { Reporter } from '../reporter.ts';
 import { compositionsFor } from './compositions.ts';
 import { freeze, thaw } from './freeze.ts';
+import { handbackLosses, readPackages, releasePackages } from './packages.ts';
 import { copyAs, gitChange, Pair, servingWait, standbyWait } from './pair.ts';
 import { carryOut, deleteAll, type Move, type MoveOptions, refuse, type Step } from './steps.ts';
 import { instancesOf, strip, unmark } from './unmark.ts';
@@ -35,13 +36,14 @@ import { instancesOf, strip, unmark } from './unmark.ts';
 export type HandbackOptions = MoveOptions & Readonly<{ offline?: boolean; force?: boolean }>;
 
 /** Refuses where Crossplane would destroy something, and gives warnings where it would only stall. */
-async function check(client: Client, definitions: readonly Definition[], { force }: HandbackOptions) {
+async function check(client: Client, definitions: readonly Definition[], { force }: HandbackOptions, otherLosses: readonly string[] = []) {
   const instances = (await Promise.all(definitions.map((it) => instancesOf(client, it)))).flat();
   const some = (matches: (object: KubeObject) => unknown, say: (names: string) => string) => {
     const names = instances.filter(matches).map(describe);
     return names.length > 0 ? [say(listSome(names))] : [];
   };
   const losses = [
+    ...otherLosses,
     ...some(isDeleting, (names) => `Crossplane would finish deleting ${names} in no particular order`),
     ...some(
       (it) => annotationOf(it, ANNOTATION.withheld),
@@ -165,9 +167,9 @@ async function ofEverything(client: Client, options: HandbackOptions): Promise<M
     },
   };
   return {
-    question: 'Hand every XRD of apiextensions.crossplane.io to Crossplane?',
-    warnings: await check(client, definitions, options),
-    steps: [unmarking(client, definitions), removePolicies, startCore],
+    question: 'Hand every package, and every XRD of apiextensions.crossplane.io, to Crossplane?',
+    warnings: await check(client, definitions, options, handbackLosses(await readPackages(client))),
+    steps: [unmarking(client, definitions), releasePackages(client), removePolicies, startCore],
     afterwards: `Start Crossplane if it is not starting. Twin XRDs and Leafward's managed resources have no holds until
 Leafward runs again, with --mode beside. In Git, change the values of the two charts:
   crossplane   replicas: 1, or as before

@@ -12,6 +12,7 @@ import { DEPLOYMENT, type Definition, definitionOf, TWIN_XRD, XRD } from '@leafw
 import type { Reporter } from '../reporter.ts';
 import { compositionsFor } from './compositions.ts';
 import { freeze, thaw } from './freeze.ts';
+import { readPackages, takeoverWarnings } from './packages.ts';
 import { copyAs, gitChange, Pair, servingWait, standbyWait } from './pair.ts';
 import { carryOut, type Move, type MoveOptions, refuse, type Step } from './steps.ts';
 
@@ -87,12 +88,14 @@ async function ofEverything(client: Client): Promise<Move> {
     },
   };
   return {
-    question: 'Stop Crossplane, its package manager included?',
+    question: 'Stop Crossplane, so that Leafward can take over its XRDs and packages?',
+    warnings: takeoverWarnings(await readPackages(client)),
     steps: [
       stopCore,
       { title: "Remove Crossplane's webhook for Usages", advance: () => removeUsageWebhook(client) },
     ],
-    afterwards: `Now start Leafward with --mode standalone. In Git, change the values of the two charts:
+    afterwards: `Now start Leafward with --mode standalone. It adopts the packages, and restarts none of their pods.
+In Git, change the values of the two charts:
   crossplane   replicas: 0
   leafward     mode: standalone`,
   };

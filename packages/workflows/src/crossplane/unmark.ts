@@ -26,7 +26,7 @@ export async function instancesOf(client: Client, { claim, composite }: Definiti
   return listAll(client, [claim ?? [], composite].flat());
 }
 
-async function listAll(
+export async function listAll(
   client: Client,
   kinds: readonly Kind[],
   labelSelector?: string,

@@ -8,6 +8,7 @@ import {
   MARK_LABELS,
   type Manifest,
 } from '@leafward/model';
+import { PACKAGE_GROUP, REVISION_FINALIZER } from '@leafward/model/api';
 
 /** Crossplane and its providers use these names too, so they are Leafward's only on kinds that it serves. */
 const LIFECYCLE: readonly string[] = [
@@ -17,6 +18,8 @@ const LIFECYCLE: readonly string[] = [
   FINALIZER.offered,
   FINALIZER.usage,
   FINALIZER.managed,
+  REVISION_FINALIZER,
+  `lock.${PACKAGE_GROUP}`,
 ];
 
 export const ownFinalizers = (object: Manifest, isServed: boolean): string[] =>

@@ -16,7 +16,7 @@ import {
   LABEL,
   sameKind,
 } from '@leafward/model';
-import { ADMISSION_BINDING, ADMISSION_POLICY, TWIN_XRD, typeRef, XRD } from '@leafward/model/api';
+import { ADMISSION_BINDING, ADMISSION_POLICY, PACKAGE_GROUP, TWIN_XRD, typeRef, XRD } from '@leafward/model/api';
 import pMap from 'p-map';
 import { unmarking } from './marks.ts';
 
@@ -57,7 +57,7 @@ async function wasStandalone({ client }: Cluster, xrds: KubeObject[], twins: Kub
 async function servedKinds(cluster: Cluster): Promise<(kind: Kind) => boolean> {
   const [xrds, twins] = await Promise.all([listAll(cluster, XRD), listAll(cluster, TWIN_XRD)]);
   const isStandalone = await wasStandalone(cluster, xrds, twins);
-  const groups = isStandalone ? [groupOf(XRD), 'protection.crossplane.io'] : [];
+  const groups = isStandalone ? [groupOf(XRD), 'protection.crossplane.io', PACKAGE_GROUP] : [];
   const defined = new Set(
     [...twins, ...(isStandalone ? xrds : [])].flatMap(({ spec }) =>
       ['names', 'claimNames'].map((names) => `${digString(spec, names, 'kind')}.${digString(spec, 'group')}`),
