@@ -120,6 +120,9 @@ importers:
       execa:
         specifier: ^9.6.0
         version: 9.6.1
+      fast-json-patch:
+        specifier: ^3.2.0
+        version: 3.2.0
       p-map:
         specifier: ^7.1.2
         version: 7.1.2

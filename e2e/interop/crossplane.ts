@@ -1,7 +1,8 @@
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createAuthority, Daemon, freePort, issue, type State } from '@leafward/local';
-import { NAMESPACE } from '@leafward/model';
+import { type Kind, NAMESPACE } from '@leafward/model';
+import { ACTIVATION_POLICY, DEPLOYMENT_RUNTIME_CONFIG, LOCK, SERVICE_ACCOUNT } from '@leafward/model/api';
 import { Cluster } from '../rig/cluster.ts';
 import { peer, requirePrivateNetwork, variableOf } from './peers.ts';
 
@@ -16,6 +17,8 @@ export type CrossplaneOptions = Readonly<{
   webhooks?: boolean;
   /** The one function that runs. By default, function-patch-and-transform. */
   function?: string;
+  /** Runs no function, and has what the package manager needs. For v2, that includes the RBAC manager. */
+  packages?: boolean;
   /** Further arguments of `crossplane core start`. */
   args?: readonly string[];
 }>;
@@ -62,6 +65,7 @@ export async function startFunctionAlone(state: State, name: string) {
 export class Crossplane {
   core?: Daemon;
   function?: Daemon;
+  rbac?: Daemon;
 
   private constructor(
     private readonly state: State,
@@ -82,7 +86,7 @@ export class Crossplane {
       await crossplane.#install(cluster);
       // Core first: the function would take port 8080 for its metrics, and does without.
       await crossplane.startCore();
-      await crossplane.#startFunction(cluster);
+      await (options.packages ? crossplane.#startRbac() : crossplane.#startFunction(cluster));
       if (options.webhooks) await cluster.apply(noUsagesWebhook(ports.webhook, authority));
       return crossplane;
     } catch (error) {
@@ -94,7 +98,7 @@ export class Crossplane {
   }
 
   get pids(): number[] {
-    return [this.core, this.function].flatMap((daemon) => (daemon?.isRunning && daemon.pid) || []);
+    return [this.core, this.function, this.rbac].flatMap((daemon) => (daemon?.isRunning && daemon.pid) || []);
   }
 
   /** Again, after `stopCore`. */
@@ -128,7 +132,7 @@ export class Crossplane {
   }
 
   async stop(): Promise<void> {
-    await Promise.all([this.core?.stop('SIGKILL'), this.function?.stop('SIGKILL')]);
+    await Promise.all([this.core, this.function, this.rbac].map((daemon) => daemon?.stop('SIGKILL')));
   }
 
   async #install(cluster: Cluster): Promise<void> {
@@ -139,6 +143,31 @@ export class Crossplane {
     }
     for (const crd of crds) await cluster.condition(crd, 'Established');
     await cluster.apply({ ...NAMESPACE, metadata: { name: cluster.namespace } });
+    if (!this.options.packages) return;
+    // What its chart and its init container make.
+    const head = ({ apiVersion, kind }: Kind, name: string) => ({ apiVersion, kind, metadata: { name } });
+    await cluster.apply([
+      head(SERVICE_ACCOUNT, 'crossplane'),
+      head(DEPLOYMENT_RUNTIME_CONFIG, 'default'),
+      head(LOCK, 'lock'),
+    ]);
+    if (this.#isV2) await cluster.apply({ ...head(ACTIVATION_POLICY, 'default'), spec: { activate: ['*'] } });
+  }
+
+  get #isV2(): boolean {
+    return (this.options.version ?? 'v2') === 'v2';
+  }
+
+  /** It takes port 8080, which the core of v1 needs too. */
+  async #startRbac(): Promise<void> {
+    if (!this.#isV2) return;
+    this.rbac = new Daemon({
+      command: peer('CROSSPLANE_BIN'),
+      args: ['rbac', 'start'],
+      logFile: this.state.path('logs', 'crossplane-rbac.log'),
+      env: { KUBECONFIG: this.state.path('pki', 'crossplane.kubeconfig') },
+    });
+    await this.rbac.ready(async () => (await fetch('http://127.0.0.1:8080/metrics')).ok);
   }
 
   /** A paused revision without a Function, so that the package manager pulls no image. */

@@ -24,6 +24,9 @@ export const CALLER_SECRET = 'crossplane-tls-client';
 /** Packages also get the pull secrets of these service accounts, if they are in the packages' namespace. */
 export const MANAGER_ACCOUNTS: readonly string[] = ['crossplane', 'leafward'];
 
+/** The reason of a revision's `RuntimeHealthy` while its runtime config asks for no pod. */
+export const SCALED_TO_ZERO = 'ScaledToZero';
+
 export type ServiceName = Readonly<{ name: string; namespace: string }>;
 
 export const endpointOf = ({ name, namespace }: ServiceName): string =>

@@ -57,7 +57,8 @@ class World {
     return object;
   }
 
-  patch = (kind: string, name: string, patch: JsonObject) => this.put(applyMergePatch(this.get(kind, name), patch));
+  patch = (kind: string, name: string, patch: JsonObject) =>
+    this.put(applyMergePatch(this.get(kind, name), patch));
 
   /** Puts a revision in charge, with its objects installed. */
   revise(name: string, patch: JsonObject = {}): KubeObject {
@@ -86,7 +87,9 @@ class World {
 
   makeAvailable(name: string, agoMs: number): void {
     const lastTransitionTime = timestamp(new Date(this.now - agoMs));
-    this.patch('Deployment', name, { status: { conditions: [{ type: 'Available', status: 'True', lastTransitionTime }] } });
+    this.patch('Deployment', name, {
+      status: { conditions: [{ type: 'Available', status: 'True', lastTransitionTime }] },
+    });
   }
 
   plan() {
@@ -94,7 +97,8 @@ class World {
     const revisions = this.all(type.revision.kind);
     const revision = inChargeOf(revisions);
     const webhooks = [...this.objects.values()].filter(hasWebhooks);
-    const isOwn = ({ metadata }: KubeObject) => revisions.some((it) => it.metadata.uid === metadata.ownerReferences?.[0]?.uid);
+    const isOwn = ({ metadata }: KubeObject) =>
+      revisions.some((it) => it.metadata.uid === metadata.ownerReferences?.[0]?.uid);
     return decide({
       ...{ type, pkg, revisions, namespace, now, imageConfigs: [] },
       deployments: this.all('Deployment').filter(isOwn),
@@ -118,8 +122,13 @@ class World {
   async #perform(step: Step): Promise<unknown> {
     if (step.do === 'delete') return this.objects.delete(keyOf(step.object));
     if (step.do === 'patch') return this.put(applyMergePatch(step.object, step.patch));
-    const data = step.do === 'issue' ? secretDataOf(await issueCertificate(this.authority, step.purpose, this.now), this.authority) : undefined;
-    return this.put(applyMergePatch(this.objects.get(keyOf(step.manifest)) ?? step.manifest, { ...step.manifest, data }));
+    const data =
+      step.do === 'issue'
+        ? secretDataOf(await issueCertificate(this.authority, step.purpose, this.now), this.authority)
+        : undefined;
+    return this.put(
+      applyMergePatch(this.objects.get(keyOf(step.manifest)) ?? step.manifest, { ...step.manifest, data }),
+    );
   }
 }
 
@@ -150,10 +159,14 @@ test('a provider gets what it needs before its pod, and a second pass changes no
 });
 
 const refusals: { rule: string; given(world: World): unknown; says?: string }[] = [
-  { rule: "the package's objects are not installed", given: (it) => it.patch('ProviderRevision', 'cloud-1', { status: null }) },
+  {
+    rule: "the package's objects are not installed",
+    given: (it) => it.patch('ProviderRevision', 'cloud-1', { status: null }),
+  },
   {
     rule: 'the revision is paused',
-    given: (it) => it.patch('ProviderRevision', 'cloud-1', { metadata: { annotations: { [ANNOTATION.paused]: 'true' } } }),
+    given: (it) =>
+      it.patch('ProviderRevision', 'cloud-1', { metadata: { annotations: { [ANNOTATION.paused]: 'true' } } }),
   },
   {
     rule: 'its runtime config is missing',
@@ -162,7 +175,8 @@ const refusals: { rule: string; given(world: World): unknown; says?: string }[] 
   },
   {
     rule: 'it has a ControllerConfig',
-    given: (it) => it.patch('ProviderRevision', 'cloud-1', { spec: { controllerConfigRef: { name: 'old' } } }),
+    given: (it) =>
+      it.patch('ProviderRevision', 'cloud-1', { spec: { controllerConfigRef: { name: 'old' } } }),
     says: 'Leafward reads no ControllerConfig',
   },
   {
@@ -189,7 +203,9 @@ test('the old provider stops and loses its rights before the new one starts', as
     'merge Deployment cloud-2',
     'create ClusterRoleBinding crossplane:provider:cloud-2:system',
   ]);
-  expect(world.get('Secret', 'cloud-tls-server').metadata.ownerReferences).toMatchObject([{ name: 'cloud-2' }]);
+  expect(world.get('Secret', 'cloud-tls-server').metadata.ownerReferences).toMatchObject([
+    { name: 'cloud-2' },
+  ]);
 });
 
 test("the old provider runs on while the new one's objects are not installed", async () => {
@@ -204,7 +220,11 @@ test('the old function serves until the new one has stayed up', async () => {
   world.revise('cloud-2');
   await world.run();
   world.makeAvailable('cloud-2', 2_000);
-  expect([await world.run(), selected(), world.plan().health?.condition.status]).toEqual([[], 'cloud-1', 'False']);
+  expect([await world.run(), selected(), world.plan().health?.condition.status]).toEqual([
+    [],
+    'cloud-1',
+    'False',
+  ]);
   world.now += 10_000;
   expect(await world.run()).toEqual(['merge Service cloud', 'delete Deployment cloud-1']);
   expect([selected(), world.plan().health?.condition.status]).toEqual(['cloud-2', 'True']);
@@ -229,7 +249,10 @@ test('what a runtime config no longer says goes', async () => {
   const containers = [{ name: 'proxy' }, { name: 'package-runtime', args: ['--debug'] }];
   world.configure(withPod({ nodeSelector: { pool: 'a' }, containers }));
   await world.run();
-  expect(podOf(world).spec).toMatchObject({ nodeSelector: { pool: 'a' }, containers: containers.toReversed() });
+  expect(podOf(world).spec).toMatchObject({
+    nodeSelector: { pool: 'a' },
+    containers: containers.toReversed(),
+  });
   world.configure({});
   await world.run();
   expect(podOf(world)).toEqual(podOf(await running()));
@@ -240,7 +263,10 @@ test('a pod of another release of Crossplane stays as it is until its settings c
   const selector = { 'pkg.crossplane.io/provider': 'provider-cloud' };
   world.patch('Deployment', 'cloud-1', {
     metadata: { annotations: null },
-    spec: { selector: { matchLabels: selector }, template: { spec: { containers: [{ name: 'package-runtime' }] } } },
+    spec: {
+      selector: { matchLabels: selector },
+      template: { spec: { containers: [{ name: 'package-runtime' }] } },
+    },
   });
   const before = podOf(world);
   await world.run();
@@ -254,24 +280,41 @@ test('a pod of another release of Crossplane stays as it is until its settings c
 
 test.each([
   { rule: 'is left to its maker', controller: undefined, owners: [] },
-  { rule: 'is shared with the package that has it', controller: 'other-1', owners: ['other-1 true', 'cloud-1 false'] },
+  {
+    rule: 'is shared with the package that has it',
+    controller: 'other-1',
+    owners: ['other-1 true', 'cloud-1 false'],
+  },
 ])('a service account that exists $rule', async ({ controller, owners }) => {
   const world = new World();
   world.configure({ serviceAccountTemplate: { metadata: { name: 'shared' } } });
-  const other = controller && stored({ ...world.get('ProviderRevision', 'cloud-1'), metadata: { name: controller } });
+  const other =
+    controller && stored({ ...world.get('ProviderRevision', 'cloud-1'), metadata: { name: controller } });
   const metadata = { name: 'shared', namespace, ownerReferences: other ? [controllerRefTo(other)] : [] };
   world.put({ ...SERVICE_ACCOUNT, metadata, imagePullSecrets: [{ name: 'theirs' }] });
-  world.put({ ...SERVICE_ACCOUNT, metadata: { name: 'crossplane', namespace }, imagePullSecrets: [{ name: 'mirror' }] });
+  world.put({
+    ...SERVICE_ACCOUNT,
+    metadata: { name: 'crossplane', namespace },
+    imagePullSecrets: [{ name: 'mirror' }],
+  });
   await world.run();
   const account = world.get('ServiceAccount', 'shared');
-  expect(account.metadata.ownerReferences?.map(({ name, controller }) => `${name} ${controller}`)).toEqual(owners);
+  expect(account.metadata.ownerReferences?.map(({ name, controller }) => `${name} ${controller}`)).toEqual(
+    owners,
+  );
   expect(account.imagePullSecrets).toEqual([{ name: 'theirs' }, { name: 'mirror' }]);
   expect(await world.run()).toEqual([]);
 });
 
 test.each([
-  { when: 'they are about to end', change: (world: World) => Object.assign(world, { now: NOW + 9.5 * YEAR_MS }) },
-  { when: 'the authority has changed', change: (world: World) => Object.assign(world, { authority: second }) },
+  {
+    when: 'they are about to end',
+    change: (world: World) => Object.assign(world, { now: NOW + 9.5 * YEAR_MS }),
+  },
+  {
+    when: 'the authority has changed',
+    change: (world: World) => Object.assign(world, { authority: second }),
+  },
 ])('certificates are made again, trusted and loaded when $when', async ({ change }) => {
   const world = await running();
   const caBundle = world.get('Secret', 'cloud-tls-server').data['tls.crt'];
@@ -285,7 +328,9 @@ test.each([
     'issue Secret cloud-tls-server',
     'patch Deployment cloud-1',
   ]);
-  expect(world.get(CRD.kind, 'things').spec.conversion.webhook.clientConfig.caBundle).toBe(bundleOf(world.authority));
+  expect(world.get(CRD.kind, 'things').spec.conversion.webhook.clientConfig.caBundle).toBe(
+    bundleOf(world.authority),
+  );
   expect(podOf(world).metadata.annotations).toHaveProperty([ANNOTATION.renewedAt]);
   expect(await world.run()).toEqual([]);
 });
@@ -297,8 +342,15 @@ test("a provider gets its family's kinds, and neither a stranger's nor Kubernete
     spec: { image: `registry.example.org/${publisher}/cloud:v1` },
     status: { objectRefs: names.map((name) => ({ ...CRD, name })) },
   });
-  const own = world.patch('ProviderRevision', 'cloud-1', member('acme', 'things.example.org', 'roles.rbac.authorization.k8s.io'));
-  for (const [name, plural] of [['acme', 'configs'], ['stranger', 'vaults']] as const) {
+  const own = world.patch(
+    'ProviderRevision',
+    'cloud-1',
+    member('acme', 'things.example.org', 'roles.rbac.authorization.k8s.io'),
+  );
+  for (const [name, plural] of [
+    ['acme', 'configs'],
+    ['stranger', 'vaults'],
+  ] as const) {
     const other = applyMergePatch(own, member(name, `${plural}.example.org`));
     world.put(applyMergePatch(other, { metadata: { name }, spec: { desiredState: 'Inactive' } }));
   }

@@ -1,4 +1,5 @@
 import { type ConditionUpdate, conditionOf, describe, dig, type KubeObject } from '@leafward/model';
+import { SCALED_TO_ZERO } from '@leafward/model/api';
 import { RUNTIME_HEALTHY } from '../state/revision.ts';
 
 /** A pod without a probe is available from its start, and a broken provider ends within seconds. */
@@ -29,7 +30,11 @@ export function healthOf(deployment: KubeObject, isOnProbation: boolean, now: nu
       condition: unhealthy(`${describe(deployment)} is not available${cause ? `: ${cause}` : ' yet'}`),
     };
   }
-  if (isOnProbation && dig(deployment, 'spec', 'replicas') !== 0) {
+  if (dig(deployment, 'spec', 'replicas') === 0) {
+    const message = `${describe(deployment)} is scaled to zero`;
+    return { condition: { type: RUNTIME_HEALTHY, status: 'True', reason: SCALED_TO_ZERO, message } };
+  }
+  if (isOnProbation) {
     const msLeft = Date.parse(available.lastTransitionTime) + PROBATION_MS - now;
     const message = `${describe(deployment)} has not yet been available for ${PROBATION_MS / 1000} s`;
     if (msLeft > 0) return { condition: unhealthy(message), recheckAfterMs: msLeft };

@@ -36,7 +36,12 @@ import { instancesOf, strip, unmark } from './unmark.ts';
 export type HandbackOptions = MoveOptions & Readonly<{ offline?: boolean; force?: boolean }>;
 
 /** Refuses where Crossplane would destroy something, and gives warnings where it would only stall. */
-async function check(client: Client, definitions: readonly Definition[], { force }: HandbackOptions, otherLosses: readonly string[] = []) {
+async function check(
+  client: Client,
+  definitions: readonly Definition[],
+  { force }: HandbackOptions,
+  otherLosses: readonly string[] = [],
+) {
   const instances = (await Promise.all(definitions.map((it) => instancesOf(client, it)))).flat();
   const some = (matches: (object: KubeObject) => unknown, say: (names: string) => string) => {
     const names = instances.filter(matches).map(describe);

@@ -34,7 +34,11 @@ export type Packages = Readonly<{
 }>;
 
 export async function readPackages(client: Client): Promise<Packages> {
-  const list = (part: 'package' | 'revision') => listAll(client, PACKAGE_TYPES.map((type) => type[part]));
+  const list = (part: 'package' | 'revision') =>
+    listAll(
+      client,
+      PACKAGE_TYPES.map((type) => type[part]),
+    );
   const [packages, revisions, imageConfigs] = await Promise.all([
     list('package'),
     list('revision'),
@@ -69,7 +73,8 @@ export const takeoverWarnings = (all: Packages): string[] => [
   ...some(
     all,
     (pkg) => imageSettingsOf(all.imageConfigs, imageOf(pkg)).verifiedBy,
-    (names) => `Leafward checks no signatures, so it will refuse to upgrade ${names} while an ImageConfig asks for one`,
+    (names) =>
+      `Leafward checks no signatures, so it will refuse to upgrade ${names} while an ImageConfig asks for one`,
   ),
   ...some(
     all,
@@ -96,7 +101,9 @@ export const handbackLosses = (all: Packages): string[] => [
     (pkg) =>
       !isDeleting(pkg) &&
       dig(pkg, 'spec', 'revisionActivationPolicy') !== 'Manual' &&
-      activeRevisionsOf(all, pkg).some((it) => ![undefined, imageOf(pkg)].includes(digString(it, 'spec', 'image'))),
+      activeRevisionsOf(all, pkg).some(
+        (it) => ![undefined, imageOf(pkg)].includes(digString(it, 'spec', 'image')),
+      ),
     (names) =>
       `Crossplane would stop the running revision of ${names} for an upgrade that Leafward has not finished or has rolled back`,
   ),
@@ -117,7 +124,8 @@ export const releasePackages = (client: Client): Step => ({
     const { objects: deployments } = await client.list(DEPLOYMENT, { metadataOnly: true });
     await each(
       deployments.filter(({ metadata }) => metadata.annotations?.[ANNOTATION.madeFrom]),
-      (deployment) => client.mergePatch(deployment, { metadata: { annotations: { [ANNOTATION.madeFrom]: null } } }),
+      (deployment) =>
+        client.mergePatch(deployment, { metadata: { annotations: { [ANNOTATION.madeFrom]: null } } }),
     );
     return undefined;
   },

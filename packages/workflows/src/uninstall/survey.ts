@@ -16,7 +16,14 @@ import {
   LABEL,
   sameKind,
 } from '@leafward/model';
-import { ADMISSION_BINDING, ADMISSION_POLICY, PACKAGE_GROUP, TWIN_XRD, typeRef, XRD } from '@leafward/model/api';
+import {
+  ADMISSION_BINDING,
+  ADMISSION_POLICY,
+  PACKAGE_GROUP,
+  TWIN_XRD,
+  typeRef,
+  XRD,
+} from '@leafward/model/api';
 import pMap from 'p-map';
 import { unmarking } from './marks.ts';
 
