@@ -9,7 +9,15 @@ import {
   type Manifest,
   sameKind,
 } from '@leafward/model';
-import { DELETION_GUARD, isUsage, TWIN_XRD, XRD } from '@leafward/model/api';
+import {
+  DELETION_GUARD,
+  isPackage,
+  isUsage,
+  packageTypeOf,
+  REVISION_FINALIZER,
+  TWIN_XRD,
+  XRD,
+} from '@leafward/model/api';
 
 export const isGuard = (kind: Kind): boolean => sameKind(kind, DELETION_GUARD);
 
@@ -31,6 +39,7 @@ export const isManaged = (object: Manifest): boolean =>
 /** The finalizer under which the object's own controller deletes it. */
 export function lifecycleFinalizerOf(object: Manifest): string {
   if (isUsage(object)) return FINALIZER.usage;
+  if (packageTypeOf(object)) return isPackage(object) ? FINALIZER.package : REVISION_FINALIZER;
   if (isGuard(object)) return FINALIZER.guarding;
   if (isClaim(object)) return FINALIZER.claim;
   return isComposite(object) ? FINALIZER.composite : FINALIZER.managed;

@@ -2,6 +2,9 @@ import {
   ANNOTATION,
   annotationList,
   conditionOf,
+  conditionsOf,
+  dig,
+  digString,
   type HoldReason,
   isComposite,
   isDeleting,
@@ -18,7 +21,17 @@ import {
   stepsOf,
   type Tree,
 } from '@leafward/model';
+import { isPackage, packageTypeOf } from '@leafward/model/api';
 import type { Edge } from './order/edge.ts';
+import { ailmentOf } from './packages/health.ts';
+import {
+  dependenciesOf,
+  installedBy,
+  isActiveRevision,
+  isPartOfPackage,
+  isRevision,
+  revisionsOf,
+} from './packages/relations.ts';
 import { linksIn } from './situation.ts';
 import type { Snapshot } from './snapshot.ts';
 import { blockerOnStep, hasFailed } from './steps.ts';
@@ -56,6 +69,25 @@ export type Branch = Readonly<{
 
 export type Outline = Readonly<{ root: Branch; edges: readonly Edge[] }>;
 
+/** Packages, revisions and what they install have other conditions. */
+function stateWithoutReady(object: KubeObject): Pick<Branch, 'state' | 'message' | 'since'> {
+  if (!isPartOfPackage(object)) return { state: 'Exists' };
+  if ((isRevision(object) && !isActiveRevision(object)) || dig(object, 'spec', 'state') === 'Inactive')
+    return { state: 'Exists', message: 'inactive' };
+  const isPackaged = !!packageTypeOf(object);
+  const { status, message, reason, lastTransitionTime } =
+    (isPackaged ? ailmentOf(object) : conditionOf(object, 'Established')) ?? {};
+  if (status && status !== 'True')
+    return {
+      state: status === 'False' ? 'Failing' : 'NotReady',
+      message: message ?? reason,
+      since: lastTransitionTime,
+    };
+  const hasReported = isPackaged ? conditionsOf(object).length > 0 : !!status;
+  const image = digString(object, 'spec', 'package') ?? conditionOf(object, 'RuntimeHealthy')?.message;
+  return { state: hasReported ? 'Ready' : 'Exists', message: image };
+}
+
 function stateOf(object: KubeObject): Pick<Branch, 'state' | 'message' | 'since'> {
   const failure = failureOf(object);
   const ready = conditionOf(object, 'Ready');
@@ -65,7 +97,7 @@ function stateOf(object: KubeObject): Pick<Branch, 'state' | 'message' | 'since'
   if (pauseOf(object)) return { state: 'Paused' };
   if (failure) return { state: 'Failing', message: trouble, since: failure.lastTransitionTime };
   if (labelOf(object, LABEL.released)) return { state: 'Released' };
-  if (!ready) return { state: 'Exists' };
+  if (!ready) return stateWithoutReady(object);
   if (ready.status === 'True') return { state: 'Ready' };
   return { state: 'NotReady', message: ready.message ?? ready.reason, since: ready.lastTransitionTime };
 }
@@ -128,9 +160,25 @@ function branchOf(snapshot: Snapshot, { object, children }: Tree): Branch {
   };
 }
 
+/** A package's revisions, what the active one has installed, and the packages that it needs. Each shows once. */
+function treeOfPackage(snapshot: Snapshot, pkg: KubeObject, shown = new Set<KubeObject>()): Tree {
+  const leaf = (object: KubeObject): Tree => ({ object, children: [] });
+  if (shown.has(pkg)) return leaf(pkg);
+  const installed = shown.size === 0 ? installedBy(snapshot, pkg) : [];
+  shown.add(pkg);
+  const revisions = revisionsOf(snapshot, pkg).map((object) => ({
+    object,
+    children: isActiveRevision(object) ? installed.map(leaf) : [],
+  }));
+  const needed = dependenciesOf(snapshot, pkg).map((dependency) =>
+    treeOfPackage(snapshot, dependency, shown),
+  );
+  return { object: pkg, children: [...revisions, ...needed] };
+}
+
 /** The live tree beneath an object, and who in it depends on whom. */
 export function outlineOf(snapshot: Snapshot, object: KubeObject): Outline {
-  const tree = snapshot.treeOf(object);
+  const tree = isPackage(object) ? treeOfPackage(snapshot, object) : snapshot.treeOf(object);
   const links = membersOf(tree)
     .filter(isComposite)
     .flatMap((composite) => linksIn(snapshot, composite));

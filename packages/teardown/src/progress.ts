@@ -18,10 +18,12 @@ import {
   refsBeneath,
   sameKind,
 } from '@leafward/model';
-import { compositeFateOf, deletePolicyOf, graceOf, isUsage } from '@leafward/model/api';
+import { compositeFateOf, deletePolicyOf, graceOf, isPackage, isUsage } from '@leafward/model/api';
 import { fateOf } from './fate.ts';
 import { isGuard, isManaged, isXrd } from './kinds.ts';
 import { endsOf, guardSpecOf } from './order/usages.ts';
+import { providerOutageOf } from './packages/health.ts';
+import { removalOf } from './packages/removal.ts';
 import { outlastedBy, ownUsersOf, waveIn } from './situation.ts';
 import { kindsDefinedBy, recordedUserOf, type Snapshot } from './snapshot.ts';
 import { hasFailed } from './steps.ts';
@@ -36,6 +38,8 @@ export type Progress = Readonly<{
   /** The object stays, whatever else goes, until a person acts on it or on an API that it needs. */
   stalled?: boolean;
   wave?: Wave;
+  /** Those of a package's `awaits` whose turn comes by itself. */
+  inLine?: readonly KubeObject[];
   /** The `before-delete` steps that have to finish before it deletes anything. */
   runs?: readonly DeleteStep[];
   /** What it releases keeps running for the XRD's grace. */
@@ -154,6 +158,12 @@ export function progressOf(
   if (guarded.awaits.length > 0) return guarded;
   if (isClaim(object)) return ofClaim(snapshot, object, foreground);
   if (isComposite(object)) return ofComposite(snapshot, object, foreground, isDeleted);
+  if (isPackage(object)) {
+    const { deletes, ...rest } = removalOf(snapshot, object);
+    return { steps: deleteAll(deletes), ...rest };
+  }
+  if (hasFinalizer(object, FINALIZER.managed) && providerOutageOf(snapshot, object))
+    return { steps: [], awaits: [], stalled: true };
   if (sameKind(object, NAMESPACE)) return ofNamespace(snapshot, object);
   if (isUsage(object)) {
     const user = labelOf(object, LABEL.composite) ? snapshot.get(endsOf(object).by) : undefined;

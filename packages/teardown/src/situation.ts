@@ -20,6 +20,7 @@ import type { Link } from './order/edge.ts';
 import { type Order, ordersOf } from './order/order.ts';
 import { endsOf, guardSpecOf } from './order/usages.ts';
 import { otherOwnersOf } from './owners.ts';
+import { holdersOfPackage } from './packages/removal.ts';
 import { recordedUserOf, type Snapshot } from './snapshot.ts';
 import { decideWave, type Wave } from './wave.ts';
 
@@ -89,7 +90,11 @@ export function usesOf(snapshot: Snapshot, object: KubeObject): Use[] {
   return [
     ...usages.map((through) => ({ user: snapshot.get(endsOf(through).by), through })),
     ...blocking.flatMap((through) => snapshot.dependentsOf(through).map((user) => ({ user, through }))),
-    ...[...snapshot.recordedUsersOf(object), ...ownUsersOf(snapshot, object)].map((user) => ({ user })),
+    ...[
+      ...snapshot.recordedUsersOf(object),
+      ...ownUsersOf(snapshot, object),
+      ...holdersOfPackage(snapshot, object),
+    ].map((user) => ({ user })),
   ];
 }
 

@@ -5,10 +5,12 @@ import {
   dig,
   digRecord,
   digString,
+  FINALIZER,
   type Find,
   groupKindOf,
   groupOf,
   type Hold,
+  hasFinalizer,
   holdsOn,
   isClaim,
   isComposite,
@@ -26,14 +28,22 @@ import {
   type Tree,
   treeOf,
 } from '@leafward/model';
-import { type Definition, definitionOf, isReleasedComposite, isUsage, TWIN_XRD } from '@leafward/model/api';
+import {
+  type Definition,
+  definitionOf,
+  isPackage,
+  isReleasedComposite,
+  isUsage,
+  MRD,
+  TWIN_XRD,
+} from '@leafward/model/api';
 import { indexBy, perObject } from './collections.ts';
 import { isGuard, isXrd } from './kinds.ts';
 import { bySubject, guardSpecOf, indexUsages, isAmong, type UsageIndex } from './order/usages.ts';
 
-/** The kinds whose objects cannot outlive this XRD or CRD, claims first. */
+/** The kinds whose objects cannot outlive this definition, claims first. */
 export function kindsDefinedBy(object: Manifest): Kind[] {
-  if (!isXrd(object) && !sameKind(object, CRD)) return [];
+  if (!isXrd(object) && !sameKind(object, CRD) && !sameKind(object, MRD)) return [];
   const apiVersion = `${digString(object, 'spec', 'group')}/`;
   return ['claimNames', 'names'].flatMap((field) => {
     const kind = digString(object, 'spec', field, 'kind');
@@ -206,6 +216,8 @@ export class Snapshot {
   /** Whether Leafward, and not Crossplane, would carry out a delete of this. */
   isLeafwards(object: KubeObject): boolean {
     if (!this.surveyed.hasLeafward) return false;
+    if (isPackage(object))
+      return hasFinalizer(object, FINALIZER.package) || !digString(object, 'status', 'currentRevision');
     if (isXrd(object)) {
       return sameKind(object, TWIN_XRD) || this.contentsOf(object).every((one) => this.isLeafwards(one));
     }

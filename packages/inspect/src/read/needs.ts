@@ -17,20 +17,32 @@ import {
   SECRET,
   sameKind,
 } from '@leafward/model';
-import { CLAIM_ANCHOR, DELETION_RECORD, isUsage } from '@leafward/model/api';
+import {
+  CLAIM_ANCHOR,
+  COMPOSITION,
+  DELETION_RECORD,
+  FUNCTION,
+  isPackage,
+  isUsage,
+  PACKAGE_TYPES,
+  PROVIDER_REVISION,
+} from '@leafward/model/api';
 import {
   API_SERVICE,
   endsOf,
   guardSpecOf,
+  installedRefsOf,
   isGuard,
   isLeafwardKind,
   isManaged,
   isProviderConfig,
   kindsComposedBy,
   kindsDefinedBy,
+  LOCK_REF,
   neededBy,
   PROVIDER_CONFIG_IN_USE,
   recordedUserOf,
+  revisionsOf,
   rolloutRefsOf,
   type Snapshot,
   usesOf,
@@ -57,10 +69,24 @@ export function refsFrom(object: KubeObject): Wanted[] {
     ...(composite ? ownersOf(object).map((owner) => ({ ...owner, namespace, composite })) : []),
     ...others.flatMap((ref) => ref ?? []),
     ...rolloutRefsOf(object),
+    ...installedRefsOf(object),
+    ...(isPackage(object) ? [LOCK_REF] : []),
   ];
 }
 
-export function listingsFor(catalog: Catalog, object: KubeObject): Listing[] {
+/** The other packages for a package, and for a provider's resource the revisions, which say whether it runs. */
+function packageListingsFor(object: KubeObject): Listing[] {
+  if (!isPackage(object)) return isManaged(object) && !isLeafwardKind(object) ? [PROVIDER_REVISION] : [];
+  const kinds = PACKAGE_TYPES.flatMap((type) => [type.package, type.revision]);
+  return sameKind(object, FUNCTION) ? [...kinds, COMPOSITION] : kinds;
+}
+
+export const listingsFor = (catalog: Catalog, object: KubeObject): Listing[] => [
+  ...packageListingsFor(object).map(({ apiVersion, kind }) => ({ apiVersion, kind })),
+  ...userListingsFor(catalog, object),
+];
+
+function userListingsFor(catalog: Catalog, object: KubeObject): Listing[] {
   if (isGuard(object)) return guardSpecOf(object).dependents;
   const needing = needingKindsOf(object);
   if (needing.length > 0)
@@ -100,6 +126,7 @@ export const neighboursOf = (snapshot: Snapshot, object: KubeObject): (KubeObjec
   ...refsFrom(object).map((ref) => snapshot.get(ref)),
   ...snapshot.usagesOf(keyOf(object)).map((usage) => snapshot.at(keyOf(usage))),
   ...snapshot.guardsOf(object),
+  ...revisionsOf(snapshot, object),
   ...snapshot.recordsOn(object),
   ...(isGuard(object) ? snapshot.dependentsOf(object) : []),
   ...neededBy(snapshot, object),

@@ -10,10 +10,21 @@ import {
   labelOf,
   type ObjectRef,
   once,
+  ownersOf,
   refKey,
+  sameKind,
 } from '@leafward/model';
-import { CLAIM_ANCHOR, DELETION_GUARD, TWIN_XRD, USAGE_KINDS, XRD } from '@leafward/model/api';
-import { indexBy, Snapshot, type UnreadableKind } from '@leafward/teardown';
+import {
+  CLAIM_ANCHOR,
+  DELETION_GUARD,
+  isPackage,
+  PROVIDER,
+  PROVIDER_REVISION,
+  TWIN_XRD,
+  USAGE_KINDS,
+  XRD,
+} from '@leafward/model/api';
+import { indexBy, kindsDefinedBy, Snapshot, type UnreadableKind } from '@leafward/teardown';
 import pMap from 'p-map';
 import type { Cluster } from '../resolve.ts';
 import { follow } from './follow.ts';
@@ -56,8 +67,16 @@ export class Surveyor {
   async survey({ roots, opens }: Scope): Promise<Snapshot> {
     const { catalog } = this.cluster;
     const rootKeys = new Set(roots.map(refKey));
-    const isOpened = (object: KubeObject) =>
+    const isAskedFor = (object: KubeObject) =>
       (rootKeys.has(keyOf(object)) || labelOf(object, LABEL.composite) !== undefined) && opens(object);
+    // A package holds the instances of the kinds that it has installed.
+    const isOpened = (object: KubeObject) =>
+      isAskedFor(object) ||
+      (kindsDefinedBy(object).length > 0 &&
+        ownersOf(object)
+          .filter(isPackage)
+          .flatMap((owner) => snapshot.get(owner) ?? [])
+          .some(isAskedFor));
 
     this.forgetFaults();
     await this.#byKind(ALWAYS_LISTED, (reader) => reader.list([undefined], roots[0]?.namespace));
@@ -129,6 +148,9 @@ export class Surveyor {
           ]
         : [];
     });
+    // Few may list revisions, and without a package they only tell whether a provider runs.
+    const isNeeded = (kind: Kind) =>
+      !sameKind(kind, PROVIDER_REVISION) || this.#readers.has(groupKindOf(PROVIDER));
     return new Snapshot({
       objects: [...objects.values()],
       hidden: new Set([
@@ -136,7 +158,11 @@ export class Surveyor {
         ...unserved.flatMap(({ keys }) => keys),
       ]),
       unreadable: [...unreadable, ...unserved.flatMap(({ fault }) => fault ?? [])],
-      unlisted: [...new Set(readers.filter(({ isUnlisted }) => isUnlisted).map(({ kind }) => kind.name))],
+      unlisted: [
+        ...new Set(
+          readers.filter(({ isUnlisted, kind }) => isUnlisted && isNeeded(kind)).map(({ kind }) => kind.name),
+        ),
+      ],
       hasLeafward: this.cluster.catalog.find(CLAIM_ANCHOR) !== undefined,
     });
   }

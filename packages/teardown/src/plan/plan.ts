@@ -19,6 +19,8 @@ import { graceOf, isReleasedComposite } from '@leafward/model/api';
 import { indexBy } from '../collections.ts';
 import { type Fate, fateOf, outlivesOwner } from '../fate.ts';
 import type { Edge } from '../order/edge.ts';
+import { isPartOfPackage } from '../packages/relations.ts';
+import { warningsForPackage } from '../packages/removal.ts';
 import { linksIn } from '../situation.ts';
 import type { Snapshot } from '../snapshot.ts';
 import { describeKey, resourceNameOf, shortNameOf } from '../tree.ts';
@@ -177,6 +179,7 @@ function warningsOf(snapshot: Snapshot, target: KubeObject, simulated: Simulated
     ...forfeitedGraces(snapshot, target, simulated),
     ...siblingsNeeding(snapshot, target),
     ...warningsForUsersOf(end, target),
+    ...warningsForPackage(snapshot, target),
     ...hazardsOf(snapshot, simulated),
   ];
 }
@@ -224,7 +227,11 @@ function planOf(snapshot: Snapshot, target: KubeObject, simulated: Simulated): P
   const departed = (departure: Departure) =>
     planned(
       departure.object,
-      departure.released ? 'released' : fateOf(departure.object),
+      departure.released
+        ? 'released'
+        : isPartOfPackage(departure.object)
+          ? 'removed'
+          : fateOf(departure.object),
       noteOn(snapshot, departure),
     );
 

@@ -17,6 +17,7 @@ import { isUsage } from '@leafward/model/api';
 import { isXrd } from '../kinds.ts';
 import type { Link } from '../order/edge.ts';
 import { endsOf } from '../order/usages.ts';
+import { isPartOfPackage } from '../packages/relations.ts';
 import { progressOf, wasForeground } from '../progress.ts';
 import { neededBy, usesOf } from '../situation.ts';
 import type { Snapshot } from '../snapshot.ts';
@@ -64,7 +65,7 @@ const pastSteps = (owner: KubeObject): KubeObject =>
   });
 
 const countUses = (snapshot: Snapshot, object: KubeObject) =>
-  usesOf(snapshot, object).length + (isXrd(object) ? snapshot.contentsOf(object).length : 0);
+  usesOf(snapshot, object).length + (isXrd(object) || isPartOfPackage(object) ? snapshot.contentsOf(object).length : 0);
 
 /** A hold ends with the last of its uses. One for which no use is known stays. */
 function liftHolds(before: Snapshot, after: Snapshot): Snapshot {

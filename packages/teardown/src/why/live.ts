@@ -17,6 +17,7 @@ import { formerRefOf } from '@leafward/model/api';
 import type { Snapshot } from '../snapshot.ts';
 import type { Finding } from './finding.ts';
 import { failing, finding, fromBlocker, paused, unestablished, unready } from './own.ts';
+import { providerDown, unhealthyPackage } from './packages.ts';
 import { approvePrune, askOperator, endGrace, restore } from './remedies.ts';
 import { apiFaultsOf } from './unreadable.ts';
 
@@ -65,8 +66,8 @@ export function explainLive(
   object: KubeObject,
   explainDeleting: (object: KubeObject) => Finding,
 ): Finding | undefined {
-  const pause = paused(object);
-  if (pause) return pause;
+  const own = paused(object) ?? providerDown(snapshot, object) ?? unhealthyPackage(snapshot, object);
+  if (own) return own;
   const explainChild = ({ object: child }: Readonly<{ object: KubeObject }>) =>
     isDeleting(child)
       ? explainDeleting(child)

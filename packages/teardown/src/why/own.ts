@@ -8,6 +8,7 @@ import {
   type KubeObject,
   refOf,
 } from '@leafward/model';
+import { packageTypeOf } from '@leafward/model/api';
 import { isManaged, isXrd, PROVIDER_CONFIG_IN_USE } from '../kinds.ts';
 import { resourceNameOf } from '../tree.ts';
 import { failureOf, foreignFinalizersOf, pauseOf } from '../waits.ts';
@@ -43,7 +44,10 @@ export const fromBlocker = ({ resource, kind, name, reason, message, since }: Bl
 });
 
 export function paused(object: KubeObject): Finding | undefined {
-  const pause = isClaim(object) || isComposite(object) || isManaged(object) ? pauseOf(object) : undefined;
+  const pause =
+    isClaim(object) || isComposite(object) || isManaged(object) || packageTypeOf(object)
+      ? pauseOf(object)
+      : undefined;
   return pause ? finding(object, 'Paused', pause, { remedies: [unpause(object)] }) : undefined;
 }
 

@@ -127,6 +127,9 @@ export const skipSteps = (composite: Manifest): Remedy =>
 export const inspectApi = (definition: Manifest | ObjectRef): Remedy =>
   kubectl('get the API to answer again; for its settings and conditions', 'describe', definition);
 
+export const inspectPackage = (pkg: Manifest | ObjectRef): Remedy =>
+  kubectl('for its conditions and events', 'describe', pkg);
+
 export const dropApiService = (service: Manifest): Remedy =>
   kubectl('or, only if whatever served it is gone for good, unregister it', 'delete', service);
 

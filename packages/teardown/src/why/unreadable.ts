@@ -8,6 +8,7 @@ import {
   refsBeneath,
   sameKind,
 } from '@leafward/model';
+import { installedBy } from '../packages/relations.ts';
 import { kindsDefinedBy, type Snapshot, type UnreadableKind } from '../snapshot.ts';
 import type { Finding } from './finding.ts';
 import { finalized, finding } from './own.ts';
@@ -32,7 +33,10 @@ function unavailableApi(service: KubeObject): Finding {
 /** The APIs that have to answer again before the object can go. */
 export function apiFaultsOf(snapshot: Snapshot, object: KubeObject): Finding[] {
   const isNamespace = sameKind(object, NAMESPACE);
-  const needed = [...refsBeneath(object), ...kindsDefinedBy(object)];
+  const needed = [
+    ...refsBeneath(object),
+    ...[object, ...installedBy(snapshot, object)].flatMap(kindsDefinedBy),
+  ];
   const kinds = snapshot.unreadable.filter((it) =>
     isNamespace ? it.namespaced : needed.some((kind) => sameKind(kind, it)),
   );

@@ -13,9 +13,10 @@ import {
   neededBecause,
   sameKind,
 } from '@leafward/model';
-import { isUsage, usageOf } from '@leafward/model/api';
+import { isPackage, isUsage, usageOf } from '@leafward/model/api';
 import { perObject } from '../collections.ts';
 import { isGuard, isXrd } from '../kinds.ts';
+import { dependentsOf } from '../packages/relations.ts';
 import { progressOf, wasForeground } from '../progress.ts';
 import { neededBy, type Use, usesOf } from '../situation.ts';
 import type { Snapshot } from '../snapshot.ts';
@@ -25,6 +26,7 @@ import { breakLink, dropUsagesOf } from './cycle.ts';
 import type { Finding } from './finding.ts';
 import { blockerOn, explainLive, hiddenCausesOf, withRelease } from './live.ts';
 import { failing, finalized, finding, paused, underWay } from './own.ts';
+import { providerDown } from './packages.ts';
 import { explainProtection } from './protection.ts';
 import * as remedy from './remedies.ts';
 import { withRollouts } from './rollout.ts';
@@ -72,7 +74,12 @@ class Inquiry {
       });
     }
     const causes = usesOf(this.snapshot, object).map((use) => this.#use(use));
-    return finding(object, 'InUse', causes.length > 0 ? 'in use' : `in use: ${hold.cause}`, { causes });
+    const canCascade =
+      isPackage(object) && causes.length > 0 && dependentsOf(this.snapshot, object).length === 0;
+    return finding(object, 'InUse', causes.length > 0 ? 'in use' : `in use: ${hold.cause}`, {
+      causes,
+      remedies: canCascade ? [remedy.cascadeDefinition(object)] : [],
+    });
   }
 
   #use({ user, through }: Use): Finding {
@@ -106,7 +113,10 @@ class Inquiry {
     const isReal = object.metadata.deletionTimestamp !== '';
     const { awaits, wave, stalled, runs, hasGrace } = this.#progressOf(object);
     if (protection && stalled) return protection;
-    const own = paused(object) ?? (isReal && !sameKind(object, NAMESPACE) ? finalized(object) : undefined);
+    const own =
+      paused(object) ??
+      providerDown(snapshot, object) ??
+      (isReal && !sameKind(object, NAMESPACE) ? finalized(object) : undefined);
     if (own) return own;
     if (runs) {
       const causes = runs.map((step) => explainStep(snapshot, object, step));
@@ -120,7 +130,8 @@ class Inquiry {
     const owns =
       guards.length === 0 &&
       (isClaim(object) || isComposite(object) || snapshot.contentsOf(object).length > 0);
-    const active = wave ? awaits.filter((child) => !this.#isInLine(wave, child)) : awaits;
+    const queued = new Set(this.#progressOf(object).inLine);
+    const active = awaits.filter((child) => !queued.has(child) && !(wave && this.#isInLine(wave, child)));
     const causes = [
       ...active.map((next) => (owns ? this.going(next) : this.#use({ user: next, through: guards[0] }))),
       ...hiddenCausesOf(snapshot, object),
