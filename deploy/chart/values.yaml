@@ -28,8 +28,7 @@ settings: {}
 #     env: []
 functions: []
 
-# A Secret with ca.crt, tls.crt and tls.key, to call functions that Crossplane runs.
-# Crossplane's is crossplane-tls-client, in its own namespace.
+# A Secret with ca.crt, tls.crt and tls.key, to call functions that no package manager runs.
 functionTlsSecret: ""
 
 rbac:

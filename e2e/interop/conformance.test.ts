@@ -5,6 +5,7 @@ import { beforeAll, describe, test } from 'vitest';
 import { fromStruct, serveFunction, toStruct } from '../../packages/functions/test/function-server.js';
 import { installFunction, writeCertificates } from '../composition/functions.ts';
 import { rigOnOwnPlane } from '../composition/own-plane.ts';
+import { mirrorFor } from './conformance-packages.ts';
 import { peer } from './peers.ts';
 
 /** Stands in for function-dummy, which answers with the response that its input holds. */
@@ -32,8 +33,8 @@ describe.sequential("Crossplane's conformance suite", () => {
     await rig.controller({
       args: ['--tls-dir', await writeCertificates(await rig.tempDir(), authority, 'leafward')],
     });
-    // In place of the package manager: somewhere to put a Provider, and what its packages would start.
-    await rig.crd({ apiVersion: 'pkg.crossplane.io/v1', kind: 'Provider' });
+    // The registry stays empty. These stand in for what the suite's packages would start.
+    await mirrorFor(rig);
     await rig.provider({ kinds: [{ apiVersion: 'nop.crossplane.io/v1alpha1', kind: 'NopResource' }] });
     await installFunction(rig, 'crossplane-conformance-function', server.address);
     return () => rig.close();

@@ -21,6 +21,7 @@ const PEERS = {
   FUNCTION_CEL_FILTER_BIN: 'the binary of function-cel-filter',
   GO_TEMPLATE_REPOSITORIES: 'a folder of checkouts that have Go-template Compositions, ten or more',
   CONFORMANCE_BIN: "the test binary of Crossplane's conformance suite",
+  CONFORMANCE_SOURCE: 'a checkout of the same conformance suite',
   ARGOCD_BIN: 'the `argocd` binary',
   ARGOCD_SOURCE: 'a checkout of the same Argo CD version',
 };
