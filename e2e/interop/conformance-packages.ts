@@ -1,8 +1,8 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { IMAGE_CONFIG } from '@leafward/model/api';
-import type { Rig } from '../rig/rig.ts';
 import { startRegistry } from '../rig/registry.ts';
+import type { Rig } from '../rig/rig.ts';
 
 /** A registry on loopback, from which the cluster pulls whatever the conformance suite names. */
 export async function mirrorFor(rig: Rig) {

@@ -18,11 +18,19 @@ async function publish(rig: Rig) {
   const nop = [
     meta('Provider', 'provider-nop'),
     build.crd({ apiVersion: 'nop.crossplane.io/v1alpha1', kind: 'NopResource' }),
-    { apiVersion: 'admissionregistration.k8s.io/v1', kind: 'ValidatingWebhookConfiguration', metadata: { name: 'nop' } },
+    {
+      apiVersion: 'admissionregistration.k8s.io/v1',
+      kind: 'ValidatingWebhookConfiguration',
+      metadata: { name: 'nop' },
+    },
   ];
-  for (const version of ['v0.4.0', 'v0.5.0']) await registry.push(`crossplane-contrib/provider-nop:${version}`, { objects: nop });
+  for (const version of ['v0.4.0', 'v0.5.0'])
+    await registry.push(`crossplane-contrib/provider-nop:${version}`, { objects: nop });
   await registry.push('crossplane-contrib/function-patch-and-transform:v0.9.0', {
-    objects: [meta('Function', 'function-patch-and-transform'), build.crd({ apiVersion: 'pt.fn.crossplane.io/v1beta1', kind: 'Resources' })],
+    objects: [
+      meta('Function', 'function-patch-and-transform'),
+      build.crd({ apiVersion: 'pt.fn.crossplane.io/v1beta1', kind: 'Resources' }),
+    ],
   });
   await registry.push('crossplane/conformance-testdata-configuration:latest', {
     objects: await packageFileOf(join(peer('CONFORMANCE_SOURCE'), 'testdata/configuration')),
@@ -43,7 +51,11 @@ describe("the package tests of Crossplane's conformance suite", () => {
     await publish(rig);
     rig.defer(runPods(rig, DEFAULT_PACKAGE_NAMESPACE));
     const options = { env: { KUBECONFIG: rig.kubeconfig }, all: true, reject: false };
-    const { all } = await execa(peer('CONFORMANCE_BIN'), ['-test.v', '-test.run', '^Test(Configuration|Function|Provider)$'], options);
+    const { all } = await execa(
+      peer('CONFORMANCE_BIN'),
+      ['-test.v', '-test.run', '^Test(Configuration|Function|Provider)$'],
+      options,
+    );
     expect(all.match(/(PASS|FAIL): \w+\/\w+/g), all).toEqual([
       'PASS: TestConfiguration/BecomesInstalledAndHealthy',
       'PASS: TestConfiguration/RevisionBecomesHealthyAndDeploysObjects',

@@ -33,9 +33,14 @@ async function printed(rig: Rig, args: string) {
 test('a provider runs with its rights, and tree, why and plan delete know it', async ({ rig }) => {
   const registry = await registryFor(rig);
   const thing = { apiVersion: `cloud.${rig.apiVersion}`, kind: 'Thing' };
-  const { ref, source } = await registry.push(`${rig.id}/cloud:v1.0.0`, { objects: [meta('Provider', 'cloud'), build.crd(thing)] });
+  const { ref, source } = await registry.push(`${rig.id}/cloud:v1.0.0`, {
+    objects: [meta('Provider', 'cloud'), build.crd(thing)],
+  });
   const platform = await registry.push(`${rig.id}/platform:v1.0.0`, {
-    objects: [meta('Configuration', 'platform', { dependsOn: [{ provider: source, version: '>=v1' }] }), rig.xrd()],
+    objects: [
+      meta('Configuration', 'platform', { dependsOn: [{ provider: source, version: '>=v1' }] }),
+      rig.xrd(),
+    ],
   });
   const { apiVersion, kind } = DEPLOYMENT_RUNTIME_CONFIG;
   const settings = await rig.apply({ apiVersion, kind, metadata: { name: rig.id } });
@@ -44,18 +49,32 @@ test('a provider runs with its rights, and tree, why and plan delete know it', a
     await rig.apply(packageOf('Provider', name, { package: ref, runtimeConfigRef: { name: rig.id } })),
     'Healthy',
   );
-  const configuration = await rig.condition(await rig.apply(packageOf('Configuration', rig.id, { package: platform.ref })), 'Healthy');
+  const configuration = await rig.condition(
+    await rig.apply(packageOf('Configuration', rig.id, { package: platform.ref })),
+    'Healthy',
+  );
 
   const account = `--as=system:serviceaccount:${namespace}:${provider.status.currentRevision}`;
-  const may = (verb: string) => rig.kubectl(`auth can-i ${verb} things.cloud.${rig.group} ${account}`).catch(() => 'no');
+  const may = (verb: string) =>
+    rig.kubectl(`auth can-i ${verb} things.cloud.${rig.group} ${account}`).catch(() => 'no');
   await rig.eventually(async () => (await may('patch')) === 'yes');
   expect(await may('delete')).toBe('no');
 
-  const db = await rig.apply({ ...thing, metadata: { name: 'db', finalizers: ['finalizer.managedresource.crossplane.io'] }, spec: { forProvider: {} } });
-  await rig.eventually(() => expect(rig.kubectl(`delete provider ${name} --dry-run=server`)).rejects.toThrow('dependency'));
+  const db = await rig.apply({
+    ...thing,
+    metadata: { name: 'db', finalizers: ['finalizer.managedresource.crossplane.io'] },
+    spec: { forProvider: {} },
+  });
+  await rig.eventually(() =>
+    expect(rig.kubectl(`delete provider ${name} --dry-run=server`)).rejects.toThrow('dependency'),
+  );
   const tree = await printed(rig, `tree configuration/${rig.id}`);
-  expect(tree).toMatch(/ConfigurationRevision.*\n.*CompositeResourceDefinition.xapps.*\n.*Provider.ID-cloud ready in use/);
-  expect(await printed(rig, `plan delete provider/${name}`)).toMatch(/would be refused.*Configuration.ID.*Thing.db/s);
+  expect(tree).toMatch(
+    /ConfigurationRevision.*\n.*CompositeResourceDefinition.xapps.*\n.*Provider.ID-cloud ready in use/,
+  );
+  expect(await printed(rig, `plan delete provider/${name}`)).toMatch(
+    /would be refused.*Configuration.ID.*Thing.db/s,
+  );
 
   await rig.delete(configuration);
   await rig.gone(configuration);
@@ -70,12 +89,21 @@ test('a provider runs with its rights, and tree, why and plan delete know it', a
   ]);
 
   await rig.patch(settings, { spec: { deploymentTemplate: { spec: { replicas: 0 } } } });
-  await rig.condition({ ...PROVIDER_REVISION, name: provider.status.currentRevision }, 'RuntimeHealthy', 'True', 'ScaledToZero');
-  expect(await printed(rig, `why thing.cloud.${rig.group}/db`)).toMatch(/Provider ID-cloud is not running.*scaled to zero/s);
+  await rig.condition(
+    { ...PROVIDER_REVISION, name: provider.status.currentRevision },
+    'RuntimeHealthy',
+    'True',
+    'ScaledToZero',
+  );
+  expect(await printed(rig, `why thing.cloud.${rig.group}/db`)).toMatch(
+    /Provider ID-cloud is not running.*scaled to zero/s,
+  );
   expect(await printed(rig, `plan delete provider/${name}`)).toMatch(/would stop at once.*is not running/s);
   await rig.delete(provider);
   await rig.deleting(db);
-  expect(await printed(rig, `why provider/${name}`)).toMatch(/Thing.db.*is not running, so nothing deletes it/s);
+  expect(await printed(rig, `why provider/${name}`)).toMatch(
+    /Thing.db.*is not running, so nothing deletes it/s,
+  );
   await rig.removeFinalizer(db, 'finalizer.managedresource.crossplane.io');
   await rig.gone(provider);
 });
@@ -100,16 +128,24 @@ async function handshake(rig: Rig, service: string) {
   }
 }
 
-test('a new authority renews certificates and restarts pods, and handback and uninstall let packages go', async ({ rig: shared }) => {
+test('a new authority renews certificates and restarts pods, and handback and uninstall let packages go', async ({
+  rig: shared,
+}) => {
   const rig = await shared.privatePlane({ collector: false });
   const leafward = await rig.controller();
   const registry = await registryFor(rig);
   const { ref } = await registry.push('acme/shaper:v1.0.0', { objects: [meta('Function', 'shaper')] });
-  const shaper = await rig.condition(await rig.apply(packageOf('Function', rig.id, { package: ref })), 'Healthy');
+  const shaper = await rig.condition(
+    await rig.apply(packageOf('Function', rig.id, { package: ref })),
+    'Healthy',
+  );
   const authority = await handshake(rig, rig.id);
 
   await rig.delete({ ...SECRET, namespace, name: 'crossplane-root-ca' });
-  const deployment = await rig.until(deploymentOf(shaper), ({ spec }) => 'leafward.dev/renewed-at' in (spec.template.metadata.annotations ?? {}));
+  const deployment = await rig.until(
+    deploymentOf(shaper),
+    ({ spec }) => 'leafward.dev/renewed-at' in (spec.template.metadata.annotations ?? {}),
+  );
   expect(await handshake(rig, rig.id)).not.toBe(authority);
 
   // With no --mode, so its own Lock must not look like Crossplane's.
@@ -123,7 +159,9 @@ test('a new authority renews certificates and restarts pods, and handback and un
     `Crossplane would stop the running revision of Function ${rig.id}`,
   );
   expect(await rig.leafward('uninstall --yes')).toMatchObject({ exitCode: 0 });
-  const left = await rig.kubectl('get functions,functionrevisions,locks -o jsonpath={..finalizers}{..labels}');
+  const left = await rig.kubectl(
+    'get functions,functionrevisions,locks -o jsonpath={..finalizers}{..labels}',
+  );
   expect(left).not.toMatch(/leafward|revision\.pkg/);
   expect((await rig.get(deployment)).metadata.uid).toBe(deployment.metadata.uid);
 });

@@ -65,7 +65,8 @@ const pastSteps = (owner: KubeObject): KubeObject =>
   });
 
 const countUses = (snapshot: Snapshot, object: KubeObject) =>
-  usesOf(snapshot, object).length + (isXrd(object) || isPartOfPackage(object) ? snapshot.contentsOf(object).length : 0);
+  usesOf(snapshot, object).length +
+  (isXrd(object) || isPartOfPackage(object) ? snapshot.contentsOf(object).length : 0);
 
 /** A hold ends with the last of its uses. One for which no use is known stays. */
 function liftHolds(before: Snapshot, after: Snapshot): Snapshot {
