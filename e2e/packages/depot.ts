@@ -11,7 +11,7 @@ import {
 import { DEFAULT_PACKAGE_NAMESPACE, DEPLOYMENT, PACKAGE_LABEL } from '@leafward/model/api';
 import { crd, pluralOf } from '../rig/builders.ts';
 import { expect, type Rig } from '../rig/index.ts';
-import { runPods } from '../rig/pods.ts';
+import { crashes, runPods } from '../rig/pods.ts';
 import { Provider } from '../rig/provider.ts';
 import { meta, startRegistry } from '../rig/registry.ts';
 
@@ -31,7 +31,7 @@ export async function openDepot(rig: Rig, options?: Readonly<{ login: boolean }>
   rig.defer(
     runPods(rig, DEFAULT_PACKAGE_NAMESPACE, {
       only: ({ metadata }) => metadata.name.includes(rig.id),
-      fails: (deployment) => /:.*crash/.test(imageIn(deployment)),
+      fails: crashes,
     }),
   );
   const group = `cloud.${rig.group}`;

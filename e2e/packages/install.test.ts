@@ -1,7 +1,7 @@
 import { conditionOf, controllerOf, type Manifest } from '@leafward/model';
 import { DEFAULT_PACKAGE_NAMESPACE, LOCK, MRD } from '@leafward/model/api';
 import { expect, test } from '../rig/index.ts';
-import { meta } from '../rig/registry.ts';
+import { meta, packageImage } from '../rig/registry.ts';
 import { CASCADING, imageIn, openDepot, PKG } from './depot.ts';
 
 test('a Configuration brings its dependencies, serves a claim, and goes without a trace', async ({ rig }) => {
@@ -135,6 +135,9 @@ test('each bad package names its cause, and the others carry on', async ({ rig }
   await raw('escaping', { files: { '../../package.yaml': 'kind: Provider' } }, 'leaves the folder');
   await raw('garbled', { objects: '---\n---\nb: [' }, /package\.yaml:[34]/);
   await raw('mislabelled', { objects: [meta('Function', 'x')] }, 'it is a Function, and not a Provider');
+  const huge = await packageImage({ objects: ' '.repeat(200 * 2 ** 20 + 1) });
+  await registry.pushImages(`${rig.id}/huge:v1`, [huge]);
+  bad.push([depot.packageOf('Provider', 'huge:v1'), 'package.yaml is larger than 200 MiB']);
   bad.push([depot.packageOf('Provider', 'absent:v1'), 'cannot pull']);
   await add(
     /cycle: .*-hen -> .*-egg -> .*-hen/,

@@ -1,6 +1,6 @@
 // The tests' control planes have no nodes. This stands in for them, as far as a Deployment's status goes.
 import { listWatch } from '@leafward/core';
-import { conditionOf, dig, isDeleting, type KubeObject, timestamp } from '@leafward/model';
+import { conditionOf, dig, digArray, isDeleting, type KubeObject, timestamp } from '@leafward/model';
 import { DEPLOYMENT } from '@leafward/model/api';
 import { mergeMap } from 'rxjs';
 import type { Cluster } from './cluster.ts';
@@ -11,6 +11,10 @@ export type PodOptions = Readonly<{
   /** Those whose pod never becomes ready. */
   fails?: (deployment: KubeObject) => boolean;
 }>;
+
+/** For `fails`: its image has `crash` in its tag. */
+export const crashes = (deployment: KubeObject): boolean =>
+  /:[^/]*crash/.test(String(dig(digArray(deployment, 'spec', 'template', 'spec', 'containers')[0], 'image')));
 
 /** Reports each Deployment as available, and as having been so for a minute. Gives the function that stops it. */
 export function runPods({ client }: Pick<Cluster, 'client'>, namespace: string, options: PodOptions = {}) {
@@ -49,7 +53,7 @@ export function runPods({ client }: Pick<Cluster, 'client'>, namespace: string, 
       mergeMap((event) =>
         event.type === 'LISTED'
           ? event.objects
-          : 'object' in event && event.type !== 'DELETED'
+          : event.type === 'ADDED' || event.type === 'MODIFIED'
             ? [event.object]
             : [],
       ),

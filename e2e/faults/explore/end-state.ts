@@ -94,7 +94,7 @@ export function difference(expected, found) {
 }
 
 /** Waits until the run's state is the model's. */
-export function reaches(run, model, options) {
+export function reaches(run, model, { stateOf = endStateOf, ...options }) {
   let compared;
   let differences = [];
   const describe = () => `the healthy run's end state:\n${differences.slice(0, 20).join('\n')}`;
@@ -102,7 +102,7 @@ export function reaches(run, model, options) {
     const versions = `${run.changes.length} ${model.changes.length}`;
     if (versions === compared) return false;
     compared = versions;
-    differences = difference(endStateOf(model, options), endStateOf(run, options));
+    differences = difference(stateOf(model, options), stateOf(run, options));
     return differences.length === 0;
   });
 }

@@ -88,7 +88,7 @@ async function attempt(lab, position, onStrike = () => {}) {
     await scenario.when(run, given);
     run.check();
     const settle = async () => {
-      await reaches(run, model, { tally: !scenario.races });
+      await reaches(run, model, { tally: !scenario.races, stateOf: scenario.endState });
       await run.until('the restart', () => !run.isCutOff && lab.isUp);
       await run.quiet(QUIET_MS);
     };
@@ -96,6 +96,7 @@ async function attempt(lab, position, onStrike = () => {}) {
     await settle();
     disarm();
     await settle();
+    await scenario.clear?.(run);
     await run.clear();
     run.check();
   } catch (error) {

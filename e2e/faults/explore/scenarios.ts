@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { ANNOTATION, CRD, FINALIZER, hasFinalizer, isDeleting, LABEL, labelOf } from '@leafward/model';
 import * as build from '../../rig/builders.ts';
 import { partsOf } from '../lab/apis.ts';
+import { PACKAGE_SCENARIOS } from './packages.ts';
 import { rollout } from './rollout.ts';
 
 const FOREGROUND = { compositeDeletePolicy: 'Foreground' };
@@ -36,7 +37,8 @@ const end = ({ apiVersion, kind, metadata }) => ({ apiVersion, kind, resourceRef
 
 /**
  * `given` runs undisturbed, and what it returns is passed to `when`, during which the fault strikes. In a
- * scenario that `races` the controllers, what gets made on the way may differ from run to run.
+ * scenario that `races` the controllers, what gets made on the way may differ from run to run. One with
+ * `endState` says for itself what is compared, and one with `clear` how its objects are deleted.
  */
 export const SCENARIOS = {
   create: { when: ready('secret', WITH_SECRET) },
@@ -180,6 +182,7 @@ export const SCENARIOS = {
     },
   },
 
+  ...PACKAGE_SCENARIOS,
   'release-and-rebind': comeback('Background'),
   'orphan-and-rebind': comeback('Orphan'),
   'archive-and-restore': {

@@ -2,10 +2,13 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { SECRET } from '@leafward/model';
+import { DEFAULT_PACKAGE_NAMESPACE } from '@leafward/model/api';
 import { startVault } from '../../managed/services/vault.ts';
 import { CONTROLLER_USER } from '../../rig/audit.ts';
 import { WITH_CONDITIONAL } from '../../rig/conditional.ts';
 import { startPlane } from '../../rig/plane.ts';
+import { crashes, runPods } from '../../rig/pods.ts';
+import { startRegistry } from '../../rig/registry.ts';
 import { Rig } from '../../rig/rig.ts';
 import { installApis } from './apis.ts';
 import { Journal } from './journal.ts';
@@ -37,6 +40,7 @@ export class Lab {
   sharedApis;
   #options;
   #vault;
+  #registry;
 
   /** `dir` is kept, with its logs. */
   static async open({ dir, env } = {}) {
@@ -97,6 +101,16 @@ export class Lab {
       return vault;
     });
     return this.#vault;
+  }
+
+  /** A real registry, and nodes on which an image with `crash` in its tag never becomes ready. They start on first use. */
+  registry() {
+    this.#registry ??= startRegistry().then((registry) => {
+      this.rig.defer(() => registry.close());
+      this.rig.defer(runPods(this.rig, DEFAULT_PACKAGE_NAMESPACE, { fails: crashes }));
+      return registry;
+    });
+    return this.#registry;
   }
 
   /** The runs' patience does not wear meanwhile. */

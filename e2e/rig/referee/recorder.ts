@@ -16,6 +16,9 @@ export const RECORDABLE = { 'storage-media-type': 'application/json', 'etcd-comp
 const UNINTERESTING =
   /^\/registry\/(apiextensions\.k8s\.io|apiregistration\.k8s\.io|clusterroles|events|(master)?leases|ranges)\//;
 
+/** A provider's CRDs count, since the order of its delete shows in them. */
+const OF_A_PROVIDER = /"kind":"(ProviderRevision|ManagedResourceDefinition)"/;
+
 type KeyValue = { key: string; value: string; mod_revision: string; version?: string };
 type EtcdEvent = { type?: 'DELETE'; kv: KeyValue; prev_kv: KeyValue };
 
@@ -32,9 +35,14 @@ export function record(state: State, signal: AbortSignal): void {
   function append({ type, kv, prev_kv }: EtcdEvent) {
     const revision = Number(kv.mod_revision);
     next = revision + 1;
-    if (UNINTERESTING.test(atob(kv.key))) return;
     const removed = type === 'DELETE';
     const object = Buffer.from((removed ? prev_kv : kv).value, 'base64').toString();
+    const key = atob(kv.key);
+    if (
+      UNINTERESTING.test(key) &&
+      !(key.includes('/customresourcedefinitions/') && OF_A_PROVIDER.test(object))
+    )
+      return;
     const line = `{"revision":${revision},"created":${kv.version === '1'},"removed":${removed},"object":${object.trim()}}\n`;
     appendFileSync(state.path(HISTORY_FILE), line);
   }

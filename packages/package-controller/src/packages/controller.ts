@@ -1,43 +1,20 @@
 import { type Change, skipInitial, startController, type Turn, triggerKeys } from '@leafward/core';
-import { installedFunctionOf, isBuiltInPackage } from '@leafward/functions';
-import {
-  ANNOTATION,
-  annotationOf,
-  dig,
-  isConditionTrue,
-  isPaused,
-  keyOf,
-  messageOf,
-  syncPaused,
-  UserError,
-} from '@leafward/model';
+import { dig, isConditionTrue, isPaused, keyOf, messageOf, syncPaused, UserError } from '@leafward/model';
 import { IMAGE_CONFIG, LOCK, settingProblems } from '@leafward/model/api';
 import QuickLru from 'quick-lru';
 import { createDefaultPolicy } from '../activation/controller.ts';
 import type { Shared } from '../context.ts';
 import { isRemoving } from '../removal/decide.ts';
-import { imageOf, isActive } from '../state/revision.ts';
+import { imageOf } from '../state/revision.ts';
 import { type Installed, packageKeyOf } from '../state/store.ts';
 import { deactivateAll, decide, type Observed, type Plan, type Step, wantedRevisionOf } from './decide.ts';
+import { servedByOf } from './served.ts';
 import { servedStatusOf, statusOf, statusWith } from './status.ts';
 
 /** How often a tag is looked up under `packagePullPolicy: Always`. */
 const POLL_MS = 60_000;
 
 type Seen = Observed & Readonly<{ servedBy?: string; pullError?: unknown }>;
-
-/** Why a Function needs no package, if it does not. A pod that Crossplane started stays until someone says otherwise. */
-function servedByOf(
-  { type, pkg, revisions }: Installed,
-  addressed: readonly string[] = [],
-): string | undefined {
-  if (type.name !== 'Function') return undefined;
-  if (revisions.some((revision) => !imageOf(revision))) return 'its FunctionRevision was written by hand';
-  if (revisions.some(isActive) && annotationOf(pkg, ANNOTATION.builtIn) !== 'true') return undefined;
-  if (isBuiltInPackage(installedFunctionOf(pkg)))
-    return 'it is built into Leafward, so nothing is pulled or run';
-  return addressed.includes(pkg.metadata.name) ? 'its address is given with --function' : undefined;
-}
 
 /** Makes a revision of each image that a package names, and chooses the one in charge. */
 export function startPackageController(shared: Shared): void {

@@ -15,6 +15,7 @@ import type { Content } from '@leafward/xpkg/content';
 import { isDigest } from '@leafward/xpkg/reference';
 import type { Shared } from '../context.ts';
 import { isGivenUp, wantedRevisionOf } from '../packages/decide.ts';
+import { servedByOf } from '../packages/served.ts';
 import { isRemoving } from '../removal/decide.ts';
 import { trustBundle } from '../runtime/authority.ts';
 import { hasWebhooks, withWebhooks } from '../runtime/webhooks.ts';
@@ -29,7 +30,7 @@ import {
   isManual,
   stateOf,
 } from '../state/revision.ts';
-import { packageKeyOf, type Store } from '../state/store.ts';
+import { packageKeyOf } from '../state/store.ts';
 import { resolve } from './decide/dependencies.ts';
 import { isInPlace } from './decide/installed.ts';
 import { droppedVersionsOf, type Found, manifestsOf } from './decide/objects.ts';
@@ -37,12 +38,12 @@ import type { Observed } from './decide/plan.ts';
 import { tagsNamedIn } from './decide/versions.ts';
 
 /** A revision that has work to do, with its package. */
-function standingOf(store: Store, key: string) {
+function standingOf({ store, addressedFunctions }: Shared, key: string) {
   const revision = store.get(key);
   const installed = revision && store.installed(packageKeyOf(revision));
   if (!revision || !installed || !imageOf(revision) || isDeleting(revision) || isRemoving(installed))
     return undefined;
-  if (isPaused(revision)) return undefined;
+  if (isPaused(revision) || servedByOf(installed, addressedFunctions)) return undefined;
   const isInCharge = revision === inChargeOf(installed.revisions);
   const isCandidate = revision === wantedRevisionOf(installed) && !isGivenUp(revision, installed.pkg);
   if (!isInCharge && (!isCandidate || currentCondition(revision, CHECKED)?.status === 'True'))
@@ -122,11 +123,11 @@ async function askRegistries(shared: Shared, standing: NonNullable<ReturnType<ty
 
 export async function observe(shared: Shared, key: string, turn: Turn): Promise<Observed | undefined> {
   const { store } = shared;
-  const before = standingOf(store, key);
+  const before = standingOf(shared, key);
   if (!before) return undefined;
   const { content, tags } = await turn.releaseWorkerWhile(askRegistries(shared, before));
   // Whatever has changed meanwhile brings another reconcile.
-  const now = standingOf(store, key);
+  const now = standingOf(shared, key);
   if (now?.revision.metadata.uid !== before.revision.metadata.uid || now.isInCharge !== before.isInCharge)
     return undefined;
   const { installed, revision, isInCharge, mayAddDependencies } = now;

@@ -1,4 +1,5 @@
 // What runs for a package: the pod of the revision in charge, and all that the pod needs.
+import { digestsOf } from '@leafward/core';
 import {
   ANNOTATION,
   annotationOf,
@@ -22,7 +23,6 @@ import {
   refOf,
   SECRET,
   sameJson,
-  sha256,
   timestamp,
 } from '@leafward/model';
 import {
@@ -221,7 +221,7 @@ const ADOPTED = '.adopted';
  */
 function deploymentSteps(revision: KubeObject, wanted: Manifest, live: KubeObject | undefined): Step[] {
   const { labels, annotations } = wanted.metadata;
-  const digest = sha256(JSON.stringify([labels, annotations, wanted.spec])).slice(0, 12);
+  const digest = digestsOf({ ...wanted, metadata: { name: '', labels, annotations } }).values ?? '';
   const recorded = live && annotationOf(live, ANNOTATION.madeFrom);
   const metadata = { ...wanted.metadata, annotations: { ...annotations, [ANNOTATION.madeFrom]: digest } };
   if (!live || recorded === digest) return [{ do: 'merge', manifest: { ...wanted, metadata }, live }];

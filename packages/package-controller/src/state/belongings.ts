@@ -6,6 +6,7 @@ import {
   isOwnedBy,
   type KubeObject,
   keyOf,
+  type OwnerReference,
   ownersOf,
   refKey,
   sameKind,
@@ -31,29 +32,28 @@ export async function syncBelongings(store: Store, { type }: Installed): Promise
 
 export function belongingsOf(store: Store, { type, pkg, revisions }: Installed): Belongings {
   const uids = [pkg, ...revisions].map(({ metadata }) => metadata.uid);
+  const isAnother = (owner: OwnerReference) =>
+    !uids.includes(owner.uid) &&
+    (!packageTypeOf(owner) || store.get(refKey(owner))?.metadata.uid === owner.uid);
   const isOurs = (object: KubeObject) => {
     const controller = controllerOf(object);
-    if (controller)
-      return uids.includes(controller.uid) || (!!packageTypeOf(controller) && !store.get(refKey(controller)));
-    return !ownersOf(object).some(
-      (owner) => isPackage(owner) && !uids.includes(owner.uid) && store.get(refKey(owner)),
-    );
+    return controller ? !isAnother(controller) : !ownersOf(object).filter(isPackage).some(isAnother);
   };
   const found = INSTALLABLE[type.name].flatMap((kind) =>
     uids.flatMap((uid) => store.cache(kind).find(byOwnerUid, uid)),
   );
-  const owned = [...new Set(found)].filter(isOurs);
+  const owned = new Set(found.filter(isOurs));
   const mirrored = new Set(
-    owned.filter((object) => sameKind(object, MRD)).map(({ metadata }) => metadata.name),
+    [...owned].filter((object) => sameKind(object, MRD)).map(({ metadata }) => metadata.name),
   );
-  const crds = owned.filter(isDefinition).flatMap((definition) =>
+  const crds = [...owned].filter(isDefinition).flatMap((definition) =>
     crdNamesFor(definition).flatMap((name) => {
       const crd = store.cache(CRD).get(name);
-      return crd && (crd === definition || isOwnedBy(crd, definition)) ? [crd] : [];
+      return crd && (owned.has(crd) || isOwnedBy(crd, definition)) ? [crd] : [];
     }),
   );
   return {
-    objects: owned.filter((object) => !(sameKind(object, CRD) && mirrored.has(object.metadata.name))),
+    objects: [...owned].filter((object) => !(sameKind(object, CRD) && mirrored.has(object.metadata.name))),
     crds: [...new Set(crds)],
   };
 }
