@@ -51,12 +51,18 @@ importers:
       '@leafward/e2e':
         specifier: workspace:*
         version: link:../e2e
+      '@leafward/inspect':
+        specifier: workspace:*
+        version: link:../packages/inspect
       '@leafward/local':
         specifier: workspace:*
         version: link:../packages/local
       '@leafward/model':
         specifier: workspace:*
         version: link:../packages/model
+      '@leafward/planning':
+        specifier: workspace:*
+        version: link:../packages/planning
       '@leafward/teardown':
         specifier: workspace:*
         version: link:../packages/teardown
@@ -102,6 +108,9 @@ importers:
       '@leafward/model':
         specifier: workspace:*
         version: link:../packages/model
+      '@leafward/planning':
+        specifier: workspace:*
+        version: link:../packages/planning
       '@leafward/sandbox':
         specifier: workspace:*
         version: link:../packages/sandbox
@@ -720,18 +729,42 @@ importers:
       '@leafward/authoring':
         specifier: workspace:*
         version: link:../authoring
+      '@leafward/binding':
+        specifier: workspace:*
+        version: link:../binding
+      '@leafward/composition':
+        specifier: workspace:*
+        version: link:../composition
+      '@leafward/core':
+        specifier: workspace:*
+        version: link:../core
+      '@leafward/definition':
+        specifier: workspace:*
+        version: link:../definition
+      '@leafward/functions':
+        specifier: workspace:*
+        version: link:../functions
       '@leafward/inspect':
         specifier: workspace:*
         version: link:../inspect
       '@leafward/model':
         specifier: workspace:*
         version: link:../model
+      '@leafward/observation':
+        specifier: workspace:*
+        version: link:../observation
       '@leafward/teardown':
         specifier: workspace:*
         version: link:../teardown
+      '@leafward/xpkg':
+        specifier: workspace:*
+        version: link:../xpkg
       diff:
         specifier: ^10.0.1
         version: 10.0.1
+      p-map:
+        specifier: ^7.1.2
+        version: 7.1.2
       picocolors:
         specifier: ^1.1.1
         version: 1.1.1

@@ -5,6 +5,7 @@ import { listOption } from '../options.ts';
 import { manyClaims, manySecrets, manyUsages, manyXrds, oneComposite } from './cluster-cases.ts';
 import { fleet } from './fleet-case.ts';
 import { firstStart, manyFiles } from './local-cases.ts';
+import { planOfFleet } from './plan-case.ts';
 import { stagedRollout } from './rollout-case.ts';
 import type { Case } from './trial.ts';
 import { moves, stuckDelete } from './undo-cases.ts';
@@ -18,6 +19,7 @@ const CASES: Record<string, [Case, number]> = {
   claims: [manyClaims, 10_000],
   fleet: [fleet, 10_000],
   rollout: [stagedRollout, 1_000],
+  plan: [planOfFleet, 1_000],
   usages: [manyUsages, 2_000],
   secrets: [manySecrets, 20_000],
   stuck: [stuckDelete, 500],

@@ -1,5 +1,7 @@
-import { inventoryOf, NAMESPACE } from '@leafward/model';
+import { inventoryOf, LABEL, NAMESPACE } from '@leafward/model';
 import { beforeAll, describe, test } from 'vitest';
+import { editsOf } from '../planning/corpus.ts';
+import { expectAsPlanned } from '../planning/oracle.ts';
 import { corpusCase, needsCorpus, OWN_CASE, statusPretender } from './corpus.ts';
 import { rigOnOwnPlane } from './own-plane.ts';
 import { providerKinds, standIn } from './stand-ins.ts';
@@ -43,14 +45,28 @@ describe('the corpus, live', () => {
     return [composite, ...(await Promise.all(children.map(treeOf))).flat()];
   }
 
-  test.for(NAMES)('%s becomes Ready, and then goes without a trace', async (name, { expect }) => {
-    const { example, composition, compositions } = corpusCase(name);
-    const { claim, composite } = await rig.provision(example);
-    const tree = await treeOf(composite);
-    const templates = composition.spec.resources ?? composition.spec.pipeline[0].input.resources;
-    expect(inventoryOf(composite)).toHaveLength(templates.length);
-    expect(tree.length > templates.length + 1).toBe(compositions.length > 1);
-    await rig.delete(claim ?? composite);
-    await rig.gone(claim ?? composite, ...tree);
-  });
+  test.for(NAMES)(
+    '%s becomes Ready, is edited as planned, and then goes without a trace',
+    async (name, { expect }) => {
+      const { example, composition, compositions } = corpusCase(name);
+      const { claim, composite } = await rig.provision(example);
+      const tree = await treeOf(composite);
+      const templates = composition.spec.resources ?? composition.spec.pipeline[0].input.resources;
+      expect(inventoryOf(composite)).toHaveLength(templates.length);
+      expect(tree.length > templates.length + 1).toBe(compositions.length > 1);
+
+      const kinds = [...new Map(tree.map(({ apiVersion, kind }) => [kind, { apiVersion, kind }])).values()];
+      const labelSelector = `${LABEL.composite}=${composite.metadata.name}`;
+      for (const edit of editsOf(composition))
+        await expectAsPlanned(
+          rig,
+          kinds.map((kind) => ({ ...kind, labelSelector })),
+          edit,
+        );
+
+      const edited = await treeOf(await rig.get(composite));
+      await rig.delete(claim ?? composite);
+      await rig.gone(claim ?? composite, ...tree, ...edited);
+    },
+  );
 });

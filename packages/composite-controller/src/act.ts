@@ -19,6 +19,7 @@ import {
   claimRefOf,
   connectionSecretOf,
   FINALIZER,
+  isOwnedBy,
   type KubeObject,
   keyOf,
   messageOf,
@@ -62,8 +63,12 @@ async function prune(
   plan: ComposePlan | FailurePlan | KeepPlan,
   written: ComposeResult['written'] = [],
 ) {
-  const latest = new Map(written.flatMap(({ live }) => (live ? [[keyOf(live), live] as const] : [])));
-  const children = plan.children.map((child) => latest.get(keyOf(child)) ?? child);
+  // What has only just been made may depend on what is to go.
+  const all = [
+    ...plan.children,
+    ...written.flatMap(({ live }) => (live && isOwnedBy(live, owner) ? live : [])),
+  ];
+  const children = [...new Map(all.map((child) => [keyOf(child), child])).values()];
   if (plan.action === 'compose') await withdrawWanted(context, owner, plan.writes);
   return removeWave(context, {
     record: pruneRecorder(context, observed, plan.prunes),

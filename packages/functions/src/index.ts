@@ -4,7 +4,7 @@ export type { FunctionCall, FunctionOptions, PackageRunner } from './built-ins/r
 export * from './composer.ts';
 export * from './contract.ts';
 export { Fault, fieldName } from './fault.ts';
-export { parseFieldPath, type Segment } from './field-path.ts';
+export { parseFieldPath, readPath, type Segment, writePath } from './field-path.ts';
 export { complaintIn, describeComplaint, NO_VALUE } from './go/complaints.ts';
 export { parseQuantity } from './go/quantity.ts';
 export * from './openapi.ts';
@@ -12,4 +12,4 @@ export * from './outline.ts';
 export { compositionFaults, compositionProblems, templateFaults } from './problems.ts';
 export * from './readiness.ts';
 export * from './structural.ts';
-export { overlay, put, sizeOf } from './values.ts';
+export { mapLeaves, overlay, put, sizeOf } from './values.ts';

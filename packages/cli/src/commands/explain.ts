@@ -1,6 +1,7 @@
 import { type Command, type CommandUnknownOpts, Option } from '@commander-js/extra-typings';
 import { contextOption, kubeconfigOption, namespaceOption } from './cluster-options.ts';
 import { durationArgument } from './duration.ts';
+import { functionOption, withPackages } from './function-option.ts';
 import { objectCommand, parseObjectName, yesOption } from './object-command.ts';
 import { collectPaths, failOnOption } from './plan-options.ts';
 
@@ -34,6 +35,32 @@ function addPlanDelete(plan: CommandUnknownOpts): void {
     });
 }
 
+function addPlanApply(plan: Command): void {
+  plan
+    .command('apply')
+    .description('show what applying files would do to every composite that they reach')
+    .requiredOption('-f, --filename <path>', 'a file, a directory, or - (repeatable)', collectPaths)
+    .option(
+      '--prune-from <path>',
+      'earlier files: plan to delete what only they have (repeatable)',
+      collectPaths,
+    )
+    .addOption(namespaceOption())
+    .addOption(contextOption())
+    .addOption(kubeconfigOption())
+    .addOption(outputOption('markdown'))
+    .addOption(failOnOption())
+    .addOption(functionOption())
+    .addOption(new Option('--prune <when>', 'as the controller runs').choices(['safe', 'always'] as const))
+    .option('--dry-run-each', 'send a dry run for every write, and not one for all that are equal')
+    .action(async (options) => {
+      const { planApplyCommand } = await import('../explain/plan-apply.ts');
+      await withPackages((packages) =>
+        planApplyCommand({ ...options, paths: options.filename, functions: options.function, packages }),
+      );
+    });
+}
+
 export function addExplainCommands(program: Command): void {
   objectCommand(program, 'tree')
     .description('show what an object is made of, and what in it depends on what')
@@ -46,7 +73,8 @@ export function addExplainCommands(program: Command): void {
     .addOption(outputOption())
     .action(async (name, options) => (await import('../explain/why.ts')).why(name, options));
 
-  const plan = program.command('plan').description('show what a delete would do, and change nothing');
+  const plan = program.command('plan').description('show what a change would do, and change nothing');
+  addPlanApply(plan);
   addPlanDelete(plan);
 
   objectCommand(program, 'delete')

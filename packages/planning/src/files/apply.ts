@@ -1,0 +1,168 @@
+import { describeAt, type Located } from '@leafward/authoring/files/manifests';
+import { isXrd, xrdSpecOf } from '@leafward/authoring/files/typed';
+import { byCompositionName, named, UnknownKindError } from '@leafward/core';
+import { xrdProblems } from '@leafward/definition';
+import { newRevision, contentOf as revisionContentOf } from '@leafward/definition/revisions';
+import {
+  ANNOTATION,
+  annotationOf,
+  applyMergePatch,
+  CRD,
+  describe,
+  dig,
+  digArray,
+  digString,
+  type KubeObject,
+  keyOf,
+  listSome,
+  type Manifest,
+  messageOf,
+  NAMESPACE,
+  sameJson,
+  sameKind,
+} from '@leafward/model';
+import {
+  COMPOSITION,
+  COMPOSITION_REVISION,
+  CONFIGURATION,
+  historyOf,
+  PROVIDER,
+  revisionNumberOf,
+} from '@leafward/model/api';
+import pMap from 'p-map';
+import type { Simulation } from '../simulate/simulation.ts';
+import { contentOf } from '../writes/local.ts';
+import { crdsOf } from './inputs.ts';
+import { patchFrom, wayToApply } from './kubectl.ts';
+
+/** An object that the files name, and what became of it. */
+export type Applied = Readonly<{
+  manifest: Manifest;
+  before?: KubeObject;
+  /** Undefined if it is refused, or stays as it is. */
+  after?: KubeObject;
+  refusal?: string;
+}>;
+
+type Input = Located & Readonly<{ isPackaged?: boolean }>;
+
+const CONCURRENCY = 8;
+
+/** Why an XRD that the API server takes would still not become an API. */
+async function definitionProblem({ setting }: Simulation, input: Located): Promise<string | undefined> {
+  const problems = xrdProblems(input.object, xrdSpecOf(input));
+  if (problems.length > 0) return problems.join('; ');
+  for (const crd of crdsOf(input)) {
+    const manifest = { ...crd, metadata: { name: crd.metadata.name } };
+    const request = { type: 'apply', body: manifest, fieldManager: 'leafward' } as const;
+    const verdict = await setting.dryRuns.judge({ manifest, stored: undefined, request });
+    if (verdict.is === 'refused') return verdict.cause;
+  }
+  return undefined;
+}
+
+async function applyOne(simulation: Simulation, input: Input): Promise<Applied> {
+  const { world, writer, setting, incomplete } = simulation;
+  const { object: manifest } = input;
+  const { name, namespace } = manifest.metadata;
+  const refused = (cause: string) => ({ manifest, refusal: describeAt(input, [], cause) });
+  if ((await world.kinds.findServed(manifest))?.apiVersion !== manifest.apiVersion)
+    return refused(new UnknownKindError(manifest).message);
+  const live = (await world.synced(manifest, named(name, namespace))).get(name, namespace);
+  const gap = world.gapAt(keyOf(manifest));
+  if (gap) {
+    incomplete.add(gap.message, describe(manifest));
+    return { manifest };
+  }
+  const before = world.storedOf(live);
+  // A package's objects are replaced whole.
+  const way = input.isPackaged
+    ? { how: { patch: patchFrom({ spec: before?.spec }, manifest) }, manager: 'leafward' }
+    : wayToApply(manifest, before, before ? setting.listings.managersOf(before) : []);
+  const { object, isChanged, refusal } = await writer.write({ manifest, live, isStrict: true, ...way });
+  const problem = isChanged && isXrd(manifest) ? await definitionProblem(simulation, input) : undefined;
+  if (problem && before) world.put(before);
+  else if (problem) world.remove(keyOf(manifest));
+  const cause = refusal ?? problem;
+  return cause ? refused(cause) : { manifest, before, after: isChanged ? object : undefined };
+}
+
+/** What a Configuration's new version brings. */
+async function contentsOf({ setting, incomplete, warnings }: Simulation, applied: Applied): Promise<Input[]> {
+  const { before, after } = applied;
+  const image = digString(after, 'spec', 'package');
+  if (!after || !image || image === digString(before, 'spec', 'package')) return [];
+  if (dig(after, 'spec', 'revisionActivationPolicy') === 'Manual') {
+    warnings.add('its new revision has no effect until it is activated', describe(after));
+    return [];
+  }
+  try {
+    const { meta, contents } = await setting.readConfiguration(image);
+    const needs = digArray(meta, 'spec', 'dependsOn').flatMap((it) =>
+      ['package', 'provider', 'function', 'configuration'].flatMap((field) => digString(it, field) ?? []),
+    );
+    if (needs.length > 0)
+      warnings.add(
+        `the plan takes its dependencies as they are installed now: ${listSome(needs)}`,
+        describe(after),
+      );
+    return contents.map(({ object, where }) => ({ object: contentOf(object), where, isPackaged: true }));
+  } catch (error) {
+    incomplete.add(messageOf(error), describe(after));
+    return [];
+  }
+}
+
+/** Makes the Composition's content its newest revision, as the revision controller would. */
+async function revise({ world, newestRevisions, warnings }: Simulation, composition: KubeObject) {
+  const { name } = composition.metadata;
+  const history = historyOf(name, (await world.synced(COMPOSITION_REVISION)).find(byCompositionName, name));
+  const [newest] = history;
+  const content = revisionContentOf(composition);
+  const known = history.find((it) => sameJson(revisionContentOf(it), content));
+  const revision = newest ? revisionNumberOf(newest) + 1 : 1;
+  const made = newRevision(composition, history, revision);
+  const { ownerReferences } = made.metadata;
+  const manifest = known
+    ? applyMergePatch(known, { metadata: { ownerReferences }, spec: { revision } })
+    : made;
+  newestRevisions.set(name, world.put(manifest).metadata.name);
+  const stages = annotationOf(composition, ANNOTATION.rollout);
+  if (stages && newest && known !== newest)
+    warnings.add(
+      `it rolls out in stages (${stages}), and the plan shows the end of them`,
+      describe(composition),
+    );
+}
+
+const isDefinition = ({ object }: Located) => isXrd(object) || sameKind(object, CRD);
+
+/** Applies the files to the copy of the cluster: first what the others need in order to exist. */
+export async function applyFiles(simulation: Simulation, inputs: readonly Located[]): Promise<Applied[]> {
+  const { world, warnings } = simulation;
+  const applyAll = (some: readonly Input[]) =>
+    pMap(some, (input) => applyOne(simulation, input), { concurrency: CONCURRENCY });
+  const isFirst = ({ object }: Located) => sameKind(object, CONFIGURATION) || sameKind(object, NAMESPACE);
+
+  const first = await applyAll(inputs.filter(isFirst));
+  const configurations = first.filter(({ manifest }) => sameKind(manifest, CONFIGURATION));
+  const packaged = await Promise.all(configurations.map((it) => contentsOf(simulation, it)));
+  const rest = [...packaged.flat(), ...inputs.filter((it) => !isFirst(it))];
+
+  const definitions = await applyAll(rest.filter(isDefinition));
+  for (const { before, after } of definitions) {
+    if (!after || sameJson(before?.spec, after.spec)) continue;
+    for (const crd of crdsOf({ object: after, where: () => describe(after) })) world.kinds.define(crd);
+  }
+  const others = await applyAll(rest.filter((it) => !isDefinition(it)));
+  for (const { before, after } of others) {
+    if (after && sameKind(after, COMPOSITION)) await revise(simulation, after);
+    if (
+      after &&
+      sameKind(after, PROVIDER) &&
+      dig(before, 'spec', 'package') !== dig(after, 'spec', 'package')
+    )
+      warnings.add("the plan knows neither this version's kinds nor what its code does", describe(after));
+  }
+  return [...first, ...definitions, ...others];
+}

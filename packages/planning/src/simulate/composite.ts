@@ -1,0 +1,199 @@
+import {
+  type ComposePlan,
+  composedManager,
+  composedReport,
+  decide,
+  type Rendered,
+  type Write,
+} from '@leafward/composition';
+import { statusUpdateOf } from '@leafward/core';
+import {
+  ANNOTATION,
+  annotationList,
+  annotationOf,
+  describe,
+  digRecord,
+  isConditionTrue,
+  isDeleting,
+  isPaused,
+  type KubeObject,
+  keyOf,
+  type Manifest,
+  refOf,
+  sameJson,
+} from '@leafward/model';
+import { COMPOSITION_REVISION } from '@leafward/model/api';
+import type { Change } from '../document.ts';
+import type { Api } from './apis.ts';
+import { asCrossplaneWould, withChangedKind } from './crossplane.ts';
+import { observeComposite, type Sight } from './observe.ts';
+import { beneath, enlist } from './place.ts';
+import { prune } from './prunes.ts';
+import { type Reads, readsOf } from './reads.ts';
+import { publishSecret, removeFormerSecrets } from './secrets.ts';
+import type { Place, Running } from './simulation.ts';
+
+type Written = Write & Readonly<{ isChanged?: boolean }>;
+
+const WITHHELD = `it may hold data, and nobody asked to delete it. To let it go, list it in the Composition's annotation ${ANNOTATION.prune}`;
+
+async function writeResource(
+  running: Running,
+  place: Place,
+  plan: ComposePlan,
+  write: Write,
+): Promise<Written> {
+  const { writer, apis, standIn } = running;
+  const { name, manifest, live } = write;
+  if (write.obstacle) return write;
+  const { object, isChanged, refusal } = await writer.write({
+    manifest,
+    live,
+    how: plan.method,
+    manager: plan.method === 'apply' ? composedManager(plan.composite) : 'leafward',
+    names: [...place.names, manifest.metadata.name],
+    isGuess: !!standIn && JSON.stringify(manifest).includes(standIn),
+  });
+  if (object && isChanged) {
+    const note =
+      isPaused(object) && !apis.of(object) ? 'it is paused, so its provider does not act on this' : undefined;
+    enlist(place.tree, object, { resource: beneath(place.resource, name), note });
+    if (apis.of(object)) running.wake(object);
+    else running.announce(object);
+  }
+  return { ...write, live: object, obstacle: refusal, isChanged };
+}
+
+/** What other objects can make of a composite. */
+const outwardPartOf = (composite: Manifest) => ({
+  ...digRecord(composite, 'status'),
+  conditions: isConditionTrue(composite, 'Ready'),
+  blockers: undefined,
+  observedGeneration: undefined,
+  externalName: annotationOf(composite, ANNOTATION.externalName),
+});
+
+/** Whether another render could come out differently after these writes. */
+const readsOwnWrites = ({ hasProgram, fields }: Reads, written: readonly Written[]) =>
+  written.some(({ isChanged }) => isChanged) &&
+  (hasProgram || fields.some(({ path }) => path[0] !== 'status'));
+
+async function compose(running: Running, place: Place, sight: Sight, observed: Rendered, plan: ComposePlan) {
+  const { world, apis, incomplete } = running;
+  const { instance, tree, resource, parent } = place;
+  const { lookup } = sight.context;
+  const isCrossplane = sight.isCrossplane;
+  const reads = readsOf(COMPOSITION_REVISION.parse(observed.selection.revision ?? instance).spec);
+  const doomed = plan.prunes.map(({ object }) => object);
+  const steps = isCrossplane ? asCrossplaneWould(plan) : { writes: plan.writes, doomed };
+  for (const name of isCrossplane ? withChangedKind(plan) : [])
+    incomplete.add(
+      `resource "${name}" changes its kind, after which Crossplane may leave the old object behind`,
+      describe(instance),
+    );
+
+  const kept = isCrossplane ? await prune(running, place, instance, steps.doomed, lookup) : [];
+  const stored = world.put(world.asServed(plan.composite));
+  const written = await Promise.all(steps.writes.map((write) => writeResource(running, place, plan, write)));
+  if (!isCrossplane) kept.push(...(await prune(running, place, stored, steps.doomed, lookup)));
+  const published =
+    plan.secret.action === 'publish' &&
+    publishSecret(running, place, plan.secret.target, plan.secret.details);
+  if (plan.secret.action === 'removeFormer') removeFormerSecrets(running, place);
+
+  // Who else owns a part of the status is known only of the object that was read.
+  const { metadata } = world.storedOf(stored) ?? stored;
+  const { status } = statusUpdateOf({ ...stored, metadata }, composedReport(plan, { written }));
+  const next = world.put({
+    ...stored,
+    status: { ...status, observedGeneration: stored.metadata.generation },
+  });
+  const isNews = !sameJson(outwardPartOf(next), outwardPartOf(instance));
+  const isNew = !world.storedOf(next);
+  if (parent && (isNews || published === true || isNew)) running.wake(parent);
+  const isPatched = plan.method === 'merge' && !sameJson(stored.spec, observed.prepared.spec);
+  const hasNewChild = written.some((it, i) => it.live && !steps.writes[i]?.live);
+  if (isNews || isPatched || hasNewChild || readsOwnWrites(reads, written)) running.wake(next);
+
+  enlist(tree, next, { resource });
+  tree.unrendered.set(
+    keyOf(next),
+    plan.status.skipped.flatMap((it) => beneath(resource, it.resource) ?? []),
+  );
+  tree.mayVary ||= reads.hasProgram && written.some(({ isChanged }) => isChanged);
+  for (const { live, ready } of written)
+    if (live && !apis.of(live)) tree.awaited.set(keyOf(live), { isReady: ready, reads, owner: keyOf(next) });
+
+  const at = (object: Manifest, name = annotationOf(object, ANNOTATION.resourceName)) => ({
+    object: refOf(object),
+    resource: beneath(resource, name),
+  });
+  const withheldEarlier = annotationList(world.storedOf(instance) ?? instance, ANNOTATION.withheld);
+  const isNewlyWithheld = (it: KubeObject) =>
+    !withheldEarlier.includes(it.metadata.uid) && world.storedOf(it);
+  return [
+    ...kept,
+    ...written.flatMap(({ name, manifest, obstacle }): Change[] =>
+      obstacle ? [{ outcome: 'refused', ...at(manifest, name), note: obstacle }] : [],
+    ),
+    ...plan.withheld
+      .filter(isNewlyWithheld)
+      .map((it): Change => ({ outcome: 'withheld', ...at(it), note: WITHHELD })),
+    ...(typeof published === 'object' ? [published] : []),
+  ];
+}
+
+/** A render that fails on a stand-in says nothing about the real value. */
+function giveUp({ world, incomplete, warnings }: Running, { instance, tree }: Place, failure: string): void {
+  if (tree.obstacles.get(keyOf(instance))?.some(({ note }) => note === failure)) return;
+  tree.isOpenEnded = true;
+  const remarks = world.storedOf(instance) ? incomplete : warnings;
+  remarks.add(
+    'more may follow once its resources have reported, which the plan could not foresee',
+    describe(instance),
+  );
+}
+
+/** One reconcile of a composite, by the composite controller's `observe` and `decide`. */
+export async function passOverComposite(
+  running: Running,
+  api: Api,
+  place: Place,
+  /** If given, the change reaches the composite only if it looks at one of these. */
+  topics?: ReadonlySet<string>,
+): Promise<void> {
+  const { skipped, incomplete, warnings, newestRevisions } = running;
+  const { instance, tree, resource } = place;
+  const key = keyOf(instance);
+  if (isDeleting(instance) || isPaused(instance)) {
+    skipped.set(key, { object: refOf(instance), reason: isPaused(instance) ? 'Paused' : 'Deleting' });
+    return;
+  }
+  const sight = await observeComposite(running, api, place);
+  const { observed, failure, doubts, lesserDoubts } = sight;
+  if (topics && doubts.length === 0 && ![...topics].some((topic) => sight.topics.has(topic))) return;
+  if (observed?.redact) tree.redactors.push(observed.redact);
+  for (const doubt of [...doubts, ...lesserDoubts]) incomplete.add(doubt, describe(instance));
+  if (doubts.length > 0) return;
+  if (failure && running.standIn) return giveUp(running, place, failure);
+  if (failure) {
+    tree.obstacles.set(key, [{ outcome: 'refused', object: refOf(instance), resource, note: failure }]);
+    return;
+  }
+
+  const plan = observed && decide(observed);
+  if (observed?.stage !== 'rendered' || plan?.action !== 'compose') {
+    const why =
+      observed?.stage === 'noRevision'
+        ? 'its Composition has no revision that can be read'
+        : 'it is taking up resources that were restored or kept for it';
+    return incomplete.add(why, describe(instance));
+  }
+  const { compositionName, revision } = observed.selection;
+  const newest = newestRevisions.get(compositionName);
+  if (newest && newest !== revision?.metadata.name)
+    skipped.set(key, { object: refOf(instance), reason: 'Pinned' });
+  for (const problem of plan.status.problems)
+    warnings.add(observed.redact?.(problem) ?? problem, describe(instance));
+  tree.obstacles.set(key, await compose(running, place, sight, observed, plan));
+}
