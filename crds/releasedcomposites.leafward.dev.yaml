@@ -47,6 +47,10 @@ spec:
                       type: object
                       properties: {}
                       x-kubernetes-preserve-unknown-fields: true
+                    status:
+                      type: object
+                      properties: {}
+                      x-kubernetes-preserve-unknown-fields: true
                   required:
                     - apiVersion
                     - kind

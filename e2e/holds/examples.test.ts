@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { findProgram, KUBECTL } from '@leafward/local';
+import { stepsOf } from '@leafward/model';
 import { execa } from 'execa';
 import { parse } from 'yaml';
 import { expect, ROOT, test } from '../rig/index.ts';
@@ -71,4 +72,23 @@ test('custom-check: the delete is refused before it is stored', async ({ rig }) 
   await kubectl('annotate', 'example.org/ticket=CHG-1042');
   await kubectl('delete');
   await rig.gone(composite, composed.config);
+});
+
+test('final-snapshot: the volume stays for the grace, and then until its snapshot is ready', async ({
+  rig,
+}) => {
+  const path = (name) => join(ROOT, 'examples/final-snapshot', name);
+  await rig.kubectl(['apply', '-f', path('stand-in.yaml')]);
+  const [xrd] = await rig.apply(await readFile(path('platform.yaml'), 'utf8'));
+  await rig.condition(xrd, 'Established');
+  const { composite, composed } = await rig.provision(parse(await readFile(path('disk.yaml'), 'utf8')));
+  await rig.delete(composite);
+  await rig.gone(composite);
+  await rig.kubectl('delete releasedcomposite -l crossplane.io/composite=uploads --wait=false');
+
+  const snapshot = await rig.until(stepsOf(composite)[0].ref);
+  await untouched(rig, composed.volume);
+  await rig.patch(snapshot, { status: { readyToUse: true } });
+  await rig.gone(composed.volume);
+  await rig.until(snapshot, (live) => !live.metadata.ownerReferences);
 });

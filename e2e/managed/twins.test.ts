@@ -1,6 +1,12 @@
-import { NAMESPACE, SECRET } from '@leafward/model';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { NAMESPACE, refOf, SECRET, stepsOf } from '@leafward/model';
+import { RELEASED_COMPOSITE } from '@leafward/model/api';
 import { afterAll, beforeAll } from 'vitest';
-import { expect, test } from '../rig/index.ts';
+import { parse } from 'yaml';
+import { killedAt, killPoints } from '../faults/lab/killed.ts';
+import { expect, ROOT, test } from '../rig/index.ts';
+import { endJob } from '../rig/jobs.ts';
 import { startGitea } from './services/gitea.ts';
 import { startPostgres } from './services/postgres.ts';
 import { startVault } from './services/vault.ts';
@@ -179,4 +185,73 @@ test("a namespace's delete waits for a protected twin, and keeps the tenant's cr
   await rig.gone(database, role, namespace);
   expect(await postgres.sql('SELECT FROM pg_database WHERE datname = $1', [name])).toEqual([]);
   expect(await postgres.role(name)).toBeUndefined();
+});
+
+test('restore brings back a namespaced composite and its rows, after its grace and its teardown', async ({
+  rig,
+}) => {
+  const twin = await use(rig, postgres);
+  const name = `${rig.id}-shop`;
+  const api = await rig.api({
+    claim: false,
+    spec: { scope: 'Namespaced' },
+    annotations: { 'leafward.dev/delete-grace': '1s' },
+    resources: {
+      role: twin('Role', {}, { name }, { writeConnectionSecretToRef: { name: 'login' } }),
+      db: twin('Database', {}, { name, ownerSelector: { matchControllerRef: true } }),
+    },
+  });
+  const sql = async (text) => {
+    const { username, password } = await secretOf(rig, 'login');
+    return postgres.sql(text, [], { user: username, password, database: name });
+  };
+  const shop = api.composite('shop', { size: 3 }, { namespace: rig.namespace, labels: { team: 'a' } });
+  await rig.provision(shop);
+  await sql("CREATE TABLE orders AS SELECT 'one' AS item");
+
+  const restore = `restore xapp.${rig.group}/shop -n ${rig.namespace}`;
+  for (const write of killPoints([4], 6)) {
+    const { composite, composed } = await rig.provision(shop);
+    await remove(rig, composite);
+    await rig.gone(...Object.values(composed));
+    await rig.eventually(async () => (await rig.list(RELEASED_COMPOSITE)).length === 0);
+    expect((await postgres.role(name)).rolcanlogin).toBe(false);
+
+    if (await killedAt(rig, restore, write)) await leafward(rig, restore);
+    expect(await rig.ready(shop)).toMatchObject({ metadata: { labels: { team: 'a' } }, spec: { size: 3 } });
+    expect(Object.values(await rig.composedOf(shop)).map(refOf)).toEqual(Object.values(composed).map(refOf));
+    expect(await sql('TABLE orders')).toEqual([{ item: 'one' }]);
+  }
+});
+
+test('backup-job: the real pg_dump of the Job still finds the database and its password', async ({ rig }) => {
+  const read = (name) => readFile(join(ROOT, 'examples/backup-job', name), 'utf8');
+  await rig.apply({
+    ...SECRET,
+    metadata: { name: 'postgres' },
+    stringData: { password: postgres.credential },
+  });
+  const provider = await read('provider.yaml');
+  await rig.apply(
+    provider.replace('5432', postgres.port).replace('namespace: default', `namespace: ${rig.namespace}`),
+  );
+  const [xrd] = await rig.apply(await read('platform.yaml'));
+  await rig.condition(xrd, 'Established');
+  const { composite, composed } = await rig.provision(parse(await read('store.yaml')));
+  const { username: user, password } = await secretOf(rig, 'orders');
+  await postgres.sql("CREATE TABLE orders AS SELECT 'two eggs' AS item", [], {
+    user,
+    password,
+    database: user,
+  });
+
+  await rig.delete(composite);
+  const job = await rig.until(stepsOf(composite)[0].ref);
+  const [{ command, env }] = job.spec.template.spec.containers;
+  const values = {};
+  for (const { name, value, valueFrom: { secretKeyRef: key } = {} } of env)
+    values[name] = key ? (await secretOf(rig, key.name))[key.key] : value;
+  expect((await postgres.run(command[0], [], values)).stdout).toContain('two eggs');
+  await endJob(rig, job, 'Complete');
+  await rig.gone(composite, composed.database, job);
 });

@@ -1,6 +1,5 @@
-import { join } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
-import { ApiProxy } from '../faults/lab/proxy.ts';
+import { killedAt } from '../faults/lab/killed.ts';
 import { expect, test, WRITE_VERBS } from '../rig/index.ts';
 import { startVault } from './services/vault.ts';
 import { failure, leafward, remove, UNPROTECTED, use } from './support.ts';
@@ -147,19 +146,6 @@ test('restore of a stuck composite gives it back to its living claim', async ({ 
   expect([second.metadata.uid, await values()]).toEqual([composed.second.metadata.uid, before]);
 });
 
-/** Runs a command, and kills it when it sends the request, which the API server then never gets. */
-async function killedAt(rig, args, request) {
-  const proxy = new ApiProxy();
-  rig.defer(() => proxy.close());
-  const admin = { user: 'admin', groups: ['system:masters'] };
-  const server = await proxy.start(rig.state, admin);
-  const kubeconfig = await rig.state.writeKubeconfig(join(await rig.tempDir(), 'config'), admin, server);
-  const command = rig.leafward(`${args} --kubeconfig ${kubeconfig}`);
-  proxy.intercept = (it, forward) =>
-    request.test(`${it.method} ${it.url}`) ? new Promise(() => command.kill('SIGKILL')) : forward(it);
-  expect((await command).signal).toBe('SIGKILL');
-}
-
 test.for([
   ['while it pauses', /^PATCH .*\/apps\//],
   ['after it has cut a resource loose', /^POST .*\/tombstones/],
@@ -173,7 +159,7 @@ test.for([
   await rig.delete(composite);
   await failure(rig, composed.first, /cannot reach/);
   const restore = `restore xapp.${rig.group}/${composite.metadata.name} --yes`;
-  await killedAt(rig, restore, request);
+  expect(await killedAt(rig, restore, request)).toBe(true);
 
   const restoring = leafward(rig, restore);
   await rig.gone(composite, composed.first);
@@ -213,7 +199,7 @@ test.for([
   expect([value, await vault.read(path)]).toEqual([{ k: expect.any(String) }, undefined]);
 
   const restore = `restore app.${rig.group}/shop -n ${rig.namespace}`;
-  if (request) await killedAt(rig, restore, request);
+  if (request) expect(await killedAt(rig, restore, request)).toBe(true);
   else
     expect(await dryRun(rig, restore)).toMatch(
       /KVSecret .*would be made again, and take up .*\nApp .*made again/s,

@@ -123,6 +123,14 @@ function isHandMadeCopy(object: KubeObject, world: World): boolean {
   return !inventories.some(isThis) && world.steps.some(isOriginal);
 }
 
+export const wasPruneAskedFor = (
+  object: KubeObject,
+  owner: KubeObject,
+  world: World,
+  wishes: Wishes,
+): boolean =>
+  isListed(object, owner, world) || wasApproved(object, world) || wasDroppedByEdit(object, world, wishes);
+
 /** For a change by which Leafward or the collector starts a deletion: why that is a loss, if it is one. */
 export function dataLossIn({ object, actor }: Change, world: World, wishes: Wishes): string | undefined {
   if (!holdsData(object) || followsAnotherDelete(object, world)) return undefined;
@@ -130,9 +138,7 @@ export function dataLossIn({ object, actor }: Change, world: World, wishes: Wish
     return `${actor} deleted ${describe(object)}, a copy that someone else made`;
   const owner = ownerOf(object, world);
   if (!owner || isDeleting(owner)) return undefined;
-  const wasAsked =
-    world.parentOf(object) &&
-    (isListed(object, owner, world) || wasApproved(object, world) || wasDroppedByEdit(object, world, wishes));
+  const wasAsked = world.parentOf(object) && wasPruneAskedFor(object, owner, world, wishes);
   return wasAsked
     ? undefined
     : `${actor} deleted ${describe(object)} while ${describe(owner)} lived, and nobody had asked for that`;

@@ -23,6 +23,7 @@ import {
 import { dataLossIn, type Wishes } from './data-loss.ts';
 import type { Change } from './history.ts';
 import { everyLossIsRecorded } from './records.ts';
+import { stepsRunOnce, unfinishedSteps } from './steps.ts';
 import { resourceNameOf, World } from './world.ts';
 
 export type Promised = 'P1' | 'P2' | 'P3' | 'P4' | 'P5' | 'P6' | 'P9' | 'P12';
@@ -88,8 +89,9 @@ function isEnd(usage: KubeObject, end: 'of' | 'by', object: KubeObject): boolean
   );
 }
 
-function* dependentsGoFirst(change: Change, world: World, edges: readonly Edge[]) {
+function* dependentsGoFirst(change: Change, world: World, edges: readonly Edge[], wishes: Wishes) {
   if (!isCascade(change, world)) return;
+  yield* unfinishedSteps(change, world, wishes);
   const { object } = change;
   const name = resourceNameOf(object) ?? '';
   const parent = world.parentOf(object);
@@ -156,6 +158,7 @@ function* nothingTwiceOrLost(change: Change, world: World) {
     return;
   }
   if (!change.created) return;
+  yield* stepsRunOnce(change, world);
   const parent = world.parentOf(object);
   if (parent && !lists(parent, object))
     yield `${describe(object)} was made before ${describe(parent)} listed it`;

@@ -5,7 +5,7 @@ import { type Cluster, withCluster } from '@leafward/inspect/resolve';
 import { counted, lasted, nameOf } from '@leafward/inspect/show/text';
 import { spellFor } from '@leafward/inspect/spell';
 import { type KubeObject, refOf, UserError } from '@leafward/model';
-import { explainAll, isDone, needsPerson, type Plan, remainsOf, rootCausesOf } from '@leafward/teardown';
+import { explainAll, needsPerson, type Plan, remainsOf, rootCausesOf, stagesOf } from '@leafward/teardown';
 import { confirm } from '../confirm.ts';
 import { type PlanOptions, printPlan } from './plan.ts';
 import { causeId, type Display, liveDisplay, logDisplay } from './show/progress.ts';
@@ -32,11 +32,9 @@ async function follow(
   display: Display | undefined,
   timeout = Number.POSITIVE_INFINITY,
 ) {
-  const stages = [
-    ...plan.waves.map((entries, i) => ({ title: `wave ${i + 1}`, entries })),
-    ...(plan.blocked.length > 0 ? [{ title: 'then', entries: plan.blocked }] : []),
-  ];
-  const all = stages.flatMap(({ entries }) => entries);
+  const stages = stagesOf(plan);
+  const awaited = stages.flatMap(({ entries }) => entries);
+  const all = [...plan.waves.flat(), ...plan.blocked];
   const deadline = Date.now() + timeout;
   let firstSeen = new Map<string, number>();
   for await (const snapshot of surveyLive(cluster, {
@@ -47,7 +45,7 @@ async function follow(
     if (unseen)
       throw new UserError(`the delete is under way, but you may not watch ${nameOf(unseen.object)}`);
     const left = all.flatMap((entry) => remainsOf(snapshot, entry));
-    const done = new Set(all.filter((entry) => isDone(snapshot, entry)).map(({ uid }) => uid));
+    const done = new Set(awaited.filter(({ isOver }) => isOver(snapshot)).map(({ id }) => id));
     const now = Date.now();
     const found = explainAll(snapshot, left).flatMap(rootCausesOf).filter(needsPerson);
     firstSeen = new Map(found.map((cause) => [causeId(cause), firstSeen.get(causeId(cause)) ?? now]));
@@ -55,10 +53,10 @@ async function follow(
       (cause) => now >= Math.min(deadline, (firstSeen.get(causeId(cause)) ?? now) + PATIENCE_MS),
     );
     display?.show({ stages, done, causes });
-    if (done.size === all.length) return;
+    if (done.size === awaited.length) return;
     if (now >= deadline)
       throw new UserError(
-        `timed out with ${counted(all.length - done.size, 'object')} left; the delete goes on`,
+        `timed out with ${counted(awaited.length - done.size, 'object')} left; the delete goes on`,
       );
   }
 }

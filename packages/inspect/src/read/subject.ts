@@ -40,7 +40,7 @@ export async function readSubjectOrRemains(
 ): Promise<Subject & Readonly<{ note?: string }>> {
   const ref = resolveRef(cluster, name, namespace);
   const snapshot = await survey(cluster, { roots: [ref], opens });
-  const released = !snapshot.get(ref) && (await releasedFor(cluster, ref));
+  const released = !snapshot.get(ref) && (await releasedFor(cluster.client, ref));
   if (released) {
     const note = `${describeRef(ref)} is gone, but ${describe(released)} has its resources.`;
     return { ...(await readSubject(cluster, refOf(released), opens)), note };

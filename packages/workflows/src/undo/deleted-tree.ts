@@ -10,7 +10,7 @@ import {
   refKey,
   refOf,
 } from '@leafward/model';
-import { copyFrom, isManagedResource } from './tombstones.ts';
+import { asComposite, copyFrom, isManagedResource } from './tombstones.ts';
 
 // The Tombstone of a managed resource records the composites that were deleted with it, and the top one records its
 // claim. That record goes as soon as the resource is back, so `restore` first gives each composite a Tombstone of its own.
@@ -28,11 +28,19 @@ export function deletedComposites(tombstones: readonly KubeObject[]): KubeObject
   if (!top) return [];
   const found = new Map<string, Readonly<{ composite: KubeObject; children: Map<string, ObjectRef> }>>();
   for (const { resource, owners = [] } of records.filter((it) => it.owners?.at(-1)?.uid === top.uid)) {
-    let child: ObjectRef = { apiVersion: resource.apiVersion, kind: resource.kind, name: resource.name };
-    for (const { apiVersion, kind, spec, ...metadata } of owners) {
-      const composite = { apiVersion, kind, metadata: { ...metadata, resourceVersion: '' }, spec };
-      const children = found.get(metadata.uid)?.children ?? new Map<string, ObjectRef>();
-      found.set(metadata.uid, { composite, children: children.set(refKey(child), child) });
+    let child: ObjectRef = resource;
+    for (const composite of owners.map(asComposite)) {
+      const { uid, namespace } = composite.metadata;
+      // A namespaced composite lists its resources without their namespace.
+      const { apiVersion, kind, name } = child;
+      const listed = {
+        apiVersion,
+        kind,
+        name,
+        ...(child.namespace && !namespace && { namespace: child.namespace }),
+      };
+      const children = found.get(uid)?.children ?? new Map<string, ObjectRef>();
+      found.set(uid, { composite, children: children.set(refKey(listed), listed) });
       child = refOf(composite);
     }
   }

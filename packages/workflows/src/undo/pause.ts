@@ -10,6 +10,7 @@ import {
   refOf,
   refsBeneath,
 } from '@leafward/model';
+import { byFormerKey } from '@leafward/model/api';
 import { annotate } from './live.ts';
 
 // A live claim or composite would make a new object in the moment between the old one and its copy, so `restore`
@@ -47,7 +48,8 @@ export async function resumeKeepers(client: Client, object: KubeObject): Promise
     const keeper = await client.get(ref);
     // Whoever may edit the object may write anything into the list.
     const isAbove = keeper && refsBeneath(keeper).some((child) => refKey(child) === keyOf(object));
-    if (isAbove) await annotate(client, keeper, { [ANNOTATION.paused]: null });
+    const isNamesake = keeper && byFormerKey(object).includes(keyOf(keeper));
+    if (isAbove || isNamesake) await annotate(client, keeper, { [ANNOTATION.paused]: null });
   }
   const live = await client.get(refOf(object));
   if (live) await annotate(client, live, { [ANNOTATION.restorePaused]: null });

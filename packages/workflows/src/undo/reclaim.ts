@@ -53,7 +53,7 @@ export async function assertOpenNamespace(client: Client, name: string | undefin
   const namespace = name === undefined ? undefined : await client.get({ ...NAMESPACE, name });
   if (name === undefined || (namespace && !isDeleting(namespace))) return;
   throw new UserError(
-    `namespace ${name} ${namespace ? 'is being deleted' : 'does not exist'}, so no claim can be made in it`,
+    `namespace ${name} ${namespace ? 'is being deleted' : 'does not exist'}, so nothing can be restored in it`,
   );
 }
 

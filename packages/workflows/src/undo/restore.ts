@@ -24,6 +24,7 @@ import {
   sameKind,
   UserError,
 } from '@leafward/model';
+import { isReleasedComposite } from '@leafward/model/api';
 import type { Reporter } from '../reporter.ts';
 import { compositeTombstoneOf, deletedComposites, withDescendants } from './deleted-tree.ts';
 import { dryRun } from './dry-run.ts';
@@ -31,6 +32,7 @@ import { findHandovers, handOver, isSuccessor } from './handover.ts';
 import { type Awaited, awaitOutcomes, failure, success, troubleOf, type UndoOutcome } from './outcomes.ts';
 import { resumeKeepers } from './pause.ts';
 import { assertOpenNamespace, compositeLeftBy, definitionFor, reclaim } from './reclaim.ts';
+import { findLeft, type Left, restoreLeft } from './released.ts';
 import { assertRevivable, revive } from './revive.ts';
 import {
   copyFrom,
@@ -49,6 +51,8 @@ export type RestoreOptions = Readonly<{
 }>;
 
 type Options = RestoreOptions & Readonly<{ reporter: Reporter }>;
+
+const ONLY_WITHOUT_CLAIM = '--claim is for a composite that has lost its claim';
 
 /** An object that was made again, and the ID that its external thing had before. */
 type Restored = Readonly<{ ref: ObjectRef; id?: string }>;
@@ -75,6 +79,8 @@ export async function restore(
 }
 
 async function restoreLive(client: Client, object: KubeObject, options: Options): Promise<Restored[]> {
+  const left = await findLeft(client, refOf(object), object);
+  if (left) return restoreComposite(client, left, options);
   const former = claimRefOf(object);
   const claim = former && (await client.get(former));
   const isBound = claim !== undefined && compositeRefOf(claim)?.name === object.metadata.name;
@@ -82,7 +88,7 @@ async function restoreLive(client: Client, object: KubeObject, options: Options)
   if (claim && isBound && isDeleting(claim)) return restoreLive(client, claim, options);
   const claimRef =
     former && (!isBound || labelOf(object, LABEL.released)) ? { ...former, ...options.claim } : undefined;
-  if (options.claim && !claimRef) throw new UserError('--claim is for a composite that has lost its claim');
+  if (options.claim && !claimRef) throw new UserError(ONLY_WITHOUT_CLAIM);
   if (sameKind(object, TOMBSTONE)) return recreate(client, [object], await latestTombstones(client), options);
   if (!isDeleting(object) && !claimRef) return restoreUndeleted(client, object, options);
 
@@ -97,6 +103,17 @@ async function restoreLive(client: Client, object: KubeObject, options: Options)
   if (!claimRef || !composite) return restored;
   await reclaim(client, composite, claimRef);
   return [...restored, { ref: claimRef }];
+}
+
+async function restoreComposite(client: Client, left: Left, options: Options): Promise<Restored[]> {
+  if (options.claim) throw new UserError(ONLY_WITHOUT_CLAIM);
+  const restored: Restored[] = [];
+  await restoreLeft(client, left, {
+    timeoutMs: options.timeout,
+    stopDeletion: async (released) => restored.push(...(await stopDeletion(client, released, options))),
+  });
+  // The copy of the ReleasedComposite goes as soon as the composite is back.
+  return [...restored.filter(({ ref }) => !isReleasedComposite(ref)), { ref: left.composite }];
 }
 
 /** A live object may be the copy that an interrupted run made, or be refused what its namesake left. */
@@ -119,15 +136,18 @@ async function stopDeletion(client: Client, object: KubeObject, options: Options
 
 async function restoreGone(cluster: Cluster, ref: ObjectRef, options: Options): Promise<Restored[]> {
   const { client } = cluster;
+  const left = await findLeft(client, ref);
+  if (left) return restoreComposite(client, left, options);
   const definition = managedKindOf(ref) ? undefined : await definitionFor(cluster, ref);
   const all = await latestTombstones(client);
   const own = all.filter(isTombstoneOf(ref));
   const composite = own.length === 0 && (await compositeLeftBy(client, definition, ref));
   if (composite) return restoreLive(client, composite, options);
-  if (options.claim) throw new UserError('--claim is for a composite that has lost its claim');
+  if (options.claim) throw new UserError(ONLY_WITHOUT_CLAIM);
 
   const isClaimSaved = own.length > 0 && !!definition && !sameKind(definition.composite, ref);
-  const beneath = definition && !isClaimSaved ? tombstonesBeneath(ref, all) : [];
+  const beneath =
+    definition && !isClaimSaved ? tombstonesBeneath(ref, all, !sameKind(definition.composite, ref)) : [];
   const saved = definition && !isClaimSaved ? (own[0] ?? compositeTombstoneOf(ref, all)) : undefined;
   // A Tombstone of the composite that is the latest of its tree comes from an interrupted run.
   const isResumed = saved && all.findLast((it) => it === saved || beneath.includes(it)) === saved;
@@ -156,7 +176,7 @@ async function saveComposites(client: Client, composites: readonly KubeObject[],
   const earlier = all.find(({ metadata }) => metadata.name === tombstoneNameOf(top));
   const claim = claimRefOf(top);
   if (earlier || (claim && (await client.get(claim)))) return earlier;
-  await assertOpenNamespace(client, claim?.namespace);
+  await assertOpenNamespace(client, claim?.namespace ?? top.metadata.namespace);
   await each(composites.slice(0, -1), (composite) => recordRelease(client, composite));
   return recordRelease(client, top);
 }

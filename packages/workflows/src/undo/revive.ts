@@ -26,6 +26,7 @@ import {
   refsBeneath,
   UserError,
 } from '@leafward/model';
+import { formerRefOf } from '@leafward/model/api';
 import { annotate } from './live.ts';
 import { pauseWithKeepers, resumeKeepers } from './pause.ts';
 import { recordLettingGo } from './record.ts';
@@ -66,12 +67,19 @@ export type Revival = {
   lost: string[];
 };
 
-/** The owners, and the claim, that are not being deleted. Each would make the object again once it is gone. */
+/**
+ * The owners, and the claim, that are not being deleted. Each would make the object again once it is gone, as the
+ * composite that waits for a ReleasedComposite would make its resources.
+ */
 async function livingKeepers(client: Client, object: KubeObject): Promise<KubeObject[]> {
   const owners = ownersOf(object).map((owner) => ({ ...owner, namespace: object.metadata.namespace }));
-  const found = await Promise.all([...owners, claimRefOf(object) ?? []].flat().map((ref) => client.get(ref)));
+  const namesake = formerRefOf(object);
+  const refs = [...owners, claimRefOf(object) ?? namesake ?? []].flat();
+  const found = await Promise.all(refs.map((ref) => client.get(ref)));
   const keeps = (keeper: KubeObject) =>
-    isOwnedBy(object, keeper) || compositeRefOf(keeper)?.name === object.metadata.name;
+    isOwnedBy(object, keeper) ||
+    compositeRefOf(keeper)?.name === object.metadata.name ||
+    (!!namesake && refKey(namesake) === keyOf(keeper));
   return found.filter((keeper): keeper is KubeObject => !!keeper && !isDeleting(keeper) && keeps(keeper));
 }
 

@@ -15,7 +15,7 @@ export async function readMembers(cluster: Cluster, ref: ObjectRef): Promise<Kub
   const { client } = cluster;
   const root =
     (await client.get(ref)) ??
-    (await releasedFor(cluster, ref)) ??
+    (await releasedFor(client, ref)) ??
     (await compositeLeftBy(client, await definitionFor(cluster, ref), ref));
   if (!root) throw new UserError(`${describeRef(ref)} was not found`);
   return membersOf(await readTree(root, (it) => client.get(it)));

@@ -4,7 +4,9 @@ import {
   ANNOTATION,
   compareVersions,
   filterEntries,
+  isDeleteStep,
   type KubeObject,
+  keyOf,
   keysRemovedAt,
   LABEL,
   labelOf,
@@ -13,6 +15,7 @@ import {
   refKey,
   timestamp,
 } from '@leafward/model';
+import { formerCompositeOf, isReleasedComposite } from '@leafward/model/api';
 
 export async function recordRelease(
   client: Client,
@@ -55,14 +58,39 @@ export async function latestTombstones(client: Client): Promise<KubeObject[]> {
 export const isTombstoneOf = (ref: ObjectRef) => (tombstone: KubeObject) =>
   refKey(resourceOf(tombstone)) === refKey(ref);
 
+type Owner = NonNullable<ReturnType<typeof TOMBSTONE.parse>['spec']['owners']>[number];
+
+/** An owner that a Tombstone records. A ReleasedComposite stands for the composite whose resources it kept. */
+export function asComposite({ apiVersion, kind, spec, ...metadata }: Owner): KubeObject {
+  const owner = { apiVersion, kind, metadata: { ...metadata, resourceVersion: '' }, spec };
+  if (!isReleasedComposite(owner)) return owner;
+  const former = formerCompositeOf(owner);
+  return { ...former, metadata: { ...former.metadata, uid: owner.metadata.uid, resourceVersion: '' } };
+}
+
 /** Those of the managed resources that were beneath a claim or a composite. */
-export function tombstonesBeneath(ref: ObjectRef, all: readonly KubeObject[]): KubeObject[] {
-  const isBeneath = (tombstone: KubeObject) =>
-    ref.namespace
-      ? labelOf(tombstone, LABEL.claimNamespace) === ref.namespace &&
-        labelOf(tombstone, LABEL.claimName) === ref.name
-      : labelOf(tombstone, LABEL.composite) === ref.name;
-  const found = all.filter((tombstone) => isBeneath(tombstone) && isManagedResource(tombstone));
+export function tombstonesBeneath(
+  ref: ObjectRef,
+  all: readonly KubeObject[],
+  isClaim: boolean,
+): KubeObject[] {
+  function isBeneath(tombstone: KubeObject): boolean {
+    const { resource, owners = [] } = TOMBSTONE.parse(tombstone).spec;
+    const top = owners.map(asComposite).at(-1);
+    // A tenant chooses the labels in a namespaced tree, so those never speak for a claim.
+    if (isClaim) {
+      const [namespace, name] = [LABEL.claimNamespace, LABEL.claimName].map((key) => labelOf(tombstone, key));
+      return namespace === ref.namespace && name === ref.name && !top?.metadata.namespace;
+    }
+    if (top) return keyOf(top) === refKey(ref);
+    return resource.namespace === ref.namespace && labelOf(tombstone, LABEL.composite) === ref.name;
+  }
+  const found = all.filter(
+    (tombstone) =>
+      isBeneath(tombstone) &&
+      isManagedResource(tombstone) &&
+      !isDeleteStep(copyFrom(tombstone, { alone: true })),
+  );
   // A name may have had several composites, one after the other. The last is the one whose delete is undone.
   const last = found.at(-1);
   return found.filter(

@@ -1,14 +1,13 @@
 import { nameOf, paint, printable, table } from '@leafward/inspect/show/text';
 import type { Spell } from '@leafward/inspect/spell';
 import { listSome } from '@leafward/model';
-import type { Finding, Planned } from '@leafward/teardown';
+import type { Expected, Finding, Stage } from '@leafward/teardown';
 import { showCauses } from './findings.ts';
 import { keepFrame, print, redraw } from './screen.ts';
 
 export type Frame = Readonly<{
-  /** The plan's waves, and then what it found blocked. */
-  stages: readonly Readonly<{ title: string; entries: readonly Planned[] }>[];
-  /** The UIDs of what has gone or been released. */
+  stages: readonly Stage[];
+  /** The IDs of the entries that are over. */
   done: ReadonlySet<string>;
   /** Root causes that need a person. */
   causes: readonly Finding[];
@@ -18,14 +17,14 @@ export type Display = Readonly<{ show(frame: Frame): void; end(): void }>;
 
 export const causeId = ({ object, reason }: Finding): string => `${nameOf(object)} ${reason}`;
 
-const labelOf = ({ resource, object }: Planned) => printable(resource ?? nameOf(object));
+const labelOf = ({ resource, object }: Expected) => printable(resource ?? nameOf(object));
 
 /** One line a wave, redrawn in place. */
 export const liveDisplay = (spell: Spell): Display => ({
   show({ stages, done, causes }) {
-    const current = stages.find(({ entries }) => entries.some(({ uid }) => !done.has(uid)));
+    const current = stages.find(({ entries }) => entries.some(({ id }) => !done.has(id)));
     const rows = stages.map((stage) => {
-      const left = stage.entries.filter(({ uid }) => !done.has(uid));
+      const left = stage.entries.filter(({ id }) => !done.has(id));
       const [mark, colour] =
         left.length === 0 ? ['✓', paint.green] : stage === current ? ['▸', paint.yellow] : ['·', paint.dim];
       const count = `${stage.entries.length - left.length}/${stage.entries.length}`;
@@ -49,8 +48,8 @@ export function logDisplay(spell: Spell): Display {
   return {
     show({ stages, done, causes }) {
       for (const { title, entries } of stages) {
-        for (const { object, outcome } of entries.filter(({ uid }) => done.has(uid) && isNews(uid))) {
-          print([`${title}: ${nameOf(object)} ${outcome === 'blocked' ? 'is gone' : outcome}`]);
+        for (const { object, ending } of entries.filter(({ id }) => done.has(id) && isNews(id))) {
+          print([`${title}: ${nameOf(object)} ${ending}`]);
         }
       }
       const news = causes.filter((cause) => isNews(causeId(cause)));

@@ -1,0 +1,5 @@
+apiVersion: dump.example.org/v1
+kind: Store
+metadata:
+  name: orders
+spec: {}
