@@ -24,7 +24,8 @@ async function graceApi(rig, scope, { grace = '1h', annotations = {}, more = {} 
     network: {
       base: piece(),
       patches: [patch('status.atProvider.id', 'status.id', { type: 'ToCompositeFieldPath' })],
-      connectionDetails: [{ name: 'password', type: 'FromValue', value: 'open sesame' }],
+      connectionDetails:
+        scope === 'LegacyCluster' ? [{ name: 'password', type: 'FromValue', value: 'open sesame' }] : [],
     },
     server: {
       base: piece({ [ANNOTATION.dependsOn]: 'network' }),

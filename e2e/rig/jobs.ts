@@ -1,5 +1,13 @@
-import { refOf, timestamp } from '@leafward/model';
+import { ANNOTATION, refOf, timestamp } from '@leafward/model';
 import type { Cluster, Target } from './cluster.ts';
+
+/** A `before-delete` Job, as a Composition's `base`. */
+export const backupJob = (namespace?: string) => ({
+  apiVersion: 'batch/v1',
+  kind: 'Job',
+  metadata: { namespace, annotations: { [ANNOTATION.beforeDelete]: 'true' } },
+  spec: { template: { spec: { restartPolicy: 'Never', containers: [{ name: 'dump', image: 'dump' }] } } },
+});
 
 /** Writes the status that Kubernetes gives a Job whose Pod has ended. The control plane has no nodes to run one. */
 export async function endJob(cluster: Cluster, target: Target, outcome: 'Complete' | 'Failed') {

@@ -2,19 +2,12 @@ import { ANNOTATION, isDeleteStep, LABEL, labelOf, NAMESPACE, SECRET, stepsOf } 
 import { untouched } from '../lifecycle/support.ts';
 import { leafward } from '../managed/support.ts';
 import { expect, test } from '../rig/index.ts';
-import { endJob } from '../rig/jobs.ts';
+import { backupJob, endJob } from '../rig/jobs.ts';
 
 // The referee checks in every test that a step is made once, only in a teardown, and finishes before any delete.
 
 const STEP = { [ANNOTATION.beforeDelete]: 'true' };
 const KEPT = { ...STEP, [ANNOTATION.onOwnerDelete]: 'Release' };
-
-const job = (namespace?) => ({
-  apiVersion: 'batch/v1',
-  kind: 'Job',
-  metadata: { namespace, annotations: STEP },
-  spec: { template: { spec: { restartPolicy: 'Never', containers: [{ name: 'dump', image: 'dump' }] } } },
-});
 
 const stepOf = (composite) => stepsOf(composite)[0].ref;
 
@@ -97,7 +90,7 @@ test('a failed Job keeps everything and says why, retry runs it again, and skip 
   rig,
 }) => {
   const cloud = await rig.provider();
-  const api = await rig.api({ resources: { db: cloud.thing(), backup: job(rig.namespace) } });
+  const api = await rig.api({ resources: { db: cloud.thing(), backup: backupJob(rig.namespace) } });
   const [shop, blog] = await Promise.all(['shop', 'blog'].map((name) => rig.provision(api.claim(name))));
   const about = (name) => `app.${rig.group}/${name} -n ${rig.namespace}`;
   expect(await leafward(rig, `tree ${about('shop')}`)).toMatch(/backup +not made yet +runs before a delete/);
@@ -140,7 +133,7 @@ test('a step waits for finalizers and the grace, and never runs for a delete tha
   const cloud = await rig.provider();
   const api = await rig.api({
     annotations: { [ANNOTATION.deleteGrace]: '1h' },
-    resources: { db: cloud.thing(), backup: job(rig.namespace) },
+    resources: { db: cloud.thing(), backup: backupJob(rig.namespace) },
   });
   const { claim, composite, composed } = await rig.provision(api.claim('shop'));
   await rig.delete(claim);
@@ -171,7 +164,7 @@ test('a namespace that a step needs cannot be deleted, until the composite has g
   const api = await rig.api({
     claim: false,
     spec: { scope: 'Namespaced' },
-    resources: { data, backup: job() },
+    resources: { data, backup: backupJob() },
   });
   const { composite } = await rig.provision(
     api.composite('shop', {}, { namespace: namespace.metadata.name }),

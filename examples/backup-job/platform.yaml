@@ -53,6 +53,8 @@ spec:
             base:
               apiVersion: postgresql.m.leafward.dev/v1alpha1
               kind: Database
+              metadata:
+                annotations: { leafward.dev/depends-on: role }
               spec:
                 providerConfigRef: { kind: ClusterProviderConfig, name: stores }
                 forProvider:

@@ -14,7 +14,8 @@ function rolesOf({ changes }) {
     const { kind, metadata, spec } = object;
     if (roles.has(metadata.uid)) continue;
     const owner = roles.get(controllerOf(object)?.uid);
-    const ownName = spec?.claimRef?.name ?? (kind === 'Tombstone' ? '' : metadata.name);
+    const ownName =
+      spec?.claimRef?.name ?? spec?.composite?.name ?? (kind === 'Tombstone' ? '' : metadata.name);
     const name = owner ? [owner.role, annotationOf(object, ANNOTATION.resourceName)].join(' ') : ownName;
     roles.set(metadata.uid, {
       role: `${kind}(${name.trim()})`,
@@ -70,7 +71,7 @@ export function endStateOf(run, { tally }) {
     ),
   ]);
   const made = run.changes.filter(
-    ({ created, object }) => tally && created && /^(Thing|KVSecret|X\w+)$/.test(object.kind),
+    ({ created, object }) => tally && created && /^(Thing|Piece|Job|KVSecret|X\w+)$/.test(object.kind),
   );
   // A record that is being moved is stored twice. Configuration is listed only if it went along with something else.
   const records = new Map(tally ? run.records.map(({ metadata, spec }) => [metadata.name, spec]) : []);

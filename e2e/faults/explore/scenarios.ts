@@ -4,6 +4,7 @@ import * as build from '../../rig/builders.ts';
 import { partsOf } from '../lab/apis.ts';
 import { PACKAGE_SCENARIOS } from './packages.ts';
 import { rollout } from './rollout.ts';
+import { UNDO_SCENARIOS } from './undo.ts';
 
 const FOREGROUND = { compositeDeletePolicy: 'Foreground' };
 const WITH_SECRET = { writeConnectionSecretToRef: { name: 'connection' } };
@@ -164,8 +165,8 @@ export const SCENARIOS = {
   'xrd-cascade': {
     async given(run) {
       const group = `${run.id}.example.org`;
-      const { network } = partsOf(run.lab.cloud);
-      const composition = await run.apply(build.composition(group, { resources: { network } }));
+      const { network, dump } = partsOf(run.lab.cloud);
+      const composition = await run.apply(build.composition(group, { resources: { network, dump } }));
       const xrd = await run.apply(
         build.xrd(group, { annotations: { [ANNOTATION.deleteStrategy]: 'Cascading' } }),
       );
@@ -183,6 +184,7 @@ export const SCENARIOS = {
   },
 
   ...PACKAGE_SCENARIOS,
+  ...UNDO_SCENARIOS,
   'release-and-rebind': comeback('Background'),
   'orphan-and-rebind': comeback('Orphan'),
   'archive-and-restore': {

@@ -4,6 +4,7 @@ import {
   ANNOTATION,
   annotationOf,
   conditionsOf,
+  controllerOf,
   describe,
   finalizersOf,
   isConditionTrue,
@@ -22,11 +23,11 @@ const TICK_MS = 500;
 /** What Kubernetes makes by itself, and what a run leaves behind. */
 const SCENERY = ['Namespace', 'ServiceAccount', 'DeletionRecord', 'ClusterDeletionRecord'];
 /** What a user deletes, to be rid of the rest. */
-const ROOTS = /^(App|Loan|DeletionGuard|Composition|EnvironmentConfig)$/;
+const ROOTS = /^(App|Loan|XLease|DeletionGuard|Composition|EnvironmentConfig)$/;
 
 /** An edit of the size asks for nothing to go. */
 const WISHES = new Map([
-  ...['network', 'server', 'cache', 'part'].map((name) => [name, () => true]),
+  ...['network', 'server', 'cache', 'part', 'link', 'client', 'lease'].map((name) => [name, () => true]),
   ['store', (spec) => spec.store],
 ]);
 
@@ -105,6 +106,17 @@ export class Run {
       kind,
       metadata: { name: `${this.id}-${name}`, namespace: this.id, ...metadata },
       spec: { size: 1, compositionRef: { name: composition }, ...spec },
+    };
+  }
+
+  /** A namespaced composite without a claim. */
+  lease(composition) {
+    const spec = { size: 1, crossplane: { compositionRef: { name: composition } } };
+    return {
+      apiVersion: this.user.apiVersion,
+      kind: 'XLease',
+      metadata: { name: `${this.id}-lease`, namespace: this.id },
+      spec,
     };
   }
 
@@ -191,7 +203,9 @@ export class Run {
 
   /** Deletes what the user made. Nothing may be left, in the cluster or in the cloud. */
   async clear() {
-    for (const object of this.objects.filter(({ kind }) => ROOTS.test(kind))) {
+    for (const object of this.objects.filter(
+      (it) => ROOTS.test(it.kind) && !(it.kind === 'XLease' && controllerOf(it)),
+    )) {
       await unlessMissing(this.delete(object));
     }
     const isLeftToUser = (it) => it.kind === 'Tombstone' || it.metadata.labels?.['leafward.dev/released'];

@@ -6,6 +6,7 @@ import {
   FINALIZER,
   finalizersOf,
   hasFinalizer,
+  isDeleting,
   isProtected,
 } from '@leafward/model';
 import fc from 'fast-check';
@@ -41,7 +42,7 @@ export const ACTIONS = {
   },
   revise: {
     weight: 2,
-    args: { resources: fc.subarray(['server', 'cache']) },
+    args: { resources: fc.subarray(['server', 'cache', 'dump']) },
     act: (walker, { resources }) => walker.revise(resources),
   },
   'ask for the store, or stop asking': {
@@ -97,6 +98,19 @@ export const ACTIONS = {
       await walker.apply();
     }),
   },
+  'apply or delete a composite without a claim': {
+    weight: 4,
+    args: { policy: fc.constantFrom('Background', 'Foreground') },
+    act({ run }, args) {
+      const [lease] = run.all('XLease');
+      return lease ? run.delete(lease, args.policy) : run.apply(run.lease('dumped-lease'));
+    },
+  },
+  'end its grace': {
+    weight: 1,
+    args: {},
+    act: onto('ReleasedComposite', (run, released) => run.delete(released)),
+  },
   'delete the namespace': { weight: 0.25, args: {}, act: ({ run }) => run.delete(run.namespace) },
   'strip a finalizer': {
     weight: 1,
@@ -142,6 +156,12 @@ export async function clearTheWay(run) {
     await run.patch(object, {
       metadata: { resourceVersion, annotations, finalizers: withoutForeign(object) },
     });
+  }
+  // A delete of the namespace that came before its hold has left the step nowhere to be made.
+  const namespace = run.live(run.namespace);
+  for (const owner of [...run.all('XLease'), ...run.all('ReleasedComposite')]) {
+    if (namespace && isDeleting(namespace) && !annotationOf(owner, ANNOTATION.stepsSkipped))
+      await unlessMissing(run.annotate(owner, ANNOTATION.stepsSkipped, owner.metadata.uid));
   }
   // What was protected when its composite was forced away stays until someone lets it go.
   const composites = new Set(run.all('XApp').map(({ metadata }) => metadata.uid));

@@ -11,6 +11,7 @@ import { backedUp, movedTo } from './backup.ts';
 
 const AWHILE_MS = 3_000;
 const QUIET_MS = 700;
+const OF_LEASE = /^(XLease|ReleasedComposite|Piece)$/;
 
 /** The API server may refuse a user's step, or find that its object has changed or gone. */
 const isRefusal = (error) => isStale(error) || hasCode(error, 403, 404, 409, 422);
@@ -130,6 +131,19 @@ export class Walker {
       'the composite to be in sync',
       () => isCurrent(composite()) && conditionOf(composite(), 'Synced')?.status === 'True',
     );
+    if (run.objects.some(({ kind }) => OF_LEASE.test(kind))) await this.#convergeLease();
+  }
+
+  /** Whatever is left of the composite without a claim goes back to it, and nothing is made beside that. */
+  async #convergeLease() {
+    const { run } = this;
+    const kept = run.all('Piece').map(({ metadata }) => metadata.uid);
+    const lease = await run.provision(run.lease('dumped-lease'));
+    await run.until('the handover to end', () => run.all('ReleasedComposite').length === 0);
+    const pieces = run.all('Piece').filter((it) => controllerOf(it)?.uid === lease.metadata.uid);
+    const uids = pieces.map(({ metadata }) => metadata.uid);
+    if (run.all('Piece').length !== 2 || uids.length !== 2 || kept.some((uid) => !uids.includes(uid)))
+      throw new Error(`P5: ${describe(lease)} came back with ${run.all('Piece').map(describe)}`);
   }
 
   /** A composite that was released in an earlier namespace of the same name lives on beside the new one. */
@@ -164,7 +178,9 @@ export class Walker {
     }
     await this.converge();
     const restored = new Set(copies.map(keyOf));
-    const made = run.changes.filter(({ created, object }) => created && /^(XApp|Thing)$/.test(object.kind));
+    const made = run.changes.filter(
+      ({ created, object }) => created && /^(XApp|Thing|XLease|Piece)$/.test(object.kind),
+    );
     const extra = made.filter(({ object }) => !restored.delete(keyOf(object)));
     if (extra.length > 0)
       throw new Error(`P5: the restore made ${extra.map(({ object }) => describe(object))}`);

@@ -55,6 +55,15 @@ const resized = { ...edit(claim, { generation: 2 }), spec: { ...claim.spec, size
 const approving = (it) => edit(composite, { annotations: { [ANNOTATION.pruneApproved]: it.metadata.uid } });
 const copy = part('db', {}, 'db-backup');
 
+const dump = part('dump', { [ANNOTATION.beforeDelete]: 'true' });
+const finished = { ...dump, status: { conditions: [{ type: 'Ready', status: 'True' }] } };
+const stepped = {
+  ...edit(composite, {
+    annotations: { [ANNOTATION.steps]: JSON.stringify({ steps: [{ name: 'dump', ref: refOf(dump) }] }) },
+  }),
+  spec: { resourceRefs: [db, dump].map(refOf) },
+};
+
 const by = (actor, object, more = {}) => ({ actor, object, ...more });
 const given = (...objects) => objects.map((it) => by('other', it));
 const writes = (it, meantFor = 'an existing object') => by('leafward', it, { meantFor });
@@ -78,6 +87,18 @@ test.each(
         removes(deleting(composite)),
         removes(deleting(foreground)),
       ],
+    ],
+    [
+      '',
+      'a delete after a step',
+      [...given(db, deleting(stepped)), makes(dump), ...given(finished), removes(db)],
+    ],
+    ['P3', 'a delete while a step is running', [...given(db, deleting(stepped)), makes(dump), removes(db)]],
+    ['P5', 'a step of a live composite', [...given(stepped), makes(dump)]],
+    [
+      'P5',
+      'a step that runs twice',
+      [...given(deleting(stepped)), makes(dump), removes(dump, 'other'), makes(dump)],
     ],
     ['P1', 'a composite that leaves before its resource', [...given(db), ...last(deleting(composite))]],
     [

@@ -74,7 +74,8 @@ export async function restoreLeft(
   { timeoutMs, stopDeletion }: Means,
 ): Promise<void> {
   const { composite, saved } = left;
-  await assertOpenNamespace(client, composite.namespace);
+  // A tenant may not read the namespace, and needs no check: a composite that is refused costs nothing.
+  if (!left.released || isDeleting(left.released)) await assertOpenNamespace(client, composite.namespace);
   const namesake = await client.get(composite);
   const isHandingOver = !!namesake && !!left.released && formerUidOf(left.released) === namesake.metadata.uid;
   if (isHandingOver) await awaitHandover(client, namesake, timeoutMs);
