@@ -1,4 +1,5 @@
 // Runs a command in a network namespace that has nothing but loopback.
+import { writeFileSync } from 'node:fs';
 import { ETCD, findProgram, KUBE_APISERVER, KUBE_CONTROLLER_MANAGER, KUBECTL } from '@leafward/local';
 import { execa } from 'execa';
 import { HELM } from '../rig/helm.ts';
@@ -11,10 +12,25 @@ for (const program of process.env.ARGOCD_BIN ? [...programs, REDIS] : programs) 
 }
 
 const inside = ['sh', '-c', 'ip link set lo up && exec "$@"', 'sh', ...process.argv.slice(2)];
-const { exitCode, shortMessage } = await execa('unshare', ['--net', '--map-root-user', ...inside], {
-  stdio: 'inherit',
-  preferLocal: true,
-  reject: false,
-});
+const options = { preferLocal: true, reject: false } as const;
+
+/** Root can also bring in the user `nobody`, for PostgreSQL. That takes a write from outside, which the shell awaits. */
+async function asRoot() {
+  const waiting = ['sh', '-c', 'echo >&3 && read -r _ <&4 && exec "$@" 3>&- 4<&-', 'sh', ...inside];
+  const subprocess = execa('unshare', ['--net', '--user', ...waiting], {
+    ...options,
+    stdio: ['inherit', 'inherit', 'inherit', 'pipe', 'pipe'],
+  });
+  subprocess.stdio[3].once('data', () => {
+    for (const map of ['uid_map', 'gid_map'])
+      writeFileSync(`/proc/${subprocess.pid}/${map}`, '0 0 1\n65534 65534 1\n');
+    subprocess.stdio[4].end('\n');
+  });
+  return subprocess;
+}
+
+const { exitCode, shortMessage } = await (process.getuid?.() === 0
+  ? asRoot()
+  : execa('unshare', ['--net', '--map-root-user', ...inside], { ...options, stdio: 'inherit' }));
 if (exitCode === undefined) console.error(shortMessage);
 process.exitCode = exitCode ?? 1;

@@ -1,6 +1,6 @@
 import { ANNOTATION, annotationOf, filterEntries, type Labels, type Manifest } from '@leafward/model';
 
-const TRACKING_ID = 'argocd.argoproj.io/tracking-id';
+const TRACKING_ID = ANNOTATION.argocdTrackingId;
 const INSTALLATION_ID = 'argocd.argoproj.io/installation-id';
 
 /**

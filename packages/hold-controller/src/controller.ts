@@ -52,7 +52,7 @@ export async function startHoldControllers(
 
   protectTrees(context, apis, isProtectedByDefault);
   if (!shard) protectNamespaces(context, servedKinds$);
-  holdNamespacesOfSteps(context);
+  holdNamespacesOfSteps(context, apis);
   startDefinitionHolds(context, apis);
   startNeedsController(context, servedKinds$);
   if (usages) startUsageController(context);

@@ -53,7 +53,9 @@ const CONTROLLERS_STATUS = [
 /** The composite as its author would apply it again, and what its Composition has written to its status. */
 function authored({ spec }: Definition, composite: KubeObject): JsonObject {
   const { apiVersion, kind, metadata } = composite;
-  const isSpent = (key: string) => isBookkeeping(key) || key === ANNOTATION.retry;
+  // With its tracking ID, Argo CD would prune a restored composite again.
+  const isSpent = (key: string) =>
+    isBookkeeping(key) || key === ANNOTATION.retry || key === ANNOTATION.argocdTrackingId;
   const bare = applyMergePatch(
     composite,
     atMachinery(spec.scope === 'LegacyCluster', { resourceRefs: null }),

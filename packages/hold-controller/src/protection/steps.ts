@@ -1,7 +1,9 @@
+import type { ServedApis } from '@leafward/core';
 import {
   ANNOTATION,
   annotationOf,
   describe,
+  isClaim,
   isComposite,
   type KubeObject,
   keyOf,
@@ -12,17 +14,23 @@ import {
   pendingStepsOf,
 } from '@leafward/model';
 import { isReleasedComposite } from '@leafward/model/api';
+import { mergeMap } from 'rxjs';
 import type { Context } from '../context.ts';
 import type { Want } from '../marks/wants.ts';
 import { namespaceRef } from '../observe/lineage.ts';
 
-/** `root` is the claim or composite at the top of the composite's tree. */
-export function stepWants(composite: KubeObject, root: KubeObject): Want[] {
+/** The namespace whose deletion starts the tree's teardown, which a claim's grace would put off. */
+function homeOf(root: KubeObject, hasGrace: boolean): string | undefined {
+  if (root.metadata.namespace && !isClaim(root)) return root.metadata.namespace;
+  if (labelOf(root, LABEL.released) || hasGrace) return undefined;
+  return root.metadata.namespace ?? labelOf(root, LABEL.claimNamespace);
+}
+
+/** `root` is the claim or composite at the top of the composite's tree, and `hasGrace` is said of its API. */
+export function stepWants(composite: KubeObject, root: KubeObject, hasGrace: boolean): Want[] {
   const { apiVersion, kind } = composite;
   const steps = listSome(pendingStepsOf(composite).map(({ name }) => name));
-  const isHomeless = !root.metadata.namespace && labelOf(root, LABEL.released);
-  const home = root.metadata.namespace ?? (isHomeless ? undefined : labelOf(root, LABEL.claimNamespace));
-  return namespacesNeededBySteps(composite, home).map((namespace) => ({
+  return namespacesNeededBySteps(composite, homeOf(root, hasGrace)).map((namespace) => ({
     target: namespaceRef(namespace),
     mark: 'inUse',
     kinds: [{ apiVersion, kind }],
@@ -31,14 +39,22 @@ export function stepWants(composite: KubeObject, root: KubeObject): Want[] {
 }
 
 /** Holds the namespaces that `before-delete` steps need. Like protection, it is synchronous with the watch. */
-export function holdNamespacesOfSteps({ observer, lineage, holds }: Context): void {
-  const hasSteps = (object: KubeObject | undefined) => !!object && !!annotationOf(object, ANNOTATION.steps);
-  observer.changes$.subscribe(({ object, previous }) => {
-    if (!hasSteps(object) && !hasSteps(previous)) return;
-    const composite = observer.get(keyOf(object));
+export function holdNamespacesOfSteps({ observer, lineage, holds }: Context, apis: ServedApis): void {
+  const stepped = new Set<string>();
+
+  function evaluate(key: string): void {
+    const composite = observer.get(key);
     const isOurs =
       composite && isComposite(composite) && (lineage.isRunHere(composite) || isReleasedComposite(composite));
-    const wants = isOurs ? stepWants(composite, lineage.chainOf(composite).at(-1) ?? composite) : [];
-    holds.want(`steps ${keyOf(object)}`, wants);
-  });
+    if (!isOurs || !annotationOf(composite, ANNOTATION.steps)) {
+      if (stepped.delete(key)) holds.want(`steps ${key}`, []);
+      return;
+    }
+    stepped.add(key);
+    const root = lineage.chainOf(composite).at(-1) ?? composite;
+    holds.want(`steps ${key}`, stepWants(composite, root, !!lineage.apiOf(root)?.definition.deleteGraceMs));
+  }
+
+  observer.changes$.subscribe(({ object }) => evaluate(keyOf(object)));
+  apis.started$.pipe(mergeMap(({ edited$ }) => edited$)).subscribe(() => [...stepped].forEach(evaluate));
 }

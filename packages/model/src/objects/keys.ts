@@ -30,6 +30,7 @@ export const ANNOTATION = {
   externalName: 'crossplane.io/external-name',
   resourceName: 'crossplane.io/composition-resource-name',
   usageDetails: 'crossplane.io/usage-details',
+  argocdTrackingId: 'argocd.argoproj.io/tracking-id',
   ...keysOf(SETTINGS),
   ...keysOf(RECORDS),
 } as const;

@@ -15,13 +15,16 @@ import {
   labelOf,
   listSome,
   refOf,
+  sameKind,
 } from '@leafward/model';
 import {
   crdNamesOf,
   type Definition,
   definitionOf,
   FUNCTION_REVISION,
+  formerRefOf,
   holdPolicies,
+  RELEASED_KINDS,
   TWIN_XRD,
   XRD,
 } from '@leafward/model/api';
@@ -35,6 +38,14 @@ import { instancesOf, strip, unmark } from './unmark.ts';
 
 export type HandbackOptions = MoveOptions & Readonly<{ offline?: boolean; force?: boolean }>;
 
+async function releasedOf(client: Client, definitions: readonly Definition[]): Promise<KubeObject[]> {
+  const served = await Promise.all(RELEASED_KINDS.map((kind) => client.discovery.resolveAnyVersion(kind)));
+  const lists = await Promise.all(served.flatMap((kind) => (kind ? [client.list(kind)] : [])));
+  const isOfThese = (released: KubeObject) =>
+    definitions.some(({ composite }) => sameKind(composite, formerRefOf(released) ?? released));
+  return lists.flatMap(({ objects }) => objects).filter(isOfThese);
+}
+
 /** Refuses where Crossplane would destroy something, and gives warnings where it would only stall. */
 async function check(
   client: Client,
@@ -47,7 +58,13 @@ async function check(
     const names = instances.filter(matches).map(describe);
     return names.length > 0 ? [say(listSome(names))] : [];
   };
+  const inGrace = await releasedOf(client, definitions);
   const losses = [
+    ...(inGrace.length > 0
+      ? [
+          `Crossplane would give a composite that is applied again none of the resources of ${listSome(inGrace.map(describe))}`,
+        ]
+      : []),
     ...otherLosses,
     ...some(isDeleting, (names) => `Crossplane would finish deleting ${names} in no particular order`),
     ...some(
