@@ -1,4 +1,4 @@
-import { type Located, readAll } from '@leafward/authoring/files/manifests';
+import { type Located, readManifests } from '@leafward/authoring/files/manifests';
 import { Client } from '@leafward/core';
 import { createComposer, type FunctionOptions } from '@leafward/functions';
 import type { Cluster } from '@leafward/inspect/resolve';
@@ -59,9 +59,11 @@ export async function planApply(cluster: Cluster, options: ApplyOptions): Promis
   const { transport } = cluster.client;
   const inputs = await readInputs(cluster, paths, namespace);
   if (inputs.length === 0 && pruneFrom.length === 0)
-    throw new UserError(`${paths.join(', ')}: has no objects to apply`);
+    throw new UserError(`${paths.join(', ')}: holds no objects`);
   const kept = new Set(inputs.map(({ object }) => keyOf(object)));
-  const dropped = refsOf(cluster, readAll(pruneFrom), namespace).filter((it) => !kept.has(refKey(it)));
+  const dropped = refsOf(cluster, pruneFrom.flatMap(readManifests), namespace).filter(
+    (it) => !kept.has(refKey(it)),
+  );
 
   const client = new Client(transport, new KnownKinds(cluster));
   const namespaces = [

@@ -10,7 +10,6 @@ import {
   CRD,
   describe,
   dig,
-  digArray,
   digString,
   type KubeObject,
   keyOf,
@@ -97,16 +96,14 @@ async function contentsOf({ setting, incomplete, warnings }: Simulation, applied
     return [];
   }
   try {
-    const { meta, contents } = await setting.readConfiguration(image);
-    const needs = digArray(meta, 'spec', 'dependsOn').flatMap((it) =>
-      ['package', 'provider', 'function', 'configuration'].flatMap((field) => digString(it, field) ?? []),
-    );
+    const { dependencies, objects } = await setting.readConfiguration(image);
+    const needs = dependencies.map((it) => it.package);
     if (needs.length > 0)
       warnings.add(
         `the plan takes its dependencies as they are installed now: ${listSome(needs)}`,
         describe(after),
       );
-    return contents.map(({ object, where }) => ({ object: contentOf(object), where, isPackaged: true }));
+    return objects.map((object) => ({ object: contentOf(object), where: () => image, isPackaged: true }));
   } catch (error) {
     incomplete.add(messageOf(error), describe(after));
     return [];
@@ -151,8 +148,10 @@ export async function applyFiles(simulation: Simulation, inputs: readonly Locate
 
   const definitions = await applyAll(rest.filter(isDefinition));
   for (const { before, after } of definitions) {
-    if (!after || sameJson(before?.spec, after.spec)) continue;
-    for (const crd of crdsOf({ object: after, where: () => describe(after) })) world.kinds.define(crd);
+    const [old = [], planned = []] = [before, after].map(
+      (object) => object && crdsOf({ object, where: () => describe(object) }),
+    );
+    for (const [i, crd] of planned.entries()) if (!sameJson(old[i]?.spec, crd.spec)) world.kinds.define(crd);
   }
   const others = await applyAll(rest.filter((it) => !isDefinition(it)));
   for (const { before, after } of others) {

@@ -1,9 +1,9 @@
-import { describeAt, type Located, manifestsOf, readManifests } from '@leafward/authoring/files/manifests';
+import { describeAt, type Located, readManifests } from '@leafward/authoring/files/manifests';
 import { isXrd, xrdSpecOf } from '@leafward/authoring/files/typed';
 import { claimCrdOf, compositeCrdOf } from '@leafward/definition';
 import type { Cluster } from '@leafward/inspect/resolve';
 import { CRD, describe, keyOf, type Manifest, sameKind, UserError } from '@leafward/model';
-import { parseYaml } from '@leafward/model/yaml';
+import type { Content } from '@leafward/xpkg/content';
 import { PlannedKinds } from '../cluster/kinds.ts';
 import { contentOf } from '../writes/local.ts';
 
@@ -49,11 +49,11 @@ export async function readInputs(
   return [...placed.values()];
 }
 
-/** The XRDs and Compositions of a Configuration's package, and its own description. */
-export async function readConfiguration(image: string) {
-  const { readPackage } = await import('@leafward/xpkg');
-  const file = `${image}: package.yaml`;
-  const all = parseYaml(await readPackage(image), file).flatMap((document) => manifestsOf(document, file));
-  const isMeta = ({ object }: Located) => object.apiVersion.startsWith('meta.pkg.crossplane.io/');
-  return { meta: all.find(isMeta)?.object, contents: all.filter((it) => !isMeta(it)) };
+/** What a Configuration's package installs. */
+export async function readConfiguration(image: string): Promise<Content> {
+  const [{ readPackage }, { parseContent }] = await Promise.all([
+    import('@leafward/xpkg'),
+    import('@leafward/xpkg/content'),
+  ]);
+  return parseContent(await readPackage(image));
 }
