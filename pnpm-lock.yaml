@@ -147,6 +147,9 @@ importers:
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2
+      shlex:
+        specifier: ^3.0.1
+        version: 3.0.1
       undici:
         specifier: ^7.30.5
         version: 7.30.5

@@ -88,6 +88,14 @@ test('metrics follow the work, and cover the alerts and the dashboard', async ({
   expect(await value('reconcile_seconds_count.*controller="claim",outcome="ok"')).toBeGreaterThan(0);
   expect(await value('api_requests_total.*method="PATCH"')).toBeGreaterThan(0);
 
+  const pause = (value) =>
+    rig.patch(composite, { metadata: { annotations: { 'crossplane.io/paused': value } } });
+  await pause('true');
+  await rig.eventually(async () => (await value('blocked_claims.*kind="App.*reason="Paused"')) === 1);
+  expect((await metrics()).match(/^leafward_blocked_claims\{/gm)).toHaveLength(1);
+  await pause(null);
+  await rig.eventually(async () => !/^leafward_blocked_claims\{/m.test(await metrics()));
+
   const mistyped = { annotations: { 'leafward.dev/rollout': 'one' } };
   await rig.apply(rig.composition({ metadata: mistyped, resources: { db: cloud.thing({ size: 2 }) } }));
   await rig.eventually(async () => (await value(`rollout_phase.*${rig.id}.*phase="Halted"`)) === 1);

@@ -340,3 +340,41 @@ test('pg_dumpall and pg_upgrade work with archived databases, also with those th
   await remove(rig, back);
   expect(await server.checkUpgrade()).toContain('Clusters are compatible');
 });
+
+test('an outage is one cause with every claim under it, and what was archived is on record', async ({
+  rig,
+}) => {
+  const { gate, resource } = await use(rig, postgres);
+  const role = {
+    base: resource('Role', '', {}, { metadata: { name: undefined } }),
+    patches: [{ fromFieldPath: 'spec.role', toFieldPath: 'spec.forProvider.name' }],
+  };
+  const api = await rig.api({ resources: { role } });
+  const trees = await Promise.all(
+    ['a', 'b', 'c'].map((name) => rig.provision(api.claim(name, { role: `${rig.id}-${name}` }))),
+  );
+  const pollAll = () => Promise.all(trees.map(({ composed }) => poll(rig, composed.role)));
+  const check = () => rig.leafward(`status -n ${rig.namespace} --check`);
+
+  gate.down();
+  await pollAll();
+  for (const { claim } of trees) await rig.blocked(claim, 'ProviderError');
+  expect(await rig.kubectl(`get apps.${rig.group} a`)).toMatch(/True +True +Blocked:ProviderError/);
+  await rig.eventually(async () => {
+    const { exitCode, stdout } = await check();
+    expect(stdout).toMatch(new RegExp(`^Failing ProviderConfig ${rig.id}: .*\\[3 claims, for .*\\]\\n`));
+    expect([exitCode, stdout.split('\n').at(-1)]).toEqual([
+      3,
+      expect.stringContaining('1 cause needs attention'),
+    ]);
+  });
+  gate.up();
+  await pollAll();
+  await rig.eventually(async () => (await check()).exitCode === 0);
+
+  await rig.delete(trees[0].claim);
+  await rig.gone(trees[0].composite);
+  expect(await leafward(rig, `history -n ${rig.namespace}`)).toMatch(
+    new RegExp(`archived +role +Role \\S+ +external name ${rig.id}-a$`),
+  );
+});

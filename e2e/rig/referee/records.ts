@@ -43,22 +43,28 @@ function needsRecord(object: KubeObject): boolean {
   return !isConfiguration(object);
 }
 
-/** By UID, each fate that a record gives. A record that has been moved keeps its name, and counts once. */
-function fatesIn(records: readonly KubeObject[]): Map<string, string[]> {
-  const fates = new Map<string, string[]>();
-  for (const record of new Map(records.map((it) => [it.metadata.name, it])).values()) {
-    for (const entry of digArray(record, 'spec', 'resources')) {
-      const uid = digString(entry, 'uid') ?? '';
-      fates.set(uid, [...(fates.get(uid) ?? []), digString(entry, 'fate') ?? '']);
-    }
-  }
-  return fates;
-}
+/** `occasion` is the action and its subject. */
+type Mention = Readonly<{ fate?: string; occasion: string }>;
+
+/** What the records say of an object. A record that has been moved keeps its name, and counts once. */
+const mentionsOf = (uid: string | undefined, records: readonly KubeObject[]): Mention[] =>
+  [...new Map(records.map((it) => [it.metadata.name, it])).values()].flatMap(({ spec }) =>
+    digArray(spec, 'resources')
+      .filter((entry) => digString(entry, 'uid') === uid)
+      .map((entry) => ({
+        fate: digString(entry, 'fate'),
+        occasion: `${digString(spec, 'action')} ${digString(spec, 'subject', 'uid')}`,
+      })),
+  );
 
 /** A record that was dropped for its age has still been kept. */
 const recordsSoFar = (world: World) => world.steps.map(({ object }) => object).filter(isRecord);
 
-const endings = (fates: readonly string[] = []) => fates.filter((fate) => fate !== 'released');
+/** An object goes once. It can be let go again only on another occasion, by whoever has taken it up since. */
+function isRepeated(mentions: readonly Mention[]): boolean {
+  const events = mentions.map(({ fate, occasion }) => (fate === 'released' ? occasion : 'its end'));
+  return new Set(events).size < events.length;
+}
 
 /** How Leafward ends its care for the object by this change, if it does. */
 function endingOf(change: Change, world: World): 'deleted' | 'finalized' | 'released' | undefined {
@@ -101,15 +107,15 @@ function fatesByPolicy(object: KubeObject): string[] {
 export function* everyLossIsRecorded(change: Change, world: World) {
   const { object, removed } = change;
   if (isRecord(object) && !removed && !isDeleting(object)) {
-    const fates = fatesIn([...recordsSoFar(world), object]);
+    const records = [...recordsSoFar(world), object];
     for (const entry of digArray(object, 'spec', 'resources')) {
-      if (endings(fates.get(digString(entry, 'uid') ?? '')).length > 1)
+      if (isRepeated(mentionsOf(digString(entry, 'uid'), records)))
         yield `${digString(entry, 'kind')} ${digString(entry, 'name')} has a second record, ${object.metadata.name}`;
     }
   }
   const ending = needsRecord(object) && endingOf(change, world);
   if (!ending || (ending === 'finalized' && hasRival(object, world))) return;
-  const fates = fatesIn(recordsSoFar(world)).get(object.metadata.uid) ?? [];
+  const fates = mentionsOf(object.metadata.uid, recordsSoFar(world)).map(({ fate }) => fate ?? '');
   const truths = ending === 'released' ? ['released'] : fatesByPolicy(object);
   // The runtime leaves a thing alone that has become someone else's.
   if (ending === 'finalized') truths.push('released');

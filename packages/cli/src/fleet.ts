@@ -43,7 +43,7 @@ export const status = (options: StatusOptions): Promise<void> =>
 
 export const history = (name: ObjectName | undefined, options: Options & Readonly<{ since?: number }>) =>
   withCluster(options, async (cluster) => {
-    const query = historyQueryOf(cluster, { ...options, name });
+    const query = await historyQueryOf(cluster, { ...options, name });
     const document = await readHistory(cluster, query);
     const about = `${name ? `for ${name.type}/${name.name} ` : ''}${placeOf(query.namespace)}`;
     print(options.output === 'text' ? showHistory(document, about) : asData(document, options.output));

@@ -1,5 +1,4 @@
 import {
-  type Attempt,
   addFinalizer,
   type Client,
   isStale,
@@ -12,11 +11,10 @@ import {
 import { FINALIZER, isDeleting, type KubeObject, keyOf, LABEL, parseKey } from '@leafward/model';
 import { CLUSTER_DELETION_RECORD, DELETION_RECORD } from '@leafward/model/api';
 import { map, merge, timer } from 'rxjs';
-import { decide, type Retention, type Step, surplusOf } from './decide.ts';
+import { decide, type Observed, type Retention, type Step, surplusOf } from './decide.ts';
 
-const COUNT_EVERY_MS = 10 * 60_000;
-/** A timer cannot run for as long as a record is kept. */
-const LONGEST_WAIT_MS = 24 * 60 * 60_000;
+/** One timer serves all records, of which there are many. */
+const SWEEP_EVERY_MS = 10 * 60_000;
 
 async function copyToCluster(client: Client, { metadata, spec }: KubeObject): Promise<void> {
   const { apiVersion, kind } = CLUSTER_DELETION_RECORD;
@@ -29,10 +27,10 @@ async function copyToCluster(client: Client, { metadata, spec }: KubeObject): Pr
     });
 }
 
-async function act(client: Client, step: Step, record: KubeObject, attempt: Attempt): Promise<unknown> {
-  switch (step.do) {
-    case 'wait':
-      return attempt.requeueAfter(Math.min(step.ms, LONGEST_WAIT_MS));
+async function act(client: Client, step: Step, record: KubeObject): Promise<unknown> {
+  switch (step) {
+    case 'keep':
+      return undefined;
     case 'hold':
       return addFinalizer(client, record, FINALIZER.record);
     case 'move':
@@ -49,11 +47,19 @@ export async function startHistoryController(runtime: Runtime, retention: Retent
   const namespaced = await watches.synced(DELETION_RECORD);
   const clusterScoped = await watches.synced(CLUSTER_DELETION_RECORD);
   let surplus = new Set<string>();
-  const countAgain = () => {
+  const observedOf = (record: KubeObject): Observed => ({
+    record,
+    isSurplus: surplus.has(record.metadata.uid),
+    historyDays: retention.historyDays,
+    now: Date.now(),
+  });
+  function sweep(): string[] {
     const records = [...namespaced.list(), ...clusterScoped.list()];
-    surplus = new Set(surplusOf(records, retention.historyLimit, Date.now()).map(keyOf));
-    return surplus;
-  };
+    surplus = new Set(
+      surplusOf(records, retention.historyLimit, Date.now()).map(({ metadata }) => metadata.uid),
+    );
+    return records.filter((record) => decide(observedOf(record)) === 'drop').map(keyOf);
+  }
 
   startController(runtime, {
     name: 'history',
@@ -61,19 +67,17 @@ export async function startHistoryController(runtime: Runtime, retention: Retent
       merge(namespaced.changes$, clusterScoped.changes$).pipe(
         triggerSelf(({ object }) => (isDeleting(object) ? 'urgent' : 'background')),
       ),
-      timer(0, COUNT_EVERY_MS).pipe(
-        map(countAgain),
+      timer(0, SWEEP_EVERY_MS).pipe(
+        map(sweep),
         triggerKeys((keys) => keys, 'background'),
       ),
     ],
     observe(key) {
       const { name, namespace } = parseKey(key);
       const record = (namespace ? namespaced : clusterScoped).get(name, namespace);
-      return (
-        record && { record, isSurplus: surplus.has(key), historyDays: retention.historyDays, now: Date.now() }
-      );
+      return record && observedOf(record);
     },
     decide,
-    act: (step, { record }, attempt) => act(runtime.client, step, record, attempt),
+    act: (step, { record }) => act(runtime.client, step, record),
   });
 }

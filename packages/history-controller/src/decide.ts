@@ -14,7 +14,7 @@ export type Retention = Readonly<{ historyDays: number; historyLimit: number }>;
 
 const DAY_MS = 24 * 60 * 60_000;
 /** The limit spares younger records. They may be of teardowns under way, which would be recorded again. */
-export const YOUNG_MS = 60 * 60_000;
+const YOUNG_MS = 60 * 60_000;
 
 /** The record's own time, which it keeps when it is moved or restored from a backup. */
 const timeOf = (record: KubeObject): number => Date.parse(digString(record, 'spec', 'time') ?? '') || 0;
@@ -38,18 +38,18 @@ export function surplusOf(records: readonly KubeObject[], limit: number, now: nu
 export type Observed = Readonly<{ record: KubeObject; isSurplus: boolean; historyDays: number; now: number }>;
 
 export type Step =
-  | Readonly<{ do: 'wait'; ms: number }>
+  | 'keep'
   /** Puts back the finalizer that `uninstall` took off. */
-  | Readonly<{ do: 'hold' }>
+  | 'hold'
   /** Copies it to the cluster-scoped kind, and lets it go. */
-  | Readonly<{ do: 'move' }>
-  | Readonly<{ do: 'drop' }>;
+  | 'move'
+  | 'drop';
 
 export function decide({ record, isSurplus, historyDays, now }: Observed): Step {
-  const ms = timeOf(record) + historyDays * DAY_MS - now;
-  if (ms <= 0 || isSurplus || digArray(record, 'spec', 'resources').length === 0) return { do: 'drop' };
-  if (!record.metadata.namespace) return { do: 'wait', ms };
+  const isOld = now - timeOf(record) >= historyDays * DAY_MS;
+  if (isOld || isSurplus || digArray(record, 'spec', 'resources').length === 0) return 'drop';
+  if (!record.metadata.namespace) return 'keep';
   // Its namespace is going, or someone there would like to be rid of it.
-  if (isDeleting(record)) return hasFinalizer(record, FINALIZER.record) ? { do: 'move' } : { do: 'wait', ms };
-  return hasFinalizer(record, FINALIZER.record) ? { do: 'wait', ms } : { do: 'hold' };
+  if (isDeleting(record)) return hasFinalizer(record, FINALIZER.record) ? 'move' : 'keep';
+  return hasFinalizer(record, FINALIZER.record) ? 'keep' : 'hold';
 }

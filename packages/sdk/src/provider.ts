@@ -8,6 +8,7 @@ import {
   TOMBSTONE,
   withTwins,
 } from '@leafward/managed';
+import { keepRecordsOutOfTheWay } from '@leafward/manager/history';
 import { install } from '@leafward/manager/install';
 import { RECORD_KINDS } from '@leafward/model/api';
 
@@ -60,6 +61,7 @@ export async function startProvider(
       [...served, ...configKindsOf(served), TOMBSTONE, ...RECORD_KINDS],
       policiesFor(served),
     );
+    await keepRecordsOutOfTheWay(runtime);
     startManagedControllers(runtime, { protect, pollInterval, tenantServers, holdsConfigs: true }, served);
   } catch (error) {
     await runtime.stop();

@@ -35,6 +35,8 @@ export type Member = Readonly<{
   role: 'claim' | 'composite' | 'resource';
   /** Whose it is. A composite whose claim has gone still belongs to that claim's namespace. */
   namespace?: string;
+  /** The claim that a composite had. */
+  claim?: ObjectRef;
   composition?: string;
   state: FleetState;
   /** Of its gravest cause. */

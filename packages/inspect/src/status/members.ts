@@ -1,5 +1,6 @@
 import {
   blockersOf,
+  claimRefOf,
   conditionOf,
   isClaim,
   isComposite,
@@ -47,5 +48,6 @@ export const memberOf = (object: KubeObject): Omit<Member, 'state'> => ({
   object: refOf(object),
   role: isClaim(object) ? 'claim' : isComposite(object) ? 'composite' : 'resource',
   namespace: object.metadata.namespace ?? labelOf(object, LABEL.claimNamespace),
+  claim: claimRefOf(object),
   composition: selectionOf(object).compositionRef?.name,
 });

@@ -1,5 +1,14 @@
-import type { ApiResource } from '@leafward/core';
-import { type KubeObject, LABEL, listSome, messageOf, refOf, sameJson, UserError } from '@leafward/model';
+import { type ApiResource, hasCode } from '@leafward/core';
+import {
+  type KubeObject,
+  LABEL,
+  listSome,
+  messageOf,
+  NAMESPACE,
+  refOf,
+  sameJson,
+  UserError,
+} from '@leafward/model';
 import { COMPOSITION_ROLLOUT } from '@leafward/model/api';
 import { isProviderConfig, isXrd, Snapshot, type UnreadableKind } from '@leafward/teardown';
 import { Catalog } from '../catalog.ts';
@@ -20,17 +29,22 @@ const isIn = (kind: ApiResource, ...categories: string[]) =>
 
 type Listing = Readonly<{ kind: ApiResource; namespace?: string; labels: readonly string[] }>;
 
-/** Where to look for what people have applied. What is composed is read only beneath something that is in trouble. */
+/**
+ * Where to look for members. What a composite of Leafward's owns is read only if that reports trouble. Any other
+ * managed resource may stand alone, or have been left behind, as Crossplane's are by a background delete.
+ */
 function listingsOf(kinds: readonly ApiResource[], { namespace, selector }: StatusQuery): Listing[] {
-  const labels = selector ? [selector] : [];
-  return kinds.flatMap((kind): Listing[] => {
-    if (isIn(kind, 'claim', 'composite', 'released')) {
-      if (kind.namespaced || !namespace) return [{ kind, namespace, labels }];
-      return [{ kind, labels: [...labels, `${LABEL.claimNamespace}=${namespace}`] }];
-    }
-    const mayBeOwn = isIn(kind, 'managed') && (kind.namespaced || !namespace);
-    return mayBeOwn ? [{ kind, namespace, labels: [...labels, `!${LABEL.composite}`] }] : [];
-  });
+  return kinds
+    .filter((kind) => isIn(kind, 'claim', 'composite', 'released', 'managed'))
+    .map((kind) => ({
+      kind,
+      namespace: kind.namespaced ? namespace : undefined,
+      labels: [
+        ...(selector ? [selector] : []),
+        ...(namespace && !kind.namespaced ? [`${LABEL.claimNamespace}=${namespace}`] : []),
+        ...(isIn(kind, 'managed') ? [`!${LABEL.owned}`] : []),
+      ],
+    }));
 }
 
 /** What members rest on. The state of XRDs and packages is no one namespace's business. */
@@ -101,8 +115,23 @@ function statusReader(cluster: Cluster, query: StatusQuery, spell: Spell, source
   };
 }
 
-export const readStatus = (cluster: Cluster, query: StatusQuery, spell: Spell): Promise<StatusDocument> =>
-  statusReader(cluster, query, spell, readOnce(cluster.client))();
+/** A mistyped name must not pass a check. Whoever may not read namespaces cannot be told. */
+async function assertExists({ client }: Cluster, name: string): Promise<void> {
+  const found = await client
+    .get({ ...NAMESPACE, name })
+    .catch((error) => hasCode(error, 403) || Promise.reject(error));
+  if (!found) throw new UserError(`the cluster has no namespace ${name}`);
+}
+
+export async function readStatus(
+  cluster: Cluster,
+  query: StatusQuery,
+  spell: Spell,
+): Promise<StatusDocument> {
+  const status = await statusReader(cluster, query, spell, readOnce(cluster.client))();
+  if (query.namespace && status.members.length === 0) await assertExists(cluster, query.namespace);
+  return status;
+}
 
 /** The status now, after each change and every few seconds. One that says the same as the last is the same object. */
 export async function* followStatus(

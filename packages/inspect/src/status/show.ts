@@ -1,4 +1,5 @@
-import { counted, lasted, nameOf, paint, printable, table } from '../show/text.ts';
+import { indexBy } from '@leafward/teardown';
+import { type Cell, counted, lasted, nameOf, paint, printable, table } from '../show/text.ts';
 import type { Command } from '../spell.ts';
 import {
   FLEET_STATES,
@@ -32,17 +33,30 @@ function tally(members: readonly Member[]): string {
 const partOf = ({ resource, object }: Occurrence) =>
   resource ? `${resource} (${object.kind})` : nameOf(object);
 
+function rowOf(
+  { object, claim }: Member,
+  own: readonly Occurrence[],
+  cause: RootCause,
+  showsAll: boolean,
+): Cell[] {
+  const named = [object, cause.subject].map(nameOf);
+  const parts = new Set(own.filter((it) => !named.includes(nameOf(it.object))).map(partOf));
+  // What the cause's message leaves out matters most where it is a deadline.
+  const wording =
+    (showsAll || cause.state === 'Grace') && own.find(({ message }) => message !== cause.message);
+  return [
+    claim ? `${nameOf(object)} (of ${nameOf(claim)})` : nameOf(object),
+    [[...parts].join(', '), paint.dim],
+    [wording ? clipped(wording.message) : '', paint.dim],
+  ];
+}
+
 function linesOf(cause: RootCause, byKey: ReadonlyMap<string, Member>, showsAll: boolean): string[] {
   const { state, subject, message, since, occurrences } = cause;
   const members = cause.members.flatMap((key) => byKey.get(key) ?? []);
   const shown = showsAll || members.length <= MAX_MEMBERS + 1 ? members : members.slice(0, MAX_MEMBERS);
-  const rows = new Map(shown.map((member) => [member.key, { member, parts: new Set<string>() }]));
-  for (const occurrence of occurrences) {
-    const row = rows.get(occurrence.member);
-    const isPart =
-      row && ![row.member.object, subject].some((it) => nameOf(it) === nameOf(occurrence.object));
-    if (isPart) row.parts.add(partOf(occurrence));
-  }
+  const byMember = indexBy(occurrences, ({ member }) => member);
+  const rows = shown.map((member) => rowOf(member, byMember.get(member.key) ?? [], cause, showsAll));
   // The commands for one member show the way for the others.
   const own = occurrences.filter(({ member }) => showsAll || member === shown[0]?.key);
   const commands = new Map(
@@ -51,12 +65,7 @@ function linesOf(cause: RootCause, byKey: ReadonlyMap<string, Member>, showsAll:
   const facts = [tally(members), since && `for ${lasted(since)}`].filter(Boolean).join(', ');
   const colour = cause.needsAttention ? paint.red : paint.yellow;
   const details = [
-    ...table(
-      [...rows.values()].map(({ member, parts }) => [
-        nameOf(member.object),
-        [[...parts].join(', '), paint.dim],
-      ]),
-    ),
+    ...table(rows),
     ...(shown.length < members.length
       ? [paint.dim(`and ${members.length - shown.length} more (--all lists them, with their commands)`)]
       : []),
@@ -71,7 +80,9 @@ function linesOf(cause: RootCause, byKey: ReadonlyMap<string, Member>, showsAll:
 
 function summaryOf({ members, counts, causes }: StatusDocument, where: string): string {
   if (members.length === 0) return `There is no claim, composite or managed resource ${printable(where)}.`;
-  const states = FLEET_STATES.flatMap((it) => (counts[it] > 0 ? `${counts[it]} ${it.toLowerCase()}` : []));
+  const states = FLEET_STATES.flatMap((it) =>
+    counts[it] > 0 ? `${counts[it]} ${it === 'Grace' ? 'in grace' : it.toLowerCase()}` : [],
+  );
   const urgent = causes.filter(({ needsAttention }) => needsAttention).length;
   const verdict =
     urgent > 0
