@@ -18,6 +18,7 @@ import {
   sameKind,
 } from '@leafward/model';
 import {
+  COMPOSITION,
   crdNamesOf,
   type Definition,
   definitionOf,
@@ -25,10 +26,12 @@ import {
   formerRefOf,
   holdPolicies,
   RELEASED_KINDS,
+  ROLLOUT_REPORT,
   TWIN_XRD,
   XRD,
 } from '@leafward/model/api';
 import type { Reporter } from '../reporter.ts';
+import { readRollouts } from '../rollout/read.ts';
 import { compositionsFor } from './compositions.ts';
 import { freeze, thaw } from './freeze.ts';
 import { handbackLosses, readPackages, releasePackages } from './packages.ts';
@@ -59,7 +62,15 @@ async function check(
     return names.length > 0 ? [say(listSome(names))] : [];
   };
   const inGrace = await releasedOf(client, definitions);
+  const compositions = await compositionsFor(client, definitions);
+  const unfinished = (await readRollouts(client)).filter(
+    ({ composition, phase }) => phase !== 'Complete' && compositions.some(({ name }) => name === composition),
+  );
   const losses = [
+    ...unfinished.map(
+      ({ composition, summary }) =>
+        `Crossplane would at once move every composite of Composition ${composition} to its latest revision, although ${summary}`,
+    ),
     ...(inGrace.length > 0
       ? [
           `Crossplane would give a composite that is applied again none of the resources of ${listSome(inGrace.map(describe))}`,
@@ -81,7 +92,7 @@ async function check(
 
   const revisions = (await client.list(FUNCTION_REVISION)).objects;
   const installed = new Set(revisions.map((revision) => labelOf(revision, 'pkg.crossplane.io/package')));
-  const steps = (await compositionsFor(client, definitions)).flatMap(({ spec }) => spec.pipeline ?? []);
+  const steps = compositions.flatMap(({ spec }) => spec.pipeline ?? []);
   const missing = new Set(steps.map((step) => step.functionRef.name).filter((name) => !installed.has(name)));
   return [
     ...losses,
@@ -174,6 +185,9 @@ async function ofEverything(client: Client, options: HandbackOptions): Promise<M
           if (live) await strip(client, live, { labels: [LABEL.owned, LABEL.inUse] });
         }
       }
+      // Nothing would keep the report of a rollout up to date.
+      for (const composition of (await client.list(COMPOSITION)).objects)
+        await strip(client, composition, { annotations: [...ROLLOUT_REPORT] });
       return undefined;
     },
   };
