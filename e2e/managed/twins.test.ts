@@ -46,14 +46,14 @@ async function otherNamespace(rig) {
   return name;
 }
 
-test('a namespaced composite has a database, which is archived with it and is back when it is', async ({
-  rig,
-}) => {
+/** A namespaced API with a database and its owner, and a way to run SQL as that. */
+async function databaseApi(rig, annotations?) {
   const twin = await use(rig, postgres);
   const name = `${rig.id}-shop`;
   const api = await rig.api({
     claim: false,
     spec: { scope: 'Namespaced' },
+    annotations,
     resources: {
       role: twin('Role', {}, { name }, { writeConnectionSecretToRef: { name: 'login' } }),
       db: twin('Database', {}, { name, ownerSelector: { matchControllerRef: true } }),
@@ -63,6 +63,13 @@ test('a namespaced composite has a database, which is archived with it and is ba
     const { username, password } = await secretOf(rig, 'login');
     return postgres.sql(text, [], { user: username, password, database: name });
   };
+  return { api, name, sql };
+}
+
+test('a namespaced composite has a database, which is archived with it and is back when it is', async ({
+  rig,
+}) => {
+  const { api, name, sql } = await databaseApi(rig);
   const shop = api.composite('shop', {}, { namespace: rig.namespace });
   const { composite, composed } = await rig.provision(shop);
   await sql("CREATE TABLE orders AS SELECT 'one' AS item");
@@ -190,21 +197,7 @@ test("a namespace's delete waits for a protected twin, and keeps the tenant's cr
 test('restore brings back a namespaced composite and its rows, after its grace and its teardown', async ({
   rig,
 }) => {
-  const twin = await use(rig, postgres);
-  const name = `${rig.id}-shop`;
-  const api = await rig.api({
-    claim: false,
-    spec: { scope: 'Namespaced' },
-    annotations: { 'leafward.dev/delete-grace': '1s' },
-    resources: {
-      role: twin('Role', {}, { name }, { writeConnectionSecretToRef: { name: 'login' } }),
-      db: twin('Database', {}, { name, ownerSelector: { matchControllerRef: true } }),
-    },
-  });
-  const sql = async (text) => {
-    const { username, password } = await secretOf(rig, 'login');
-    return postgres.sql(text, [], { user: username, password, database: name });
-  };
+  const { api, name, sql } = await databaseApi(rig, { 'leafward.dev/delete-grace': '1s' });
   const shop = api.composite('shop', { size: 3 }, { namespace: rig.namespace, labels: { team: 'a' } });
   await rig.provision(shop);
   await sql("CREATE TABLE orders AS SELECT 'one' AS item");
