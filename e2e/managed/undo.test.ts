@@ -1,5 +1,5 @@
 import { afterAll, beforeAll } from 'vitest';
-import { killedAt } from '../faults/lab/killed.ts';
+import { killedAt, killPoints } from '../faults/lab/killed.ts';
 import { expect, test, WRITE_VERBS } from '../rig/index.ts';
 import { startVault } from './services/vault.ts';
 import { failure, leafward, remove, UNPROTECTED, use } from './support.ts';
@@ -171,6 +171,38 @@ test.for([
     expect(Object.keys(metadata.annotations).filter((key) => key.endsWith('paused'))).toEqual([]);
   expect(await values()).toEqual(before);
 });
+
+test.for([/^POST .*\/xvaults/, ...killPoints([], 26)])(
+  'restore of a stuck claim with a nested composite, killed at %s and run again, loses nothing',
+  async (request, { rig }) => {
+    const { resource, gate } = await use(rig, vault);
+    const patches = [{ fromFieldPath: 'metadata.name', toFieldPath: 'spec.forProvider.path' }];
+    const base = { ...resource('KVSecret', 'keys', { generate: ['k'] }), metadata: {} };
+    const inner = await rig.api({ kind: 'Vault', claim: false, resources: { keys: { base, patches } } });
+    const api = await rig.api({ resources: { inner: { ...inner.compositeKind, spec: {} } } });
+    const { claim, composite, composed } = await rig.provision(
+      api.claim('shop', { compositeDeletePolicy: 'Foreground' }),
+    );
+    const { keys } = await rig.composedOf(composed.inner);
+    const value = await vault.read(composed.inner.metadata.name);
+    gate.down();
+    await rig.delete(claim);
+    await failure(rig, keys, /cannot reach/);
+
+    // It cannot be ready while the server is down, so the command does not wait for that.
+    const restore = `restore app.${rig.group}/shop -n ${rig.namespace} --yes --timeout 1s`;
+    if (await killedAt(rig, restore, request)) await rig.leafward(restore);
+    gate.up();
+    await rig.gone(claim);
+    const top = await rig.compositeOf(await rig.condition(await rig.ready(claim), 'Synced'));
+    const nested = (await rig.composedOf(top)).inner;
+    const names = [top, nested, await rig.ready((await rig.composedOf(nested)).keys)].map(
+      ({ metadata }) => metadata.name,
+    );
+    expect(names).toEqual([composite, composed.inner, keys].map(({ metadata }) => metadata.name));
+    expect(await vault.read(nested.metadata.name)).toEqual(value);
+  },
+);
 
 test.for([
   ['in one run', undefined],

@@ -4,6 +4,7 @@ import {
   isClaim,
   isComposite,
   isCopyOfComposed,
+  isDeleteStep,
   isOnLeafwardRuntime,
   type KubeObject,
   membersOf,
@@ -67,7 +68,9 @@ export function leavingIn({ children, doomed, shared }: Teardown, wave: Wave): L
     if (isCopyOfComposed(object)) return [];
     const action = next.get(object.metadata.uid);
     if (action ? action === 'release' : isReleased(object)) return [entryOf(object, 'released', !!action)];
-    return [entryOf(object, undefined, !!action), ...(isClaim(object) ? [] : beneath.flatMap(entriesIn))];
+    // A `before-delete` step appears after the tree's record, and both owners would add it at the same moment.
+    const foreseen = isClaim(object) ? [] : beneath.filter((child) => !isDeleteStep(child.object));
+    return [entryOf(object, undefined, !!action), ...foreseen.flatMap(entriesIn)];
   }
   const released = going.filter(({ object }) => next.get(object.metadata.uid) === 'release');
   return {

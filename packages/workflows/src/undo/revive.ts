@@ -30,7 +30,7 @@ import { formerRefOf } from '@leafward/model/api';
 import { annotate } from './live.ts';
 import { pauseWithKeepers, resumeKeepers } from './pause.ts';
 import { recordLettingGo } from './record.ts';
-import { copyFrom, recordRelease } from './tombstones.ts';
+import { copyFrom, isReleased, isTombstoneOf, latestTombstones, recordRelease } from './tombstones.ts';
 
 // A deletionTimestamp cannot be taken back, so a terminating object is let go and made again.
 
@@ -126,6 +126,18 @@ async function replace(client: Client, object: KubeObject, keepers: readonly Kub
   return true;
 }
 
+/** An interrupted run may have let one of the object's children go, and not got as far as its copy. */
+async function finishReplacements(client: Client, object: KubeObject): Promise<void> {
+  const all = await latestTombstones(client);
+  for (const ref of refsBeneath(object)) {
+    const tombstone = all.find(isTombstoneOf(ref));
+    const tree = isClaim(object) ? ref.name : labelOf(object, LABEL.composite);
+    if (!tombstone || !isReleased(tombstone) || labelOf(tombstone, LABEL.composite) !== tree) continue;
+    const live = (await client.get(ref)) ?? (await client.create(copyFrom(tombstone, { alone: false })));
+    if (!isDeleting(live)) await onLive(client, tombstone, (it) => client.delete(it));
+  }
+}
+
 /** `keepers` are given for the object at the top. What is beneath it is adopted by its copy. */
 async function reviveTree(
   client: Client,
@@ -136,6 +148,7 @@ async function reviveTree(
   if (!isOnLeafwardRuntime(object)) {
     // Stops the teardown where it is. The copy is not paused.
     const paused = await annotate(client, object, { [ANNOTATION.paused]: 'true' });
+    if (paused) await finishReplacements(client, paused);
     const children = paused ? await readBeneath(client, paused) : [];
     const present = new Set(children.map(keyOf));
     revival.lost.push(

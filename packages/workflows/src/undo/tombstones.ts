@@ -35,6 +35,9 @@ export function isManagedResource(tombstone: KubeObject): boolean {
   return external !== undefined || managedKindOf(resource) !== undefined;
 }
 
+export const isReleased = (tombstone: KubeObject): boolean =>
+  TOMBSTONE.parse(tombstone).spec.outcome === 'Released';
+
 /** What belonged to the object's last life. */
 const SPENT = [...keysRemovedAt('restore').annotations, ANNOTATION.paused];
 
