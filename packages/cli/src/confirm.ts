@@ -1,6 +1,6 @@
 import ask from '@inquirer/confirm';
 import { type Client, describeEndpoint } from '@leafward/core';
-import { UserError } from '@leafward/model';
+import { printableLines, UserError } from '@leafward/model';
 
 /** Returns only on consent. With no terminal to ask on, that takes `--yes`. */
 export async function confirm(
@@ -13,7 +13,7 @@ export async function confirm(
     throw new UserError('nothing was changed: there is no terminal to ask on; pass --yes');
   // Ctrl-C rejects, and means no.
   const agreed = await ask(
-    { message: `In ${describeEndpoint(transport.endpoint)}: ${question}`, default: false },
+    { message: `In ${describeEndpoint(transport.endpoint)}: ${printableLines(question)}`, default: false },
     { output: process.stderr },
   ).catch(() => false);
   if (!agreed) throw new UserError('nothing was changed');

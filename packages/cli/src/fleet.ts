@@ -17,6 +17,20 @@ type StatusOptions = Options &
 
 const placeOf = (namespace?: string) => (namespace ? `in the namespace ${namespace}` : 'in the cluster');
 
+/** What has scrolled off cannot be drawn over. The summary and the notes come last. */
+function fitted(lines: readonly string[]): readonly string[] {
+  const { rows, columns } = process.stdout;
+  const heightOf = (some: readonly string[]) =>
+    some.reduce((sum, it) => sum + Math.ceil((it.length || 1) / columns), 0);
+  const end = lines.lastIndexOf('');
+  if (end < 0 || !(heightOf(lines) >= rows)) return lines;
+  const tail = ['…', ...lines.slice(end)];
+  const head = lines.slice(0, end);
+  while (head.length > 0 && heightOf([...head, ...tail]) >= rows)
+    head.length = Math.min(head.length - 1, rows);
+  return [...head, ...tail];
+}
+
 export const status = (options: StatusOptions): Promise<void> =>
   withCluster(options, async (cluster) => {
     const { output, selector, allNamespaces } = options;
@@ -34,7 +48,7 @@ export const status = (options: StatusOptions): Promise<void> =>
     }
     let last: StatusDocument | undefined;
     for await (const document of followStatus(cluster, { namespace, selector }, spell)) {
-      if (process.stdout.isTTY && output === 'text') redraw(show(document));
+      if (process.stdout.isTTY && output === 'text') redraw(fitted(show(document)));
       else if (document !== last)
         print([...(last ? [output === 'json' ? '' : '---'] : []), ...show(document)]);
       last = document;

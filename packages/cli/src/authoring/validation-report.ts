@@ -1,5 +1,6 @@
 import { isError } from '@leafward/authoring/validate/finding';
 import type { ValidationReport } from '@leafward/authoring/validate/validate';
+import { printableLines } from '@leafward/model';
 
 export const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
@@ -9,8 +10,9 @@ export function printReport(
   strict: boolean,
 ): boolean {
   // In the form `file:line: severity: …`, which editors and CI systems link to the line.
-  for (const { severity, text } of findings) console.log(text.replace(': ', `: ${severity}: `));
-  for (const note of notes) console.log(`note: ${note}`);
+  for (const { severity, text } of findings)
+    console.log(printableLines(text).replace(': ', `: ${severity}: `));
+  for (const note of notes) console.log(`note: ${printableLines(note)}`);
   const errors = findings.filter(isError).length;
   const others = passedOver > 0 ? ` (and ${passedOver} of other kinds, not checked)` : '';
   const tally = `${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}`;

@@ -1,4 +1,5 @@
 import { Argument, type Command } from '@commander-js/extra-typings';
+import { printableLines } from '@leafward/model';
 import { SCRIPTS } from '../completion/scripts.ts';
 
 export function addCompletion(program: Command): void {
@@ -13,6 +14,6 @@ export function addCompletion(program: Command): void {
     .argument('[words...]')
     .action(async (words) => {
       const { complete } = await import('../completion/complete.ts');
-      for (const candidate of await complete(program, words)) console.log(candidate);
+      for (const candidate of await complete(program, words)) console.log(printableLines(candidate));
     });
 }

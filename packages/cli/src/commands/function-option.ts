@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import type { Pairs } from '@leafward/authoring/render/options';
+import { printableLines } from '@leafward/model';
 import { PackagedFunctions } from '@leafward/sandbox/functions';
 
 /** Collects an option that is written `KEY=VALUE` and may be repeated. */
@@ -17,6 +18,6 @@ export const functionOption = () =>
 
 /** For a command that runs functions from their packages. They end with it. */
 export function withPackages<T>(use: (packages: PackagedFunctions) => Promise<T>): Promise<T> {
-  const packages = new PackagedFunctions(console.error);
+  const packages = new PackagedFunctions((line) => console.error(printableLines(line)));
   return use(packages).finally(() => packages.close());
 }

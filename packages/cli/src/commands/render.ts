@@ -1,4 +1,5 @@
 import { type CommandUnknownOpts, Option } from '@commander-js/extra-typings';
+import { printableLines } from '@leafward/model';
 import { contextOption, kubeconfigOption } from './cluster-options.ts';
 import { collectPairs, functionOption, withPackages } from './function-option.ts';
 import { clusterSchemasOption, schemasOption, timeoutOption } from './schema-options.ts';
@@ -52,8 +53,8 @@ export function addRender(program: CommandUnknownOpts): void {
       const { output, warnings, notes } = await withPackages((packages) =>
         render({ ...options, resource, composition, functions, packages }),
       );
-      for (const warning of warnings) console.error(`warning: ${warning}`);
-      for (const note of notes) console.error(`note: ${note}`);
+      for (const warning of warnings) console.error(`warning: ${printableLines(warning)}`);
+      for (const note of notes) console.error(`note: ${printableLines(note)}`);
       if (options.strict && warnings.length > 0) process.exitCode = 1;
       // Unlike a bare write, this is quiet when the reader has gone, as `head` does.
       console.log(output.slice(0, -1));

@@ -1,4 +1,5 @@
 import { type CommandUnknownOpts, Option } from '@commander-js/extra-typings';
+import { printableLines } from '@leafward/model';
 
 const collectList = (text: string, earlier: string[] = []) => [...earlier, ...text.split(',')];
 const packaging = () => import('@leafward/authoring/packaging/build');
@@ -24,7 +25,7 @@ export function addXpkg(program: CommandUnknownOpts): void {
     )
     .action(async (options) => {
       const { file, warning } = await (await packaging()).buildPackage(options);
-      if (warning) console.error(`warning: ${warning}`);
+      if (warning) console.error(`warning: ${printableLines(warning)}`);
       console.log(file);
     });
   xpkg

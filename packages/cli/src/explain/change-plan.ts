@@ -1,4 +1,5 @@
 import { paint } from '@leafward/inspect/show/text';
+import { printableLines } from '@leafward/model';
 import type { ChangePlan } from '@leafward/planning/document';
 import { type FailOn, failureOf } from '@leafward/planning/fail-on';
 import { toMarkdown } from '@leafward/planning/show/markdown';
@@ -18,6 +19,6 @@ export function printChangePlan(plan: ChangePlan, output: PlanFormat): void {
 export function checkPlan(plan: ChangePlan, checks: readonly FailOn[] = []): void {
   const failure = failureOf(plan, checks);
   if (!failure) return;
-  console.error(`leafward: ${failure}`);
+  console.error(`leafward: ${printableLines(failure)}`);
   process.exitCode = EXIT_CHECK_FAILED;
 }

@@ -3,7 +3,7 @@ import { surveyLive } from '@leafward/inspect/read/survey';
 import type { ObjectName } from '@leafward/inspect/resolve';
 import { type ObjectOptions, withCluster } from '@leafward/inspect/resolve';
 import { printable } from '@leafward/inspect/show/text';
-import { describe, refOf, sameJson } from '@leafward/model';
+import { describe, printableLines, refOf, sameJson } from '@leafward/model';
 import { type Outline, outlineOf } from '@leafward/teardown';
 import { showDot, showMermaid, showOutline } from './show/outline.ts';
 import { asData, keepFrame, print, redraw } from './show/screen.ts';
@@ -25,7 +25,7 @@ export const tree = (name: ObjectName, options: Options): Promise<void> =>
     const { output, watch, namespace } = options;
     const show = FORMATS[output];
     const { object, snapshot, note } = await readSubjectOrRemains(cluster, name, namespace, opens);
-    if (note) console.error(note);
+    if (note) console.error(printableLines(note));
     if (!watch) return print(show(outlineOf(snapshot, object)));
 
     // The composite outlives a claim that is deleted in the background.

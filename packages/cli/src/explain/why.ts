@@ -2,7 +2,7 @@ import { readSubjectOrRemains } from '@leafward/inspect/read/subject';
 import type { ObjectName } from '@leafward/inspect/resolve';
 import { type ObjectOptions, withCluster } from '@leafward/inspect/resolve';
 import { spelledOut, spellFor } from '@leafward/inspect/spell';
-import { holdsOn, isDeleting, type KubeObject } from '@leafward/model';
+import { holdsOn, isDeleting, type KubeObject, printableLines } from '@leafward/model';
 import { explain } from '@leafward/teardown';
 import { showWhy } from './show/findings.ts';
 import { asData, print } from './show/screen.ts';
@@ -20,7 +20,7 @@ export const why = (name: ObjectName, options: ReportOptions): Promise<void> =>
       options.namespace,
       isKeptByContents,
     );
-    if (note) console.error(note);
+    if (note) console.error(printableLines(note));
     const finding = explain(snapshot, object);
     const spell = spellFor(cluster.catalog, options);
     print(

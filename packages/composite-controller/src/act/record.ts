@@ -31,6 +31,7 @@ const recorder =
     causesFor: (lineage: Lineage) => Occasion['causeOf'],
   ): Recorder =>
   async (leaving) => {
+    if (!leaving.entries.some(({ matters }) => matters)) return;
     const lineage: Lineage = [composite, ...(await chainAbove(context, composite))];
     await context.runtime.records.keep(leaving, { action, lineage, causeOf: causesFor(lineage) });
   };
@@ -86,14 +87,12 @@ export const pruneRecorder = (context: Context, composite: KubeObject, prunes: r
 export function recordOrphans(context: Context, composite: KubeObject, leaving: readonly KubeObject[]) {
   const own = leaving.filter((child) => labelOf(child, LABEL.owned) === composite.metadata.uid);
   const entries = own.map((child) => entryOf(child, 'released'));
-  if (entries.length === 0) return undefined;
   return recorder(context, composite, 'Teardown', () => () => orphanedBy(composite))({ entries });
 }
 
 /** These `before-delete` resources have failed, and are about to be replaced. */
 export function recordDiscards(context: Context, composite: KubeObject, steps: readonly KubeObject[]) {
   const entries = steps.filter((step) => !isDeleting(step)).map((step) => entryOf(step));
-  if (entries.length === 0) return undefined;
   return recorder(context, composite, 'Delete', () => () => retriedBy(composite))({ entries });
 }
 

@@ -1,4 +1,5 @@
 import type { RecordedResource, RecordSpec } from '@leafward/model/api';
+import { perObject } from '../collections.ts';
 import type { Entry, Leaving } from './entries.ts';
 
 /** Who is giving the entries up, and how. */
@@ -10,6 +11,8 @@ export type Recording<Known> = Readonly<{
   /** Records that foresaw something else, each with its list as it should be. */
   corrections: ReadonlyMap<Known, readonly RecordedResource[]>;
 }>;
+
+const listedIn = perObject(({ resources }: RecordSpec) => new Map(resources.map((it) => [it.uid, it])));
 
 /** Whether the record is of the teardown or prune of this composite, or of one that takes it along. */
 const takes = ({ subject, resources }: RecordSpec, uid: string): boolean =>
@@ -40,7 +43,7 @@ export function decideRecording<Known extends Readonly<{ spec: RecordSpec }>>(
   }
   const listingsOf = (uid: string) =>
     listing(uid).flatMap((record) => {
-      const listed = record.spec.resources.find((it) => it.uid === uid);
+      const listed = listedIn(record.spec).get(uid);
       return listed && covers(record.spec, listed, giver) ? [{ record, listed }] : [];
     });
 
