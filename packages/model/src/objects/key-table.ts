@@ -275,6 +275,11 @@ export const RECORDS = {
     on: "A provider's CRD",
     meaning: 'The UID and generation of the ManagedResourceDefinition that it was written from',
   },
+  packagedKeys: {
+    name: 'packaged-keys',
+    on: "A package's object",
+    meaning: 'Which of its `leafward.dev/` keys came from the package, and go when that drops them',
+  },
   parentEdits: {
     name: 'parent-edits',
     on: 'Nested composite or claim',

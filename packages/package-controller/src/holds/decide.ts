@@ -26,7 +26,7 @@ const recordedCause = (object: KubeObject, pkg: KubeObject) =>
     : undefined;
 
 function packageCause({ pkg, tallies, dependents, compositions }: Observed): string | undefined {
-  // One that is on its way out is waited for, so that both can be deleted with one command.
+  // One that is on its way out refuses nothing. The removal waits for it.
   const staying = dependents.filter((dependent) => !isDeleting(dependent)).map(describe);
   if (staying.length > 0) return `it is a dependency of ${listSome(staying)}. Delete that first`;
   const isUnknown = tallies.some(({ hasInstances }) => hasInstances === undefined);

@@ -93,7 +93,12 @@ function newRevision(observed: Observed, digest: string, content: Content): Mani
   const { type, pkg, revisions, now } = observed;
   const isFirst = !inChargeOf(revisions) && !isManual(pkg);
   const activatedAt = isFirst ? new Date(now).toISOString() : undefined;
-  const state = { digest, dependencies: [...content.dependencies], activatedAt };
+  const state = {
+    digest,
+    dependencies: [...content.dependencies],
+    capabilities: content.capabilities,
+    activatedAt,
+  };
   const fromMeta = (entries: Content['labels']) => filterEntries(entries, (key) => !isHoldMark(key));
   return {
     apiVersion: type.revision.apiVersion,

@@ -1,4 +1,4 @@
-import { ApiError, type Client, isStale } from '@leafward/core';
+import { ApiError, type Client, isStale, StaleError } from '@leafward/core';
 import { claimCrdOf, compositeCrdOf, xrdProblems } from '@leafward/definition';
 import {
   CRD,
@@ -102,13 +102,32 @@ async function writeAll(shared: Shared, { writes }: Plan, { objects: before, isI
   return { objects: [...objects.values()], refusals: refusals.sort() };
 }
 
-export async function act(shared: Shared, plan: Plan, observed: Observed): Promise<Result> {
+/** Two packages that want the same objects would otherwise each get some of them, and neither could be installed. */
+async function writeAlone(shared: Shared, plan: Plan, observed: Observed, beingWritten: Set<string>) {
+  const names = observed.isInCharge ? plan.writes.map((write) => keyOf(subjectOf(write))) : [];
+  if (names.some((name) => beingWritten.has(name)))
+    throw new StaleError('another package is writing the same objects');
+  for (const name of names) beingWritten.add(name);
+  try {
+    return await writeAll(shared, plan, observed);
+  } finally {
+    for (const name of names) beingWritten.delete(name);
+  }
+}
+
+/** `beingWritten` has the keys of the objects that other revisions are writing just now. */
+export async function act(
+  shared: Shared,
+  plan: Plan,
+  observed: Observed,
+  beingWritten: Set<string>,
+): Promise<Result> {
   const { client } = shared.runtime;
   const { pkg, isInCharge } = observed;
   const add = (manifest: Manifest) =>
     client.create(manifest).catch((error) => (isStale(error) ? undefined : Promise.reject(error)));
   await Promise.all(plan.dependencies.map(add));
-  const { objects, refusals } = await writeAll(shared, plan, observed);
+  const { objects, refusals } = await writeAlone(shared, plan, observed, beingWritten);
 
   // Others may have written its status or its owners meanwhile.
   const latest = shared.store.get(keyOf(observed.revision));

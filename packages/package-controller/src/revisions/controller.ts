@@ -42,11 +42,11 @@ export function startRevisionController(shared: Shared): void {
   const ownRevisions = ({ object }: Change) =>
     (store.installed(packageKeyOf(object))?.revisions ?? []).map(keyOf);
 
+  const beingWritten = new Set<string>();
+
   startRetirement(shared);
   startController(runtime, {
     name: 'package-revisions',
-    // Two packages that want the same objects would otherwise each get some of them.
-    concurrency: 1,
     triggers: [
       store.packageChanges$.pipe(triggerKeys(ownRevisions)),
       store.packageChanges$.pipe(
@@ -58,7 +58,7 @@ export function startRevisionController(shared: Shared): void {
     ],
     observe: (key, turn) => observe(shared, key, turn),
     decide,
-    act: (plan, observed) => act(shared, plan, observed),
+    act: (plan, observed) => act(shared, plan, observed, beingWritten),
     status,
     failureStatus(message, key) {
       const object = store.get(key);

@@ -1,5 +1,15 @@
 import type { StatusUpdate } from '@leafward/core';
-import { type ConditionUpdate, describe, keyOf, listSome, refOf, UserError } from '@leafward/model';
+import {
+  type ConditionUpdate,
+  describe,
+  digArray,
+  type KubeObject,
+  keyOf,
+  listSome,
+  refOf,
+  sameJson,
+  UserError,
+} from '@leafward/model';
 import { imageSettingsOf } from '@leafward/model/api';
 import { statusWith } from '../packages/status.ts';
 import { CHECKED, currentCondition, imageOf, KEPT, REVISION_HEALTHY, stateOf } from '../state/revision.ts';
@@ -49,6 +59,11 @@ function keptCondition({ revision, objects }: Result): ConditionUpdate[] {
     : [];
 }
 
+const refsTo = (objects: readonly KubeObject[]) =>
+  objects
+    .toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1))
+    .map((object) => ({ ...refOf(object), uid: object.metadata.uid }));
+
 export function status(result: Result, { isInCharge, pulled, graph }: Observed, plan: Plan): StatusUpdate {
   const { revision, objects, refusals } = result;
   const problems = [...plan.problems, ...refusals];
@@ -56,14 +71,12 @@ export function status(result: Result, { isInCharge, pulled, graph }: Observed, 
   const health = isInCharge ? healthOf(result, problems, plan.waits) : undefined;
   const content = pulled && 'content' in pulled ? pulled.content : undefined;
   const { image, applied } = imageSettingsOf(graph.imageConfigs, imageOf(revision));
-  const sorted = objects.toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
-  const refs =
-    isInCharge && content && plan.completes
-      ? sorted.map((object) => ({ ...refOf(object), uid: object.metadata.uid }))
-      : undefined;
+  const { digest, capabilities = content?.capabilities } = stateOf(revision);
+  // Those of a revision that Crossplane installed stay as it wrote them.
+  const refs = isInCharge && plan.completes && (digest || content) ? refsTo(objects) : undefined;
   const fields = {
     ...Object.fromEntries(Object.entries(plan.counts).map(([field, count]) => [field, count || undefined])),
-    ...(content && { capabilities: content.capabilities }),
+    ...(capabilities && { capabilities }),
     ...(refs && { objectRefs: refs.length > 0 ? refs : undefined }),
     resolvedImage: image,
     appliedImageConfigRefs: applied.length > 0 ? applied : undefined,
@@ -75,7 +88,9 @@ export function status(result: Result, { isInCharge, pulled, graph }: Observed, 
   return {
     object: revision,
     status: statusWith(revision, health ? [checked, health, ...keptCondition(result)] : [checked], fields),
-    isProgress: !refs && (health ?? checked).status === 'Unknown',
+    isProgress:
+      (!refs || sameJson(refs, digArray(revision, 'status', 'objectRefs'))) &&
+      (health ?? checked).status === 'Unknown',
     warning: message ? { reason: 'SyncPackage', message } : undefined,
     failure: retry && new UserError(retry),
   };

@@ -12,6 +12,7 @@ import {
   labelOf,
   type Manifest,
   type ObjectRef,
+  once,
   parseJson,
   parseRef,
 } from '@leafward/model';
@@ -22,6 +23,7 @@ const stateSchema = z.object({
   /** Absent on a revision that Crossplane made. */
   digest: z.string().optional(),
   dependencies: z.array(lockDependency).optional(),
+  capabilities: z.array(z.string()).readonly().optional(),
   /** When it was put in charge, for as long as it is. */
   activatedAt: z.string().optional(),
   /** The revision that runs again if this one does not become healthy. Absent once it has. */
@@ -39,10 +41,16 @@ const stateSchema = z.object({
 });
 
 /** What Leafward records on a revision, so that it needs no registry and no memory to go on. */
-export type RevisionState = z.output<typeof stateSchema>;
+export type RevisionState = Readonly<z.output<typeof stateSchema>>;
+
+const states = new WeakMap<Manifest, RevisionState>();
 
 export const stateOf = (revision: Manifest): RevisionState =>
-  stateSchema.safeParse(parseJson(annotationOf(revision, ANNOTATION.revisionState) ?? '')).data ?? {};
+  once(
+    states,
+    revision,
+    () => stateSchema.safeParse(parseJson(annotationOf(revision, ANNOTATION.revisionState) ?? '')).data ?? {},
+  );
 
 export const stateAnnotation = (state: RevisionState): Labels => ({
   [ANNOTATION.revisionState]: JSON.stringify(state),

@@ -50,10 +50,14 @@ export class Store {
   readonly #watches: Watches;
   readonly #crds = new Cache();
   #followsCrds = false;
+  #graph?: Graph;
 
   private constructor(private readonly runtime: Runtime) {
     this.#watches = runtime.watches();
     this.packageChanges$ = merge(...KINDS.map((kind) => this.cache(kind).changes$));
+    merge(this.packageChanges$, this.cache(IMAGE_CONFIG).changes$).subscribe(() => {
+      this.#graph = undefined;
+    });
   }
 
   static async open(runtime: Runtime): Promise<Store> {
@@ -118,8 +122,10 @@ export class Store {
     return type && { type, pkg, revisions: this.revisionsOf(type, pkg.metadata.name) };
   }
 
+  /** The same object until something in it changes, so that what is worked out from it can be kept. */
   get graph(): Graph {
-    return { packages: this.allInstalled(), imageConfigs: this.imageConfigs };
+    this.#graph ??= { packages: this.allInstalled(), imageConfigs: this.imageConfigs };
+    return this.#graph;
   }
 
   /** Oldest first. */

@@ -1,6 +1,15 @@
 // Each package resolves its own dependencies, so one that is broken concerns only those that need it.
-import { conditionOf, describe, dig, isDeleting, type KubeObject, type Manifest } from '@leafward/model';
+import {
+  conditionOf,
+  describe,
+  dig,
+  isDeleting,
+  type KubeObject,
+  type Manifest,
+  once,
+} from '@leafward/model';
 import { imageSettingsOf, type LockDependency, PACKAGE_TYPES } from '@leafward/model/api';
+import { indexBy } from '@leafward/teardown';
 import { isDigest, parseRepository, sourceOf } from '@leafward/xpkg/reference';
 import { dnsLabelOf, imageOf, inChargeOf, REVISION_HEALTHY, stateOf } from '../../state/revision.ts';
 import type { Graph, Installed } from '../../state/store.ts';
@@ -9,12 +18,21 @@ import { fits, highestFitting, isConstraint, type Version } from './versions.ts'
 export const dependenciesOf = (revision: Manifest | undefined): readonly LockDependency[] =>
   (revision && !dig(revision, 'spec', 'skipDependencyResolution') && stateOf(revision).dependencies) || [];
 
-/** Where it is pulled from, so that a package and its mirror are one. */
-function originOf({ imageConfigs }: Graph, name: string): string {
-  const { image } = imageSettingsOf(imageConfigs, name);
-  const repository = parseRepository(image);
-  return repository ? sourceOf(repository) : image;
+/** A family of providers has a hundred packages, and each asks these questions whenever another changes. */
+function perGraph<Value>(make: (graph: Graph) => Value): (graph: Graph) => Value {
+  const values = new WeakMap<Graph, Value>();
+  return (graph) => once(values, graph, () => make(graph));
 }
+
+const originsIn = perGraph(() => new Map<string, string>());
+
+/** Where it is pulled from, so that a package and its mirror are one. */
+const originOf = (graph: Graph, name: string): string =>
+  once(originsIn(graph), name, () => {
+    const { image } = imageSettingsOf(graph.imageConfigs, name);
+    const repository = parseRepository(image);
+    return repository ? sourceOf(repository) : image;
+  });
 
 export function versionOf(object: Manifest): Version {
   const [, tag, digest] = /(?::([\w.-]+))?(?:@(.+))?$/.exec(imageOf(object).split('/').at(-1) ?? '') ?? [];
@@ -26,14 +44,18 @@ const typeOf = ({ kind, type }: LockDependency) => PACKAGE_TYPES.find(({ name })
 /** A built-in Function has no revision. */
 const currentOf = ({ pkg, revisions }: Installed) => inChargeOf(revisions) ?? pkg;
 
+const byOrigin = perGraph((graph) =>
+  indexBy(graph.packages, (other) => [
+    ...new Set([currentOf(other), other.pkg].map((it) => originOf(graph, imageOf(it)))),
+  ]),
+);
+
 /** The installed package that stands for a dependency, whatever its name. One that fits is preferred. */
-export function providerOf(graph: Graph, dependency: LockDependency): Installed | undefined {
-  const origin = originOf(graph, dependency.package);
-  const same = graph.packages.filter(
-    (other) =>
-      other.type === typeOf(dependency) &&
-      [currentOf(other), other.pkg].some((object) => originOf(graph, imageOf(object)) === origin),
+function providerOf(graph: Graph, dependency: LockDependency): Installed | undefined {
+  const same = (byOrigin(graph).get(originOf(graph, dependency.package)) ?? []).filter(
+    ({ type }) => type === typeOf(dependency),
   );
+  if (same.length < 2) return same[0];
   return same.find((other) => fits(dependency.constraints, versionOf(currentOf(other)))) ?? same[0];
 }
 
@@ -42,16 +64,19 @@ const isInstalled = (installed: Installed) => {
   return conditionOf(revision ?? installed.pkg, revision ? REVISION_HEALTHY : 'Installed')?.status === 'True';
 };
 
-/** The installed packages that cannot do without this one. */
-export const dependentsOf = (graph: Graph, pkg: KubeObject): Installed[] =>
-  graph.packages.filter(
-    (other) =>
-      other.pkg.metadata.uid !== pkg.metadata.uid &&
-      isInstalled(other) &&
-      dependenciesOf(inChargeOf(other.revisions)).some(
-        (dependency) => providerOf(graph, dependency)?.pkg.metadata.uid === pkg.metadata.uid,
+const byDependency = perGraph((graph) =>
+  indexBy(graph.packages.filter(isInstalled), ({ revisions }) => [
+    ...new Set(
+      dependenciesOf(inChargeOf(revisions)).flatMap(
+        (dependency) => providerOf(graph, dependency)?.pkg.metadata.uid ?? [],
       ),
-  );
+    ),
+  ]),
+);
+
+/** The installed packages that cannot do without this one. */
+export const dependentsOf = (graph: Graph, { metadata: { uid } }: KubeObject): Installed[] =>
+  (byDependency(graph).get(uid) ?? []).filter((other) => other.pkg.metadata.uid !== uid);
 
 export type Resolution = Readonly<{
   /** Direct dependencies that no package stands for. */

@@ -54,9 +54,7 @@ export function isAdoptable(revision: KubeObject, objects: readonly KubeObject[]
 }
 
 export const isInPlace = (pkg: KubeObject, revision: KubeObject, objects: readonly KubeObject[]): boolean =>
-  (stateOf(revision).installed === fingerprintOf(pkg, revision, objects) &&
-    !!conditionOf(revision, REVISION_HEALTHY)) ||
-  isAdoptable(revision, objects);
+  stateOf(revision).installed === fingerprintOf(pkg, revision, objects) || isAdoptable(revision, objects);
 
 /** True once the API server serves the kind that the object defines, or else why it never will. */
 function servingOf(object: KubeObject): boolean | string {

@@ -1,6 +1,8 @@
 // What a revision writes: its package's objects, and what it keeps of the revisions before it.
+import { satisfies } from '@leafward/core';
 import {
   ANNOTATION,
+  annotationOf,
   CRD,
   controllerOf,
   controllerRefTo,
@@ -20,7 +22,6 @@ import {
   KEY_PREFIX,
   type KubeObject,
   keyOf,
-  type Labels,
   type Manifest,
   mergePatchBetween,
   type OwnerReference,
@@ -62,10 +63,15 @@ export function manifestsOf(content: Content, revision: Manifest, policies: read
     policies.some((policy) => activates(policy, metadata.name));
   return content.objects.map((object) => {
     const { name, labels, annotations } = object.metadata;
+    const own = Object.keys({ ...labels, ...annotations }).filter((key) => key.startsWith(KEY_PREFIX));
     const metadata = {
       name,
       labels: { ...labels, ...common('commonLabels') },
-      annotations: { ...annotations, ...common('commonAnnotations') },
+      annotations: {
+        ...annotations,
+        ...common('commonAnnotations'),
+        ...(own.length > 0 && { [ANNOTATION.packagedKeys]: own.sort().join() }),
+      },
     };
     if (!sameKind(object, CRD) || !isManagedKind(object)) return { ...object, metadata };
     const spec = { ...digRecord(object, 'spec'), state: startsActive(object) ? 'Active' : 'Inactive' };
@@ -131,10 +137,20 @@ const bodyOf = ({ apiVersion: _, kind: __, metadata: ___, status: ____, ...body 
 export const specPatchFor = (wanted: Manifest, live: Manifest): JsonObject | undefined =>
   mergePatchBetween(bodyOf(live), JSON.parse(JSON.stringify(bodyOf(wanted))));
 
-/** As in Crossplane, the package's labels and annotations replace what is there. Leafward's own stay. */
-function entriesPatch(wanted: Labels = {}, live: Labels = {}): JsonObject | undefined {
-  const stays = (key: string) => key.startsWith(KEY_PREFIX) || isHoldMark(key) || key === ANNOTATION.paused;
-  return mergePatchBetween(live, { ...filterEntries(live, stays), ...wanted });
+/** As in Crossplane, the package's labels and annotations replace what is there. Leafward's stay, unless they came from it. */
+function entriesPatch(
+  field: 'labels' | 'annotations',
+  wanted: Manifest,
+  live: Manifest,
+): JsonObject | undefined {
+  const packaged = [
+    ANNOTATION.packagedKeys,
+    ...(annotationOf(live, ANNOTATION.packagedKeys)?.split(',') ?? []),
+  ];
+  const stays = (key: string) =>
+    (key.startsWith(KEY_PREFIX) && !packaged.includes(key)) || isHoldMark(key) || key === ANNOTATION.paused;
+  const entries = live.metadata[field] ?? {};
+  return mergePatchBetween(entries, { ...filterEntries(entries, stays), ...wanted.metadata[field] });
 }
 
 /** The revision and its package as owners. An earlier revision stays one, but no longer controls. */
@@ -157,23 +173,23 @@ function ownersFor(
 export const isControlledBy = (object: Manifest, revision: Manifest): boolean =>
   controllerOf(object)?.uid === revision.metadata.uid;
 
-/** The write that makes the object as wanted. `isSame` says whether it has all that the manifest says. */
-export function writeFor(
-  installer: Installer,
-  found: Found,
-  isSame: (live: Manifest, wanted: Manifest) => boolean,
-): Write[] {
+/** A field that was added by hand cannot be told from a default. Only a provider's definitions are too many to write anyway. */
+const isAsWanted = (live: Manifest, wanted: Manifest) =>
+  (live.metadata.generation === 1 || sameKind(live, MRD)) && satisfies(live, wanted);
+
+/** The write that makes the object as wanted. */
+export function writeFor(installer: Installer, found: Found): Write[] {
   const { live } = found;
   const wanted = settle(found);
   const ownerReferences = ownersFor(installer, live, true);
   if (!live) return [{ create: { ...wanted, metadata: { ...wanted.metadata, ownerReferences } } }];
   // An XRD is read at one version, and written at the package's, whose defaults differ.
   const object = { ...live, apiVersion: wanted.apiVersion };
-  if (isDeleting(live) || (isControlledBy(live, installer.revision) && isSame(object, wanted))) return [];
+  if (isDeleting(live) || (isControlledBy(live, installer.revision) && isAsWanted(object, wanted))) return [];
   const metadata = {
     ownerReferences,
-    labels: entriesPatch(wanted.metadata.labels, live.metadata.labels),
-    annotations: entriesPatch(wanted.metadata.annotations, live.metadata.annotations),
+    labels: entriesPatch('labels', wanted, live),
+    annotations: entriesPatch('annotations', wanted, live),
   };
   return [{ object, patch: { ...specPatchFor(wanted, live), metadata } }];
 }

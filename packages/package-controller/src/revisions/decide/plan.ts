@@ -1,4 +1,3 @@
-import { satisfies } from '@leafward/core';
 import { describeRef, dig, type KubeObject, keyOf, listSome, type Manifest } from '@leafward/model';
 import { CROSSPLANE_VERSION } from '@leafward/model/api';
 import type { Content } from '@leafward/xpkg/content';
@@ -118,7 +117,7 @@ export function decide(observed: Observed): Plan {
     droppedVersionsOf(it).map((version) => `${version} of ${it.wanted.metadata.name}`),
   );
   const writes = [
-    ...found.flatMap((it) => writeFor(observed, it, satisfies)),
+    ...found.flatMap((it) => writeFor(observed, it)),
     ...(isInCharge ? droppedAmong(observed, objects, found) : []).flatMap((object) =>
       writeForDropped(observed, object),
     ),

@@ -28,11 +28,17 @@ export function highestFitting(tags: readonly string[], constraints: readonly st
     .sort((a, b) => parseVersion(b).compare(parseVersion(a)))[0];
 }
 
-/** Tags that a constraint suggests, for when no registry can be asked. */
-export const tagsNamedIn = (constraint: string): string[] =>
-  [...constraint.matchAll(/(\d+)(?:\.(\d+))?(?:\.(\d+))?/g), ['', '0']].flatMap(
-    ([, major, minor = 0, patch = 0]) => {
-      const exact = `v${major}.${minor}.${patch}`;
-      return fits(constraint, { tag: exact }) ? exact : `v${major}.${minor}.${Number(patch) + 1}`;
-    },
-  );
+/** The lowest tags that a constraint suggests, for when no registry can be asked. */
+export function tagsNamedIn(constraint: string): string[] {
+  const named = [...(constraint.match(/\d+(\.\d+){0,2}/g) ?? []), '0'];
+  return named.flatMap((text) => {
+    const [major = 0, minor = 0, patch = 0] = text.split('.').map(Number);
+    const nearby = [
+      [major, minor, patch],
+      [major, minor, patch + 1],
+      [major, minor + 1, 0],
+      [major + 1, 0, 0],
+    ];
+    return nearby.map((parts) => `v${parts.join('.')}`).find((tag) => fits(constraint, { tag })) ?? [];
+  });
+}

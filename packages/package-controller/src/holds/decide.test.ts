@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { CASCADING, crdOf, DELETED, edit, heldFor, objectOf, packageOf } from '../packages.fixture.ts';
+import { decide, type Observed } from './decide.ts';
+
+const pkg = packageOf('Provider', 'cloud:v1');
+const cascading = edit(pkg, CASCADING);
+const platform = packageOf('Configuration', 'platform:v1');
+const crd = crdOf('disks');
+const inUse = [{ crd, hasInstances: true }];
+const compositions = [objectOf('apiextensions.crossplane.io/v1', 'Composition', 'app')];
+const CRD_HELD = /^disks.*deletes all its objects/;
+
+const cases: [string, Partial<Observed>, RegExp[]][] = [
+  ['holds nothing with no instances', { tallies: [{ crd, hasInstances: false }] }, []],
+  [
+    'holds a package and a CRD with instances',
+    { tallies: inUse },
+    [/^cloud.*kubectl get -A disks/, CRD_HELD],
+  ],
+  [
+    "leaves a Configuration's CRDs to their XRDs",
+    { pkg: platform, tallies: inUse },
+    [/^platform.*instances/],
+  ],
+  ['lets a Cascading one go', { pkg: cascading, tallies: inUse }, [CRD_HELD]],
+  [
+    'but not with a protected instance',
+    { pkg: cascading, tallies: [{ ...inUse[0], protectedInstance: 'Disk a' }] },
+    [/^cloud.*Disk a/, CRD_HELD],
+  ],
+  [
+    'and not with a dependent',
+    { pkg: cascading, dependents: [platform] },
+    [/^cloud.*Configuration platform/],
+  ],
+  ['is not held by a dependent that is leaving', { dependents: [edit(platform, DELETED)] }, []],
+  ['holds what a Composition calls', { compositions }, [/^cloud.*Composition app calls it/]],
+  [
+    'holds the CRD of a package that is being deleted',
+    { pkg: edit(pkg, DELETED), tallies: inUse },
+    [CRD_HELD],
+  ],
+  ['places no hold for what it cannot list', { tallies: [{ crd }] }, []],
+  [
+    'lifts no hold for what it cannot list',
+    { pkg: edit(pkg, heldFor(pkg, 'instances')), tallies: [{ crd: edit(crd, heldFor(crd, 'instances')) }] },
+    [/^cloud.*cannot list/, CRD_HELD],
+  ],
+];
+
+test.each(cases)('%s', (_, given, holds) => {
+  const wants = decide({ pkg, tallies: [], dependents: [], compositions: [], ...given });
+  expect(wants.map(({ target, cause }) => `${target.name}: ${cause}`)).toEqual(
+    holds.map((hold) => expect.stringMatching(hold)),
+  );
+});
