@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type JsonObject, type KubeObject, NAMESPACE } from '@leafward/model';
-import { type Audit, Tail } from '../audit.ts';
+import { type Audit, type AuditEvent, Tail } from '../audit.ts';
 import { type Cluster, eventually } from '../cluster.ts';
 import { attribute, type Change } from './history.ts';
 import type { Recorded } from './recorder.ts';
@@ -78,11 +78,16 @@ export class Referee {
 
   /** Waits for a quiet spell, does what should change nothing, such as a restart, and expects no write. */
   async idle(poke?: () => unknown): Promise<void> {
+    // On the shared plane these list every test's packages.
+    const isOwn = ({ objectRef }: AuditEvent) =>
+      'plane' in this.cluster && this.cluster.plane
+        ? true
+        : !/^(locks|managedresourceactivationpolicies)$/.test(objectRef?.resource ?? '');
     const expectNoWriteDuring = async (action?: () => unknown) => {
       const seen = this.audit.writesBy().length;
       await action?.();
       await sleep(QUIET_MS);
-      const writes = this.audit.writesBy().slice(seen);
+      const writes = this.audit.writesBy().slice(seen).filter(isOwn);
       if (writes.length === 0) return;
       throw new Error(`P8: Leafward wrote:\n${writes.map((it) => `${it.verb} ${it.requestURI}`).join('\n')}`);
     };
