@@ -3,7 +3,8 @@ import { chmod, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { parseAllDocuments } from 'yaml';
-import { expect, type Rig, test } from '../rig/index.ts';
+import { serveFunction, toStruct } from '../../packages/functions/test/function-server.js';
+import { eventually, expect, type Rig, test } from '../rig/index.ts';
 import { meta, startRegistry } from '../rig/registry.ts';
 import { ownMachine, runnable } from './runnable.ts';
 
@@ -120,4 +121,17 @@ test('where no sandbox can be made, Docker is asked, and without Docker the reas
     expect.stringMatching(/^rm --force leafward-/),
     '',
   ]);
+
+  await program(
+    'docker',
+    `[ "$1" != create ] || echo "$@" > '${cwd}/created'; [ "$1" != start ] || exec /bin/sleep 300`,
+  );
+  const rendering = render([], { PATH });
+  const port = await eventually(
+    async () => /:(\d+):9443/.exec(await readFile(join(cwd, 'created'), 'utf8'))?.[1] ?? false,
+  );
+  const resource = toStruct({ apiVersion: 'v1', kind: 'ConfigMap', data: { seen: '"in Docker"' } });
+  const container = await serveFunction(() => ({ desired: { resources: { seen: { resource } } } }), { port });
+  rig.defer(container.stop);
+  expect(seenIn((await rendering).stdout)).toBe('in Docker');
 });

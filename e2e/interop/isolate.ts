@@ -1,15 +1,18 @@
 // Runs a command in a network namespace that has nothing but loopback.
 import { writeFileSync } from 'node:fs';
 import { ETCD, findProgram, KUBE_APISERVER, KUBE_CONTROLLER_MANAGER, KUBECTL } from '@leafward/local';
+import { BUBBLEWRAP, SLIRP } from '@leafward/sandbox';
 import { execa } from 'execa';
+import { findDebianProgram } from '../rig/debian.ts';
 import { HELM } from '../rig/helm.ts';
 import { REDIS } from './peers.ts';
 
 // Nothing can be downloaded from inside.
-const programs = [ETCD, KUBE_APISERVER, KUBE_CONTROLLER_MANAGER, KUBECTL, HELM];
+const programs = [ETCD, KUBE_APISERVER, KUBE_CONTROLLER_MANAGER, KUBECTL, HELM, BUBBLEWRAP, SLIRP];
 for (const program of process.env.ARGOCD_BIN ? [...programs, REDIS] : programs) {
   await findProgram(program, { onInstall: console.error });
 }
+await findDebianProgram('docker-registry');
 
 const inside = ['sh', '-c', 'ip link set lo up && exec "$@"', 'sh', ...process.argv.slice(2)];
 const options = { preferLocal: true, reject: false } as const;

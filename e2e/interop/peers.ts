@@ -19,6 +19,7 @@ const PEERS = {
   PROVIDER_KUBERNETES_CRDS: 'the folder `package/crds` of the same provider-kubernetes version',
   FUNCTION_EXTRA_RESOURCES_BIN: 'the binary of function-extra-resources',
   FUNCTION_CEL_FILTER_BIN: 'the binary of function-cel-filter',
+  FUNCTION_PYTHON_IMAGE: 'the image of function-python, from `docker save` or as an OCI layout',
   GO_TEMPLATE_REPOSITORIES: 'a folder of checkouts that have Go-template Compositions, ten or more',
   CONFORMANCE_BIN: "the test binary of Crossplane's conformance suite",
   CONFORMANCE_SOURCE: 'a checkout of the same conformance suite',

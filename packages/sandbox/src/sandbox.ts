@@ -86,6 +86,7 @@ export class Sandbox {
     let pid: number | undefined;
     try {
       const mounts = placed(image, [...(await networkFiles(dir, options)), ...(options.mounts ?? [])]);
+      makeMountPoint(image.root, options.workingDir ?? image.workingDir, 'folder');
       const settings = optionsOf(image, options, mounts);
       const pipes = ['--args', PIPE.options, '--info-fd', PIPE.info, '--block-fd', PIPE.go].map(String);
       const started = new Daemon({

@@ -9,7 +9,7 @@ import { Registries } from './registry/registries.ts';
 
 /** The client for a command: it has the user's cache, and is closed afterwards. */
 export async function withRegistries<T>(use: (registries: Registries) => Promise<T>): Promise<T> {
-  const plainHttp = process.env.LEAFWARD_PLAIN_HTTP_REGISTRIES?.split(',');
+  const plainHttp = process.env.LEAFWARD_PLAIN_HTTP_REGISTRY?.split(',');
   const registries = new Registries({ cacheDir: userCacheDir(), plainHttp });
   return use(registries).finally(() => registries.close());
 }
