@@ -75,6 +75,8 @@ export async function startRolloutController(
   }
 
   const fleetChanges$ = merge(
+    // Most of these are this controller's own counts.
+    records.changes$.pipe(triggerRelated(ownName)),
     observer.changedBeneath$.pipe(triggerKeys((name) => [name])),
     apis.started$.pipe(
       mergeMap((api) =>
@@ -92,7 +94,7 @@ export async function startRolloutController(
   startController(runtime, {
     name: 'rollout',
     triggers: [
-      merge(compositions.changes$, records.changes$).pipe(triggerRelated(ownName)),
+      compositions.changes$.pipe(triggerRelated(ownName)),
       revisions.changes$.pipe(triggerRelated(byCompositionName)),
       apis.started$.pipe(
         mergeMap((api) => merge([api], api.edited$.pipe(map(() => api)))),

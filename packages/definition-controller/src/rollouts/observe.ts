@@ -1,24 +1,13 @@
 import {
   byCompositionName,
   type Cache,
-  composedFilter,
   type Runtime,
   type ServedApi,
   type ServedApis,
   skipInitial,
   type Turn,
-  type Watches,
 } from '@leafward/core';
-import {
-  childrenOf,
-  type Find,
-  groupKindOf,
-  type KubeObject,
-  once,
-  refsBeneath,
-  treeOf,
-  UserError,
-} from '@leafward/model';
+import { groupKindOf, type KubeObject, once, UserError } from '@leafward/model';
 import {
   type Catalog,
   COMPOSITION,
@@ -33,6 +22,7 @@ import {
 } from '@leafward/model/api';
 import { Subject } from 'rxjs';
 import type { Member, Observed } from './observed.ts';
+import { Trees } from './trees.ts';
 
 export type Sources = Readonly<{
   runtime: Runtime;
@@ -48,7 +38,7 @@ export type Sources = Readonly<{
 export class RolloutObserver {
   /** The name of a Composition, each time that something beneath its composites changes. */
   readonly changedBeneath$ = new Subject<string>();
-  readonly #treeWatches = new Map<string, Watches>();
+  readonly #trees = new Map<string, Trees>();
   readonly #catalog: Catalog;
 
   constructor(private readonly sources: Sources) {
@@ -60,7 +50,7 @@ export class RolloutObserver {
       revisionsOf: (name) => revisions.find(byCompositionName, name),
     };
     runtime.onStop(() => {
-      for (const watches of this.#treeWatches.values()) watches.close();
+      for (const { watches } of this.#trees.values()) watches.close();
     });
   }
 
@@ -80,8 +70,8 @@ export class RolloutObserver {
     const api = this.apiOf(composition);
     const underWay = api ? rolloutsIn(record).rollouts.filter(isUnderWay) : [];
     if (underWay.length === 0) {
-      this.#treeWatches.get(name)?.close();
-      this.#treeWatches.delete(name);
+      this.#trees.get(name)?.watches.close();
+      this.#trees.delete(name);
     }
     const common = { record, history, mayAnnotate: makesRevisions };
     if (!composition) {
@@ -93,12 +83,12 @@ export class RolloutObserver {
 
     const members = this.#membersOf(name, api.definition, compositesOf(api).list());
     const judged = members.filter(({ currentName }) => underWay.some((it) => it.revision === currentName));
-    const find = await this.#watchBeneath(
-      name,
+    const trees = underWay.length > 0 ? once(this.#trees, name, () => this.#openTrees(name)) : undefined;
+    await trees?.watch(
       judged.map(({ composite }) => composite),
       turn,
     );
-    return { ...common, composition, members, treeOf: (it) => treeOf(it, find), now: Date.now() };
+    return { ...common, composition, members, treeOf: (it) => trees?.of(it) ?? alone(it), now: Date.now() };
   }
 
   async #synced(api: ServedApi | undefined, turn: Turn): Promise<void> {
@@ -147,35 +137,10 @@ export class RolloutObserver {
     });
   }
 
-  /** Joins the watches that the composites' own controller keeps, level by level. */
-  async #watchBeneath(name: string, composites: readonly KubeObject[], turn: Turn): Promise<Find> {
-    const { runtime } = this.sources;
-    const kinds = new Map<string, Readonly<{ cache: Cache; namespaced: boolean }> | undefined>();
-    const find: Find = (ref) => {
-      const kind = kinds.get(groupKindOf(ref));
-      return kind?.cache.get(ref.name, kind.namespaced ? ref.namespace : undefined);
-    };
-    const seen = new Set(composites);
-    for (let level = composites; level.length > 0; ) {
-      for (const ref of level.flatMap(refsBeneath)) {
-        if (kinds.has(groupKindOf(ref))) continue;
-        const served = await runtime.client.discovery.resolveAnyVersion(ref);
-        const watches = once(this.#treeWatches, name, () => this.#openWatches(name));
-        // A kind that cannot be listed is among its composite's own blockers.
-        const synced = served && watches.synced(served, composedFilter(served)).catch(() => undefined);
-        const cache = synced && (await turn.releaseWorkerWhile(synced));
-        kinds.set(groupKindOf(ref), cache && { cache, namespaced: served.namespaced });
-      }
-      level = level.flatMap((object) => childrenOf(object, find)).filter((object) => !seen.has(object));
-      for (const object of level) seen.add(object);
-    }
-    return find;
-  }
-
-  #openWatches(name: string): Watches {
-    const watches = this.sources.runtime.caches.open();
-    watches.changes$.pipe(skipInitial()).subscribe(() => this.changedBeneath$.next(name));
-    return watches;
+  #openTrees(name: string): Trees {
+    const trees = new Trees(this.sources.runtime);
+    trees.watches.changes$.pipe(skipInitial()).subscribe(() => this.changedBeneath$.next(name));
+    return trees;
   }
 }
 

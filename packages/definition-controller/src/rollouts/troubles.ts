@@ -11,6 +11,7 @@ import {
   isPaused,
   type KubeObject,
   membersOf,
+  once,
   providerErrorOf,
   type Tree,
   waitOn,
@@ -59,8 +60,17 @@ function blockersFromConditions(object: KubeObject): Blocker[] {
   return [{ ...wait, since: failed.lastTransitionTime }];
 }
 
+const known = new WeakMap<Tree, Map<string, Health>>();
+
 /** How a composite and everything beneath it stand. What was made from `stageStart` on may take its time. */
-export function healthOf(tree: Tree, stageStart: string): Health {
+export const healthOf = (tree: Tree, stageStart: string): Health =>
+  once(
+    once(known, tree, () => new Map()),
+    stageStart,
+    () => examine(tree, stageStart),
+  );
+
+function examine(tree: Tree, stageStart: string): Health {
   const objects = membersOf(tree).filter((object) => !isPaused(object) && !isDeleting(object));
   const isAbout = ({ kind, name }: Blocker, object: KubeObject) =>
     kind === object.kind && name === object.metadata.name;
