@@ -16,7 +16,7 @@ const rollout = (rig: Rig, verb: string) =>
 const settings = (rig: Rig, key: string) => ({
   ...CONFIG_MAP,
   metadata: { namespace: rig.namespace },
-  data: { [key]: 'on' },
+  data: { [key]: 'value' },
 });
 const keysOf = async (rig: Rig) =>
   (await rig.list(CONFIG_MAP))
