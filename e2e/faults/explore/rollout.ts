@@ -51,7 +51,7 @@ export const rollout = {
     await reaches(run, 'the undo', ({ phase, moved }) => phase === 'Undone' && moved === 0);
     await run.until('the way back', () => run.all('XApp').every((it) => blockersOf(it).length === 0));
 
-    await edit(run, (parts) => parts);
+    await edit(run, ({ network, server, cache }) => ({ network, server, cache }));
     const good = await reaches(
       run,
       'the last stage',
