@@ -6,6 +6,7 @@
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launchBrowser, startPage } from '@leafward/e2e/rig/browser';
+import { syncFailed, timestamp, withConditions } from '@leafward/model';
 import { program } from 'commander';
 import { leafward } from './lifecycle/controllers.ts';
 import { multiply } from './lifecycle/crowd.ts';
@@ -37,13 +38,14 @@ async function measure({ cluster }: Stage, count: number, defer: (cleanup: () =>
   defer(() => browser.close());
   const { url, process: server } = await startPage({ defer }, cluster);
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, reducedMotion: 'reduce' });
-  page.setDefaultTimeout(600_000);
+  page.setDefaultTimeout(120_000);
   const devtools = await page.context().newCDPSession(page);
   await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
   const metric = async (wanted: string) =>
     (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === wanted).value;
   const painted = () => page.evaluate('new Promise((go) => requestAnimationFrame(() => setTimeout(go)))');
-  const counted = (text: string) => page.locator('.chips', { hasText: text }).waitFor();
+  const ready = (claims: number) =>
+    page.locator('.chips', { hasText: `${claims.toLocaleString('en')} Ready` }).waitFor();
 
   /** The mean over the steps. */
   async function cost<Step>(steps: readonly Step[], take: (step: Step) => Promise<unknown>) {
@@ -53,9 +55,7 @@ async function measure({ cluster }: Stage, count: number, defer: (cleanup: () =>
     return { page: ms((await metric('TaskDuration')) - before), server: ms(used()) };
   }
 
-  const load = await cost([url], () =>
-    page.goto(url).then(() => counted(`${count.toLocaleString('en')} Ready`)),
-  );
+  const load = await cost([url], () => page.goto(url).then(() => ready(count)));
   const scroll = await cost(times(20), (i) =>
     page.evaluate(`document.querySelector('.long-list').scrollTop = ${i * count * 2}`),
   );
@@ -64,9 +64,10 @@ async function measure({ cluster }: Stage, count: number, defer: (cleanup: () =>
   const key = await cost(keys, (name) => page.keyboard.press(name));
   await page.keyboard.press('Escape');
   const change = await cost(times(CHANGES), async (i) => {
-    const annotations = { 'crossplane.io/paused': 'true' };
-    await cluster.patch({ ...APP, name: `idle-${i}` }, { metadata: { annotations } });
-    await counted(`${i + 1} Paused`);
+    const app = await cluster.get({ ...APP, name: `idle-${i}` });
+    const value = withConditions(app, [syncFailed('the cloud refused')], timestamp());
+    await cluster.client.jsonPatch(app, [{ op: 'add', path: '/status/conditions', value }], 'status');
+    await ready(count - i - 1);
   });
   const idle = await cost(times(IDLE_SECONDS), () => sleep(1000));
   const elements = await page.locator('*').count();

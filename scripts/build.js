@@ -1,4 +1,4 @@
-import { rm } from 'node:fs/promises';
+import { copyFile, rm } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -44,3 +44,9 @@ await Promise.all([
     logLevel: 'warning',
   }),
 ]);
+
+// The font's licence asks to be passed on with it.
+await copyFile(
+  `${root}packages/ui/node_modules/@fontsource-variable/inter/LICENSE`,
+  `${root}dist/page/inter-licence.txt`,
+);

@@ -30,12 +30,13 @@ beforeAll(async () => {
   viewer = new Cluster(await rig.state.writeKubeconfig(rig.state.path('viewer'), identity), 'default');
   rig.defer(() => viewer.client.close());
   ui = await startPage(rig, viewer);
-  page = await browser.newPage({
+  const context = await browser.newContext({
     viewport: { width: 1440, height: 900 },
     permissions: ['clipboard-read', 'clipboard-write'],
     reducedMotion: 'reduce',
   });
-  page.setDefaultTimeout(120_000);
+  context.setDefaultTimeout(120_000);
+  page = await context.newPage();
   page.on('request', (request) => requested.push(request.url()));
   page.on('response', (response) => received.push(response.text().catch(() => '')));
   page.on('pageerror', (error) => faults.push(error.message));
@@ -53,12 +54,12 @@ const rows = () => page.locator('a.row > b');
 const card = (title: string) => page.locator('.node', { has: page.getByText(title, { exact: true }) });
 const details = () => page.getByLabel('Details');
 
-async function shoot(name: string) {
+async function shoot(name: string, tab = page) {
   const folder = process.env.LEAFWARD_SCREENSHOTS;
   if (!folder) return;
   for (const colorScheme of ['dark', 'light'] as const) {
-    await page.emulateMedia({ colorScheme });
-    await page.screenshot({ path: join(folder, `${name}-${colorScheme}.png`) });
+    await tab.emulateMedia({ colorScheme });
+    await tab.screenshot({ path: join(folder, `${name}-${colorScheme}.png`) });
   }
 }
 
@@ -123,6 +124,7 @@ describe('the web view', { concurrent: false }, () => {
     cloud.behave('ingress', { delete: 'normal' });
     await sees('Gone', card('ingress'));
     await sees('the cloud refused', details());
+    await sees('Stuck', card('cluster'));
     await sees('Ready', card('network'));
     expect(await current.textContent()).not.toBe(first);
     await shoot('teardown');
@@ -165,6 +167,47 @@ describe('the web view', { concurrent: false }, () => {
     await shoot('history');
   });
 
+  test('shows a grace, and the step that runs when it has ended', async () => {
+    const { cloud } = company;
+    const step = { annotations: { 'leafward.dev/before-delete': 'true' } };
+    const api = await rig.api({
+      kind: 'Archive',
+      annotations: { 'leafward.dev/delete-grace': '24h' },
+      resources: { disk: cloud.thing(), backup: cloud.thing({}, step) },
+    });
+    const claim = await rig.ready(await rig.apply(api.claim('letters', {}, { namespace: 'sales' })));
+    const composite = await rig.compositeOf(claim);
+    await open('object/archive/letters?namespace=sales');
+    await sees('Not made yet', card('backup'));
+    await rig.delete(claim);
+    await sees('leafward restore', details());
+    await shoot('grace');
+
+    await open(`object/xarchive/${composite.metadata.name}?tab=plan`);
+    await sees('has to finish first', details());
+    cloud.behave('backup', { ready: false });
+    await rig.delete(composite);
+    await sees('Not ready', card('backup'));
+    await shows(page.locator('[aria-current=step] > b'), ['step backup ']);
+    await shoot('step');
+    cloud.behave('backup', { ready: true });
+    await sees('The delete is over.');
+  });
+
+  test('shows a team its own namespace, and says what it may not read', async () => {
+    const team = await rig.user('team', undefined, 'web');
+    const { url, process } = await startPage(rig, team, ['app/blog', '-n', 'web']);
+    const tab = await page.context().newPage();
+    await tab.goto(url);
+    await sees('No access', tab.locator('.node'));
+    await shoot('team', tab);
+    await tab.keyboard.press('f');
+    await shows(tab.locator('a.row > span:nth-child(3)'), Array(4).fill('web'));
+    await shoot('team-fleet', tab);
+    await tab.close();
+    process.kill();
+  });
+
   test('keeps a graph of 500 legible, and finds one of them', async () => {
     await regionOn(rig, 500);
     await open('object/region/europe');
@@ -176,7 +219,8 @@ describe('the web view', { concurrent: false }, () => {
       expect(width).toBeGreaterThan(160);
       expect(y + height).toBeLessThan(frame.y + frame.height);
     }
-    await page.getByLabel('Find in this graph').fill('host-117 ');
+    await page.getByLabel('Find in this graph').fill('host-117');
+    await sees('1 found', details());
     await page.keyboard.press('Enter');
     await sees('rack-17', details());
     await page.getByLabel('Find in this graph').fill('');
@@ -190,9 +234,11 @@ describe('the web view', { concurrent: false }, () => {
     const { composed } = await rig.provision(api.claim('wiki', {}, { namespace: 'default' }));
     const failure = syncFailed('<script>alert(2)</script><a href=#/history>look</a>');
     const conditions = withConditions(composed[markup], [failure], new Date().toISOString());
-    const path = `${await rig.client.collectionPath(composed[markup])}/${composed[markup].metadata.name}/status`;
-    const body = { ...(await rig.get(composed[markup])), status: { conditions } };
-    await rig.client.transport.json({ method: 'PUT', path, body });
+    await rig.client.jsonPatch(
+      composed[markup],
+      [{ op: 'add', path: '/status', value: { conditions } }],
+      'status',
+    );
     for (const hash of ['object/wiki/wiki', '?q=wiki']) {
       await open(hash);
       await sees(markup);
@@ -220,7 +266,7 @@ describe('the web view', { concurrent: false }, () => {
     await rig.plane.stop('apiserver', 'SIGKILL');
     await sees('No contact with the cluster');
     expect(await rows().count()).toBe(4);
-    expect(await page.title()).toMatch(/^\(no contact\)/);
+    await eventually(async () => expect(await page.title()).toMatch(/^\(no contact\)/));
     await shoot('lost');
     await rig.plane.start('apiserver');
     await eventually(() => rig.apply(LOGIN));

@@ -4,16 +4,16 @@ import {
   type Branch,
   explain,
   type Finding,
-  isDone,
   isInferred,
   needsPerson,
   outlineOf,
   type Plan,
   planDelete,
   type Snapshot,
+  stagesOf,
   wasForeground,
 } from '@leafward/teardown';
-import type { ObjectDocument, Part, Picture, Why } from './documents.ts';
+import type { ObjectDocument, Part, Picture, Progress, Why } from './documents.ts';
 
 type Sighting = Readonly<{ snapshot: Snapshot; object: KubeObject }>;
 
@@ -51,6 +51,15 @@ const remainsOf = (snapshot: Snapshot, { object, children }: Part): KubeObject[]
   return live ? [live] : children.flatMap((child) => remainsOf(snapshot, child));
 };
 
+function progressOf(snapshot: Snapshot, plan: Plan): Progress {
+  const stages = stagesOf(plan).map(({ title, entries }) => ({
+    title,
+    total: entries.length,
+    done: entries.filter(({ isOver }) => isOver(snapshot)).map(({ id }) => id),
+  }));
+  return { stages, isOver: stages.every(({ total, done }) => done.length === total) };
+}
+
 /** Describes one object from each snapshot in turn. It remembers the last before a delete, to follow the waves. */
 export class Chronicle {
   #last: Sighting;
@@ -82,12 +91,7 @@ export class Chronicle {
     // A hold that was lifted just before the delete may still be in the last snapshot.
     const actual = plan.refused && object ? planDelete(snapshot, object, wasForeground(object)) : plan;
     this.#teardown = { plan: actual, tree };
-    const all = [...actual.waves.flat(), ...actual.blocked];
-    const done = all.filter((entry) => isDone(snapshot, entry)).map(({ uid }) => uid);
-    return {
-      ...this.#document(snapshot, tree, actual),
-      teardown: { done, isOver: done.length === all.length },
-    };
+    return { ...this.#document(snapshot, tree, actual), teardown: progressOf(snapshot, actual) };
   }
 
   #document(snapshot: Snapshot, tree: Picture, plan: Plan): ObjectDocument {

@@ -29,6 +29,12 @@ export type Picture = Readonly<{
 /** `needsPerson` is true of a root cause that will not end by itself. */
 export type Why = Omit<SpelledFinding, 'causes'> & Readonly<{ needsPerson: boolean; causes: readonly Why[] }>;
 
+/** The stages that `leafward delete` follows. `done` has the UID of each object that has gone or been released. */
+export type Progress = Readonly<{
+  stages: readonly Readonly<{ title: string; total: number; done: readonly string[] }>[];
+  isOver: boolean;
+}>;
+
 export type ObjectDocument = Readonly<{
   tree: Picture;
   /** The object's owners, outermost first. */
@@ -37,8 +43,7 @@ export type ObjectDocument = Readonly<{
   why: readonly Why[];
   /** During a teardown, as it stood when that began. */
   plan: Omit<Plan, 'causes'> & Readonly<{ causes: readonly Why[] }>;
-  /** `done` has the UIDs of what the plan lists and has gone or been released. */
-  teardown?: Readonly<{ done: readonly string[]; isOver: boolean }>;
+  teardown?: Progress;
   commands: readonly Command[];
   note?: string;
 }>;

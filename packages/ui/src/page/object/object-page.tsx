@@ -1,5 +1,5 @@
 import { useMemo } from 'preact/hooks';
-import type { ObjectDocument } from '../../documents.ts';
+import type { ObjectDocument, Progress } from '../../documents.ts';
 import type { Params } from '../../route.ts';
 import { partsIn } from '../graph/fold.ts';
 import { Graph, useDrawing } from '../graph/graph.tsx';
@@ -15,20 +15,19 @@ import { culpritsOf, Findings, waitsForPerson } from './findings.tsx';
 import { HistoryTab } from './history-tab.tsx';
 import { PlanTab } from './plan-tab.tsx';
 import { PartDetails, PartList } from './selection.tsx';
-import { stagesOf, turnsOf } from './stages.ts';
+import { turnsOf } from './stages.ts';
 
 type Props = Readonly<{ document: ObjectDocument; params: Params }>;
 
-function Waves({ document }: Pick<Props, 'document'>) {
-  const stages = stagesOf(document);
-  const current = stages.find(({ left }) => left.length > 0);
-  const tone = document.why.some(waitsForPerson) ? 'bad' : 'going';
+function Waves({ teardown: { stages }, isStuck }: Readonly<{ teardown: Progress; isStuck: boolean }>) {
+  const current = stages.find(({ total, done }) => done.length < total);
+  const tone = isStuck ? 'bad' : 'going';
   return (
     <Steps
       steps={stages.map((stage) => ({
         title: stage.title,
-        detail: `${stage.entries.length - stage.left.length} of ${stage.entries.length}`,
-        isDone: stage.left.length === 0,
+        detail: `${stage.done.length} of ${stage.total}`,
+        isDone: stage.done.length === stage.total,
         tone: stage === current ? tone : undefined,
       }))}
     />
@@ -129,7 +128,7 @@ function ObjectView({ document, params, error }: Props & Readonly<{ error?: stri
         <Heading document={document} params={params} />
         <Outdated error={error} />
         <Notes notes={note ? [note] : []} />
-        {teardown && <Waves document={document} />}
+        {teardown && <Waves teardown={teardown} isStuck={document.why.some(waitsForPerson)} />}
         <Graph
           drawing={drawing}
           parts={parts}

@@ -46,7 +46,7 @@ export function PartDetails({ part, turn, edges, parts }: Props) {
     ['Is needed by, and so goes after', neighbours('to', 'from')],
   ] as const;
   const remarks = [
-    turn?.wave && state !== 'Gone' && `A teardown has it ${turn.outcome} in wave ${turn.wave}.`,
+    turn?.wave && state !== 'Gone' && `In a teardown it is ${turn.outcome}, in wave ${turn.wave}.`,
     beforeDelete && 'It is made when the teardown begins, and has to finish before anything is deleted.',
     withheld && 'Its composite no longer wants it, and keeps it until someone approves the prune.',
     ...holds.map(

@@ -11,7 +11,7 @@ export type Stage = Readonly<{
 
 /** The plan's waves, and then what it found blocked, each with what is still to go. */
 export function stagesOf({ plan, teardown }: ObjectDocument): Stage[] {
-  const done = new Set(teardown?.done);
+  const done = new Set(teardown?.stages.flatMap((stage) => stage.done));
   return [
     ...plan.waves.map((entries, i) => ({ title: `Wave ${i + 1}`, entries })),
     ...(plan.blocked.length > 0 ? [{ title: 'Then', entries: plan.blocked }] : []),

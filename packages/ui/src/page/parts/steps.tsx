@@ -20,7 +20,7 @@ export function Steps({ steps }: Readonly<{ steps: readonly Step[] }>) {
           <b>
             {title} {isDone && <Icon name="check" />}
           </b>
-          <span>{detail}</span>
+          <p>{detail}</p>
         </li>
       ))}
     </ol>
