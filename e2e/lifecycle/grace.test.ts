@@ -186,7 +186,7 @@ test("an orphan delete needs no grace, and a namespace's delete leaves none", as
   expect(cloud.external.size).toBe(0);
 });
 
-test.for(killPoints([3, 8, 9], 14))(
+test.for(killPoints([4, 9], 14))(
   'restore stops the teardown after a grace, also when it is killed at write %i and run again',
   async (write, { rig }) => {
     const more = { snapshot: { [ANNOTATION.beforeDelete]: 'true', [ANNOTATION.onOwnerDelete]: 'Release' } };

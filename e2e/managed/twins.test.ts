@@ -203,7 +203,7 @@ test('restore brings back a namespaced composite and its rows, after its grace a
   await sql("CREATE TABLE orders AS SELECT 'one' AS item");
 
   const restore = `restore xapp.${rig.group}/shop -n ${rig.namespace}`;
-  for (const write of killPoints([4], 6)) {
+  for (const write of killPoints([5], 6)) {
     const { composite, composed } = await rig.provision(shop);
     await remove(rig, composite);
     await rig.gone(...Object.values(composed));

@@ -36,6 +36,7 @@ import { findLeft, type Left, restoreLeft } from './released.ts';
 import { assertRevivable, revive } from './revive.ts';
 import {
   copyFrom,
+  isCopyMadeFrom,
   isManagedResource,
   isTombstoneOf,
   latestTombstones,
@@ -118,12 +119,15 @@ async function restoreComposite(client: Client, left: Left, options: Options): P
 
 /** A live object may be the copy that an interrupted run made, or be refused what its namesake left. */
 async function restoreUndeleted(client: Client, object: KubeObject, options: Options): Promise<Restored[]> {
-  if (await resumeKeepers(client, object)) return [restoredFrom(object)];
+  const hadPaused = await resumeKeepers(client, object);
   const members = membersOf(await readTree(object, (ref) => client.get(ref)));
   const all = await latestTombstones(client);
   const left = new Set(members.flatMap((member) => all.findLast((it) => isSuccessor(member, it)) ?? []));
-  if (left.size === 0) throw new UserError(`${describe(object)} has not been deleted`);
-  return recreate(client, [...left], all, options);
+  if (left.size > 0 && !hadPaused) return recreate(client, [...left], all, options);
+  const spent = all.find((it) => isCopyMadeFrom(object, it));
+  if (spent) await onLive(client, spent, (live) => client.delete(live));
+  if (!spent && !hadPaused) throw new UserError(`${describe(object)} has not been deleted`);
+  return [restoredFrom(object)];
 }
 
 async function stopDeletion(client: Client, object: KubeObject, options: Options): Promise<Restored[]> {

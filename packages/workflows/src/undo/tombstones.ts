@@ -13,6 +13,8 @@ import {
   type Manifest,
   type ObjectRef,
   refKey,
+  refOf,
+  refsBeneath,
   timestamp,
 } from '@leafward/model';
 import { formerCompositeOf, isReleasedComposite } from '@leafward/model/api';
@@ -60,6 +62,13 @@ export async function latestTombstones(client: Client): Promise<KubeObject[]> {
 
 export const isTombstoneOf = (ref: ObjectRef) => (tombstone: KubeObject) =>
   refKey(resourceOf(tombstone)) === refKey(ref);
+
+/** Of a claim or composite. A namesake that someone has applied by hand has other things beneath it. */
+export function isCopyMadeFrom(live: KubeObject, tombstone: KubeObject): boolean {
+  if (!isTombstoneOf(refOf(live))(tombstone)) return false;
+  const beneath = new Set(refsBeneath(live).map(refKey));
+  return refsBeneath(copyFrom(tombstone, { alone: true })).some((ref) => beneath.has(refKey(ref)));
+}
 
 type Owner = NonNullable<ReturnType<typeof TOMBSTONE.parse>['spec']['owners']>[number];
 
