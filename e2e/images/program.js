@@ -36,7 +36,10 @@ const canReach = (host, port) =>
 /** Composes a ConfigMap that says what the function can see of the file and the port that its input names. */
 async function describeSurroundings({ input }) {
   const { file = '/', port, exit } = input ? fromStruct(input) : {};
-  if (exit) process.exit(1);
+  if (exit) {
+    console.error(exit);
+    process.exit(1);
+  }
   const seen = {
     version: text('/version'),
     user: process.getuid(),

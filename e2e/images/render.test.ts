@@ -92,6 +92,9 @@ test('render and test run a function from its package, which sees nothing of the
     stdout: expect.stringContaining('1 passed'),
     stderr: '',
   });
+
+  await write('composition.json', compositionWith({ exit: 'out of memory' }));
+  expect((await render()).stderr).toContain('stopped during the call (exit code 1: out of memory)');
 });
 
 test('where no sandbox can be made, Docker is asked, and without Docker the reason is given', async ({

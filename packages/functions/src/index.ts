@@ -1,6 +1,6 @@
 export type * from './built-ins/api.ts';
 export { builtInFor, isBuiltInPackage } from './built-ins/built-ins.ts';
-export type { FunctionCall, FunctionOptions, PackageRunner } from './built-ins/registry.ts';
+export type { FunctionCall, FunctionOptions, PackageRunner, ServedFunction } from './built-ins/registry.ts';
 export * from './composer.ts';
 export * from './contract.ts';
 export { Fault, fieldName } from './fault.ts';

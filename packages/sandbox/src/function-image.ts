@@ -7,7 +7,7 @@ export const FUNCTION_PORT = 9443;
 /** Every function takes this, by Crossplane's specification. Only this machine's loopback leads to it. */
 export const FUNCTION_ARGS = ['--insecure'];
 
-export type Packaged = Parameters<PackageRunner['addressOf']>[0];
+export type Packaged = Parameters<PackageRunner['serve']>[0];
 
 export type FunctionImage = Readonly<{
   image: string;

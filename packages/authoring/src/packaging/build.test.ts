@@ -47,6 +47,9 @@ test('a package has its description first, and neither examples, tests nor what 
 test("a function's image lies beneath its package.yaml, and one without an image gets a warning", async () => {
   const { dir: packageRoot } = directoryWith({ 'crossplane.yaml': meta('Function') });
   expect((await buildPackage({ packageRoot })).warning).toContain('has no program');
+  await expect(pushPackage('127.0.0.1:1/a:v1', [join(packageRoot, 'crossplane.yaml')])).rejects.toThrow(
+    'not a tar archive',
+  );
   const layer = await layerOf([fileEntry('function', 'code')]);
   const embedRuntimeImageTarball = join(packageRoot, 'runtime.tar');
   await writeStored({ ...(await assemble({ packageFile: '' })), layers: [layer] }, embedRuntimeImageTarball);

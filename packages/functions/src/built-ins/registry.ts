@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ANNOTATION, messageOf, once } from '@leafward/model';
 import { type PipelineStep, RUNTIME_PORT, serviceAt } from '@leafward/model/api';
 import type { InstalledFunction, Surroundings } from '../contract.ts';
@@ -15,10 +16,13 @@ export type FunctionCall = Readonly<{
   outcome: 'Normal' | 'Fatal' | 'Error';
 }>;
 
+/** `address` answers plain gRPC. `ended` says how the program ended. */
+export type ServedFunction = Readonly<{ address: string; ended: Promise<string> }>;
+
 /** Runs functions from their packages, on this machine. */
 export type PackageRunner = Readonly<{
-  /** Where the function answers plain gRPC. Rejects with the reason if it cannot be run. */
-  addressOf(installed: InstalledFunction & Readonly<{ package: string }>): Promise<string>;
+  /** Rejects with the reason if it cannot be run. */
+  serve(installed: InstalledFunction & Readonly<{ package: string }>): Promise<ServedFunction>;
 }>;
 
 export type FunctionOptions = Readonly<{
@@ -38,6 +42,7 @@ export type FunctionOptions = Readonly<{
 type External = Readonly<{ call(request: FunctionRequest, timeoutMs: number): Promise<FunctionResponse> }>;
 
 const DEFAULT_TIMEOUT_MS = 30_000;
+const CRASH_NOTICE_MS = 1_000;
 
 const isFile = (target: string) => /\.[cm]?[jt]s$/.test(target);
 
@@ -98,16 +103,10 @@ export class FunctionRegistry {
       return once(runners, builtIn.name, async () => (builtIn.compile ?? (await builtIn.load()))(step.input));
     }
     const { packages } = this.options;
-    if (packages && installed.package) {
-      const address = await packages
-        .addressOf({ ...installed, package: installed.package })
-        .catch((error) => {
-          throw new NotRunning(`function "${name}": ${messageOf(error)}`);
-        });
-      return this.#external(name, await this.#remote(address));
-    }
+    if (packages && installed.package)
+      return this.#packaged(name, packages.serve({ ...installed, package: installed.package }));
     if (!installed.endpoint) {
-      const address = `give ${packages ? 'a Function that names its package, or ' : ''}its address with --function ${name}=HOST:PORT`;
+      const address = `give ${packages ? 'a Function that names its package, ' : ''}its address with --function ${name}=HOST:PORT`;
       throw new NotRunning(
         builtInFor(step, { package: installed.package, isOffline: true })
           ? `function "${name}" is not running: ${address}, or use the built-in by annotating the Function with ${ANNOTATION.builtIn}: "true"`
@@ -119,6 +118,22 @@ export class FunctionRegistry {
     if (!this.options.tlsDir && !tls?.client)
       throw new Fault(`function "${name}" needs a client certificate, and none was given`);
     return this.#external(name, await this.#remote(installed.endpoint, tls, installed.package));
+  }
+
+  async #packaged(name: string, serving: Promise<ServedFunction>): Promise<Runner> {
+    const { address, ended } = await serving.catch((error) => {
+      throw new NotRunning(`function "${name}": ${messageOf(error)}`);
+    });
+    const run = this.#external(name, await this.#remote(address));
+    // A crash drops the connection a moment before its cause is known.
+    return async (request) => {
+      try {
+        return await run(request);
+      } catch (error) {
+        const outcome = await Promise.race([ended, sleep(CRASH_NOTICE_MS)]);
+        throw outcome ? new Fault(`function "${name}" stopped during the call (${outcome})`) : error;
+      }
+    };
   }
 
   async #remote(address: string, tls?: FunctionTls, code = ''): Promise<External> {

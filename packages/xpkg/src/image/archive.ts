@@ -71,6 +71,10 @@ export async function* entriesOf(archive: Chunks, limit = MAX_IMAGE_BYTES): Asyn
   }
 }
 
+/** Whether it is the tar reader's. What has a `syscall` is about this machine, such as a full disk. */
+export const isAboutArchive = (error: unknown): boolean =>
+  !(error instanceof PackageError || 'syscall' in Object(error));
+
 /**
  * Visits each entry of a layer, and then reads the layer to its very end, where its digest is checked. A
  * layer that is no archive is read to the end too, since a wrong digest is the better explanation.
@@ -92,8 +96,7 @@ export async function visitLayer(
     for await (const entry of entriesOf({ [Symbol.asyncIterator]: () => ({ next }) }, limit))
       await visit(entry);
   } catch (error) {
-    // What has a `syscall` is about this machine, such as a full disk.
-    if (error instanceof PackageError || 'syscall' in Object(error)) {
+    if (!isAboutArchive(error)) {
       void iterator.return?.().catch(() => {});
       throw error;
     }

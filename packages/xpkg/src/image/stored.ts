@@ -3,11 +3,11 @@ import { createReadStream, createWriteStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { digString } from '@leafward/model';
+import { digString, messageOf } from '@leafward/model';
 import * as z from 'zod';
 import { writeWhole } from '../cache.ts';
 import { notAPackage } from '../errors.ts';
-import { archiveOf, compressionOf, entriesOf, pathInImage } from './archive.ts';
+import { archiveOf, compressionOf, entriesOf, isAboutArchive, pathInImage } from './archive.ts';
 import { type Blob, blobOf, type Chunks, collect, measure } from './blob.ts';
 import { configOf, type Image, imageOf, LAYER_ROLE, MEDIA_TYPES, parseAs, parseJson } from './image.ts';
 import { MAX_DOCUMENT_BYTES } from './limits.ts';
@@ -30,7 +30,11 @@ function filesInFolder(folder: string): Files {
 async function filesInArchive(file: string): Promise<Files> {
   const entries = () => entriesOf(createReadStream(file, { highWaterMark: 2 ** 20 }));
   const paths = new Set<string>();
-  for await (const { path } of entries()) paths.add(path);
+  try {
+    for await (const { path } of entries()) paths.add(path);
+  } catch (error) {
+    throw isAboutArchive(error) ? notAPackage(`it is not a tar archive: ${messageOf(error)}`, error) : error;
+  }
   return {
     has: async (path) => paths.has(path),
     async *open(wanted) {
