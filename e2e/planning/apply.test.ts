@@ -1,4 +1,5 @@
 import { ANNOTATION, SECRET } from '@leafward/model';
+import { ownMachine, runnable } from '../images/runnable.ts';
 import { WRITE_VERBS } from '../rig/audit.ts';
 import { expect, test } from '../rig/index.ts';
 import { meta, startRegistry } from '../rig/registry.ts';
@@ -65,6 +66,7 @@ test('a renamed database and a dropped Service show before they land, once for t
 
   const planner = await userWith(rig, 'planner', [{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }]);
   const careful = await command(rig, edit({}), '--fail-on destroy', planner);
+  console.log(careful.stdout);
   expect(careful).toMatchObject({ exitCode: 0, stderr: '' });
   expect(careful.stdout).toMatch(
     /12 composites alike.*\n +! withheld +db: Thing.*\n.*nobody asked.*\n +- removed +service: Service/,
@@ -400,4 +402,35 @@ test("a Configuration's new version is followed into its Compositions", async ({
   expect(changesIn(JSON.parse(stdout))).toMatchObject([
     { resource: 'db', fields: [{ before: 1, after: 2 }] },
   ]);
+});
+
+test("a function's new version runs from its package, and one that cannot be run leaves the plan incomplete", async ({
+  rig,
+}) => {
+  const registry = await startRegistry();
+  rig.defer(() => registry.close());
+  const cloud = await rig.provider();
+  const [step] = rig.composition({ resources: { db: cloud.thing() } }).spec.pipeline;
+  const name = `own-${rig.id}`;
+  const api = await rig.api({ composition: { spec: { pipeline: [{ ...step, functionRef: { name } }] } } });
+  await rig.provision(api.claim('shop'));
+  const { ref, source } = await registry.push('own:v2', await runnable('v2', [meta('Function', 'own')]));
+  const env = await ownMachine(await rig.tempDir());
+  async function planWith(image) {
+    const file = await fileOf(rig, {
+      apiVersion: 'pkg.crossplane.io/v1',
+      kind: 'Function',
+      metadata: { name },
+      spec: { package: image },
+    });
+    return JSON.parse((await rig.leafward(`plan apply -o json -f ${file}`, { env })).stdout);
+  }
+
+  const plan = await planWith(ref);
+  expect(outlineOf(plan)).toEqual([['withheld db', 'created seen']]);
+  expect(changesIn(plan)[1].fields).toContainEqual(expect.objectContaining({ field: 'data.seen' }));
+  expect(await planWith(`${source}:missing`)).toMatchObject({
+    groups: [],
+    incomplete: [expect.stringContaining('cannot run')],
+  });
 });

@@ -43,7 +43,7 @@ async function follow(
   const trees = [...first.trees].flatMap(([root, tree]) =>
     deleted.has(root) ? [] : { tree: changesOfTree(first, second, tree), names: [...tree.names] },
   );
-  const sharing = `${counted(shared, 'write')} share the dry run of an equal write in their namespace. If admission goes by names, add --dry-run-each`;
+  const sharing = `the dry run of an equal write in the same namespace stands for ${counted(shared, 'other')}. If admission goes by names, add --dry-run-each`;
   return {
     objects: changesOfFiles(first),
     groups: grouped(trees.filter(({ tree }) => tree.changes.length > 0)),

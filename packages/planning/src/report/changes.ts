@@ -10,8 +10,9 @@ import {
   refOf,
   SECRET,
   sameKind,
+  versionOf,
 } from '@leafward/model';
-import { COMPOSITION } from '@leafward/model/api';
+import { COMPOSITION, XRD } from '@leafward/model/api';
 import { type Change, type FieldDiff, type TreeChanges, worstFirst } from '../document.ts';
 import type { Result } from '../simulate/run.ts';
 import type { Member, Tree } from '../simulate/simulation.ts';
@@ -78,7 +79,11 @@ function counterpartIn(second: Result | undefined, tree: Tree, key: string, { ro
 
 /** What happens in one tree. What differs in the `second` simulation is known only later. */
 export function changesOfTree(first: Result, second: Result | undefined, tree: Tree): TreeChanges {
-  const { world, early, applied } = first;
+  const { world, early, applied, setting } = first;
+  // Crossplane 1.x, which has no XRD of v2, picks names at random.
+  const drawsNames =
+    tree.engine === 'Crossplane' &&
+    !setting.cluster.catalog.resources.some((it) => sameKind(it, XRD) && versionOf(it) === 'v2');
   const obstacles = [...tree.obstacles.values()].flat();
   const objects: (KubeObject | undefined)[] = [];
   const written = [...tree.members].flatMap(([key, member]): Change[] => {
@@ -92,7 +97,10 @@ export function changesOfTree(first: Result, second: Result | undefined, tree: T
       counterpartIn(second, tree, key, member),
     ]);
     const later = isLate || tree.isOpenEnded || undefined;
-    return change ? [{ ...change, resource: member.resource, note: member.note, later }] : [];
+    if (!change) return [];
+    const isUnnamed = drawsNames && change.outcome === 'created' && object.metadata.generateName;
+    const ref = isUnnamed ? { ...change.object, name: '' } : change.object;
+    return [{ ...change, object: ref, resource: member.resource, note: member.note, later }];
   });
   const secrets = applied.flatMap(({ manifest, before }) =>
     sameKind(manifest, SECRET) ? [manifest, before] : [],
@@ -109,7 +117,7 @@ export function changesOfTree(first: Result, second: Result | undefined, tree: T
   };
 }
 
-/** From the top down, and otherwise in the order in which they were written. */
+/** From the top down. */
 const byPlace = (a: Change, b: Change): number => (a.resource ?? '').localeCompare(b.resource ?? '', 'en');
 
 /** What happens to the files' own objects, but for the claims and composites that have a tree. */

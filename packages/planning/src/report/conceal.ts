@@ -40,8 +40,6 @@ export type Concealment = Readonly<{
   hidesOldTexts?: boolean;
 }>;
 
-const isUnderData = (field: string) => /^(data|stringData)\b/.test(field);
-
 function concealField(
   diff: FieldDiff,
   isSecret: boolean,
@@ -50,7 +48,8 @@ function concealField(
   const { before, after, ...rest } = diff;
   const sides = [before, after].filter((it) => it !== undefined);
   const isSensitive =
-    (isSecret && isUnderData(diff.field)) ||
+    (isSecret && /^data\b/.test(diff.field)) ||
+    /\bstringData\b/.test(diff.field) ||
     (hidesOldTexts && before !== undefined && !['number', 'boolean'].includes(typeof before));
   const field = redactor(diff.field);
   if (!isSensitive && !holdsSecret(sides, redactor)) return { ...diff, field };

@@ -1,6 +1,8 @@
 import { isXrd } from '@leafward/authoring/files/typed';
 import {
+  controllerOf,
   describe,
+  describeRef,
   digString,
   groupKindOf,
   type Kind,
@@ -48,6 +50,12 @@ export const readersOf = (running: Running, kind: Kind, isInFiles: boolean): Pro
 export async function reachOf(running: Running, changed: KubeObject): Promise<KubeObject[] | undefined> {
   const { apis, warnings } = running;
   const { name } = changed.metadata;
+  const owner = controllerOf(changed);
+  if (owner && apis.of(owner))
+    warnings.add(
+      `${describeRef(owner)} has composed it, and will set back the fields that it renders`,
+      describe(changed),
+    );
   if (apis.of(changed)) return [changed];
   if (sameKind(changed, FUNCTION))
     return usersOf(running, ({ pipeline = [] }) =>

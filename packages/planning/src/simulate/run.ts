@@ -29,6 +29,9 @@ const TREES_AT_ONCE = 32;
 /** A chain of resources that each wait for the last takes a few passes for each link. */
 const MAX_PASSES = 60;
 
+const PROGRAM_MAY_REACT =
+  'its template or function may do more, depending on what its resources come to report';
+
 export type Result = Running &
   Readonly<{
     applied: readonly Applied[];
@@ -103,7 +106,7 @@ async function settle(
 
 /** Has each provider report what its Composition waits for. Gives whether any had something to say. */
 async function report(running: Running, standIn: string, reported: Set<string>): Promise<boolean> {
-  const { world, trees } = running;
+  const { world, trees, warnings } = running;
   const before = reported.size;
   for (const tree of trees.values()) {
     for (const [key, rest] of tree.awaited) {
@@ -114,6 +117,7 @@ async function report(running: Running, standIn: string, reported: Set<string>):
       if (!next) continue;
       reported.add(key);
       tree.mayVary = true;
+      if (rest.reads.hasProgram) warnings.add(PROGRAM_MAY_REACT, describeRef(tree.root));
       const secret = reportedSecret(awaited, standIn);
       if (secret && !world.at(keyOf(secret))) world.put(secret);
       world.put(next);
