@@ -6,7 +6,8 @@ import { Crossplane } from './crossplane.ts';
 
 async function underCrossplane(shared) {
   const rig = await shared.privatePlane();
-  const crossplane = await Crossplane.start(rig.state);
+  // Otherwise it throttles a composite after a few quick edits, for five minutes.
+  const crossplane = await Crossplane.start(rig.state, { args: ['--circuit-breaker-burst=1000000'] });
   rig.defer(() => crossplane.stop());
   for (const promise of ['P3', 'P9', 'P12']) rig.referee.allow(promise);
   return rig;

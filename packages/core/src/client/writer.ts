@@ -26,8 +26,15 @@ import { withOthersStatus } from './shared-status.ts';
 function outline(value: unknown, leaf: (value: unknown) => string): string {
   if (Array.isArray(value)) return `[${value.map((item) => outline(item, leaf)).join()}]`;
   if (!isRecord(value)) return leaf(value);
-  const fields = Object.keys(value).filter((field) => value[field] !== undefined && value[field] !== null);
-  return `{${fields.sort().map((field) => field + outline(value[field], leaf))}}`;
+  let text = '';
+  let separator = '';
+  for (const field of Object.keys(value).sort()) {
+    const item = value[field];
+    if (item === undefined || item === null) continue;
+    text += separator + field + outline(item, leaf);
+    separator = ',';
+  }
+  return `{${text}}`;
 }
 
 /** What an object records of its last write, as `NAMES.VALUES`. Version 0.1.0 recorded only the names. */

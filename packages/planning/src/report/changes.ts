@@ -85,11 +85,11 @@ export function changesOfTree(first: Result, second: Result | undefined, tree: T
     tree.engine === 'Crossplane' &&
     !setting.cluster.catalog.resources.some((it) => sameKind(it, XRD) && versionOf(it) === 'v2');
   const obstacles = [...tree.obstacles.values()].flat();
-  const objects: (KubeObject | undefined)[] = [];
+  const objects: unknown[] = [];
   const written = [...tree.members].flatMap(([key, member]): Change[] => {
     const object = world.at(key);
     if (!object) return [];
-    objects.push(object, world.storedOf(object));
+    for (const it of [object, world.storedOf(object)]) objects.push(it?.kind === 'Secret' ? it : it?.spec);
     const isLate = !early.has(key);
     const soon = isLate ? world.storedOf(object) : early.get(key);
     const change = changeOf(first, object, [

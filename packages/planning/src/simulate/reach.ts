@@ -1,4 +1,5 @@
 import { isXrd } from '@leafward/authoring/files/typed';
+import { composedFilter } from '@leafward/core';
 import {
   controllerOf,
   describe,
@@ -48,7 +49,7 @@ export const readersOf = (running: Running, kind: Kind, isInFiles: boolean): Pro
 
 /** Those that the change of this object reaches for certain, or undefined if that depends on who reads it. */
 export async function reachOf(running: Running, changed: KubeObject): Promise<KubeObject[] | undefined> {
-  const { apis, warnings } = running;
+  const { world, apis, warnings } = running;
   const { name } = changed.metadata;
   const owner = controllerOf(changed);
   if (owner && apis.of(owner))
@@ -67,9 +68,14 @@ export async function reachOf(running: Running, changed: KubeObject): Promise<Ku
     return (await Promise.all(kinds.map((kind) => instancesOf(running, kind)))).flat();
   }
   if (!sameKind(changed, COMPOSITION)) return undefined;
-  const type = COMPOSITION.parse(changed).spec.compositeTypeRef;
+  const { spec } = COMPOSITION.parse(changed);
+  const type = spec.compositeTypeRef;
   const kind = apis.of(type)?.definition.composite;
   if (!kind) warnings.add(`no XRD defines ${digString(type, 'kind')}`, describe(changed));
+  // What the passes will ask for is read meanwhile.
+  const claim = apis.of(type)?.definition.claim;
+  if (claim) world.cache(claim);
+  for (const composed of kind ? readsOf(spec).kinds : []) world.cache(composed, composedFilter(composed));
   const composites = kind ? await instancesOf(running, kind) : [];
   return composites.filter((it) => (selectionOf(it).compositionRef?.name ?? name) === name);
 }

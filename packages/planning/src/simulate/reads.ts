@@ -1,5 +1,5 @@
 import { builtInFor, outlineOf, type Segment } from '@leafward/functions';
-import { type Kind, SECRET, sameKind } from '@leafward/model';
+import { type JsonObject, type Kind, SECRET, sameKind } from '@leafward/model';
 import { type CompositionSpec, ENVIRONMENT_CONFIG } from '@leafward/model/api';
 import { perObject } from '@leafward/teardown';
 
@@ -13,6 +13,8 @@ export type Reads = Readonly<{
   hasProgram: boolean;
   /** The fields that it reads from its resources: of one kind, or of any. */
   fields: readonly Readonly<{ of?: Kind; path: readonly Segment[] }>[];
+  /** Those that its patch templates compose. */
+  kinds: readonly Kind[];
   connectionKeys: readonly string[];
 }>;
 
@@ -32,18 +34,24 @@ function statusFieldsIn(steps: unknown): Reads['fields'] {
     .map((path) => ({ path: ['status', ...path] }));
 }
 
-function patchedFrom(spec: CompositionSpec): Reads['fields'] {
+const kindOf = ({ apiVersion, kind }: JsonObject): Kind => ({
+  apiVersion: String(apiVersion),
+  kind: String(kind),
+});
+
+function templatesIn(spec: CompositionSpec): Pick<Reads, 'fields' | 'kinds'> {
   try {
-    return outlineOf(spec).patches.flatMap(({ sources }) =>
-      sources.flatMap(({ of, path }) =>
-        typeof of === 'object'
-          ? [{ of: { apiVersion: String(of.apiVersion), kind: String(of.kind) }, path }]
-          : [],
-      ),
-    );
+    const { patches, bases } = outlineOf(spec);
+    const fields = patches
+      .flatMap(({ sources }) => sources)
+      .flatMap(({ of, path }) => (typeof of === 'object' ? [{ of: kindOf(of), path }] : []));
+    return {
+      fields: fields.sort((a, b) => b.path.length - a.path.length),
+      kinds: bases.map(({ base }) => kindOf(base)),
+    };
   } catch {
     // The render reports the fault.
-    return [];
+    return { fields: [], kinds: [] };
   }
 }
 
@@ -51,14 +59,13 @@ export const readsOf = perObject((spec: CompositionSpec): Reads => {
   const text = JSON.stringify(spec);
   const steps = spec.pipeline ?? [];
   const programs = steps.filter((step) => !builtInFor(step)?.compile);
+  const { fields, kinds } = templatesIn(spec);
   return {
     text,
     isOpaque: steps.some((step) => !builtInFor(step)),
     hasProgram: programs.length > 0,
-    fields: [
-      ...patchedFrom(spec).toSorted((a, b) => b.path.length - a.path.length),
-      ...statusFieldsIn(programs),
-    ],
+    kinds,
+    fields: [...fields, ...statusFieldsIn(programs)],
     connectionKeys: [...new Set([...text.matchAll(CONNECTION_KEY)].flatMap(([, a, b]) => a ?? b ?? []))],
   };
 });

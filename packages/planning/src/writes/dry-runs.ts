@@ -1,4 +1,4 @@
-import { ApiError, type Client, type DryRun, describeRefusal, digestsOf, hasCode } from '@leafward/core';
+import { ApiError, type Client, type DryRun, describeRefusal, hasCode } from '@leafward/core';
 import {
   applyMergePatch,
   groupKindOf,
@@ -27,6 +27,8 @@ export type Trial = Readonly<{
   /** Undefined if the write creates. */
   stored: KubeObject | undefined;
   request: DryRun;
+  /** A digest of the names of the manifest's fields, since an apply drops those that are missing. */
+  fieldNames?: string;
   /** Those of the object and of its tree. Without them, the write gets a dry run of its own. */
   names?: readonly string[];
 }>;
@@ -79,7 +81,7 @@ export class DryRuns {
       differences.paths,
       signatureOf(differences.values, names ?? []),
       names ? undefined : keyOf(manifest),
-      stored && digestsOf(manifest).names,
+      stored && trial.fieldNames,
       stored && ownershipOf(this.listings.managersOf(stored), request.fieldManager ?? ''),
     ]);
     const { varieties, samples } = once(this.#classes, signature, () => ({
@@ -108,13 +110,19 @@ export class DryRuns {
 
 const startOf = ({ stored }: Trial): JsonObject => (stored ? contentOf(stored) : {});
 
+const effects = new WeakMap<Verdict, JsonObject>();
+
 /** The verdict on the sample, as it would read for the other write. */
 function carriedOver(verdict: Verdict, sample: Sample, trial: Trial, differences: Differences): Verdict {
   if (verdict.is !== 'accepted') {
     const [theirs, ours] = [sample.trial, trial].map(({ manifest }) => `"${manifest.metadata.name}"`);
     return { ...verdict, cause: verdict.cause.replaceAll(theirs ?? '', () => ours ?? '') };
   }
-  const effect = mergePatchBetween(startOf(sample.trial), verdict.content) ?? {};
+  const effect = once(
+    effects,
+    verdict,
+    () => mergePatchBetween(startOf(sample.trial), verdict.content) ?? {},
+  );
   const patch = translated(effect, translation(sample.differences, differences));
   return { is: 'accepted', content: applyMergePatch(startOf(trial), patch) as Manifest };
 }

@@ -46,12 +46,15 @@ type Sources = Readonly<{
 }>;
 
 /** The request that the write sends, or undefined if it is known to change nothing. */
-function requestFor(intent: Intent, stored: KubeObject | undefined): DryRun | undefined {
-  const { manifest, how, manager: fieldManager, tracked, isStrict } = intent;
+function requestFor(
+  intent: Intent,
+  stored: KubeObject | undefined,
+  digests: ReturnType<typeof digestsOf>,
+): DryRun | undefined {
+  const { manifest, how, manager: fieldManager, isStrict } = intent;
   const request = (type: DryRun['type'], body: JsonObject) => ({ type, body, fieldManager, isStrict });
   if (!stored) return request('create', manifest);
   if (typeof how === 'object') return request('merge', how.patch);
-  const digests = digestsOf(manifest, tracked);
   if (how === 'apply')
     return isApplied(stored, manifest, fieldManager, digests) ? undefined : request('apply', manifest);
   const patch = planMerge(manifest, digests, stored);
@@ -82,11 +85,19 @@ export class PlannedWriter {
 
     // Only the stored object can be tried, so a second write is tried in place of the first.
     const stored = world.storedOf(live);
-    const request = requestFor(intent, stored);
+    const digests = digestsOf(manifest, intent.tracked);
+    const request = requestFor(intent, stored, digests);
     if (!request && !last) return { object: live, isChanged: false };
     const untouched = stored && contentOf(world.asServed(stored));
     const verdict =
-      request && (await this.#judge(intent, { manifest, stored, request, names: intent.names }));
+      request &&
+      (await this.#judge(intent, {
+        manifest,
+        stored,
+        request,
+        names: intent.names,
+        fieldNames: digests.names,
+      }));
     const before = last?.content ?? untouched;
     if (verdict?.is === 'refused') {
       if (before) this.#last.set(key, { manifest, content: before, refusal: verdict.cause });
