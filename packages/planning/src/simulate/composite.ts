@@ -78,67 +78,97 @@ const readsOwnWrites = ({ hasProgram, fields }: Reads, written: readonly Written
   written.some(({ isChanged }) => isChanged) &&
   (hasProgram || fields.some(({ path }) => path[0] !== 'status'));
 
+function storeStatus(
+  { world }: Running,
+  composite: KubeObject,
+  plan: ComposePlan,
+  written: readonly Write[],
+) {
+  // Who else owns a part of the status is known only of the object that was read.
+  const { metadata } = world.storedOf(composite) ?? composite;
+  const { status } = statusUpdateOf({ ...composite, metadata }, composedReport(plan, { written }));
+  return world.put({
+    ...composite,
+    status: { ...status, observedGeneration: composite.metadata.generation },
+  });
+}
+
+/** The writes that are refused, and the prunes that only this change has withheld. */
+function obstaclesOf(
+  { world }: Running,
+  { instance, resource }: Place,
+  plan: ComposePlan,
+  written: readonly Write[],
+): Change[] {
+  const at = (object: Manifest, name = annotationOf(object, ANNOTATION.resourceName)) => ({
+    object: refOf(object),
+    resource: beneath(resource, name),
+  });
+  const withheldEarlier = annotationList(world.storedOf(instance) ?? instance, ANNOTATION.withheld);
+  return [
+    ...written.flatMap(({ name, manifest, obstacle }): Change[] =>
+      obstacle ? [{ outcome: 'refused', ...at(manifest, name), note: obstacle }] : [],
+    ),
+    ...plan.withheld
+      .filter((it) => world.storedOf(it) && !withheldEarlier.includes(it.metadata.uid))
+      .map((it): Change => ({ outcome: 'withheld', ...at(it), note: WITHHELD })),
+  ];
+}
+
+/** Notes what the composite still waits for: resources to report, and values for those that it has not rendered. */
+function noteWaits(
+  { apis }: Running,
+  place: Place,
+  plan: ComposePlan,
+  written: readonly Written[],
+  reads: Reads,
+) {
+  const { instance, tree, resource } = place;
+  const owner = keyOf(instance);
+  tree.unrendered.set(
+    owner,
+    plan.status.skipped.flatMap((it) => beneath(resource, it.resource) ?? []),
+  );
+  tree.mayVary ||= reads.hasProgram && written.some(({ isChanged }) => isChanged);
+  for (const { live, ready } of written)
+    if (live && !apis.of(live)) tree.awaited.set(keyOf(live), { isReady: ready, reads, owner });
+}
+
+/** Carries the plan out on the copy of the cluster, and wakes whom that concerns. Gives what could not be done. */
 async function compose(running: Running, place: Place, sight: Sight, observed: Rendered, plan: ComposePlan) {
-  const { world, apis, incomplete } = running;
+  const { world, incomplete } = running;
   const { instance, tree, resource, parent } = place;
-  const { lookup } = sight.context;
-  const isCrossplane = sight.isCrossplane;
-  const reads = readsOf(COMPOSITION_REVISION.parse(observed.selection.revision ?? instance).spec);
-  const doomed = plan.prunes.map(({ object }) => object);
-  const steps = isCrossplane ? asCrossplaneWould(plan) : { writes: plan.writes, doomed };
+  const { isCrossplane, context } = sight;
+  const { writes, doomed } = isCrossplane
+    ? asCrossplaneWould(plan)
+    : { writes: plan.writes, doomed: plan.prunes.map(({ object }) => object) };
   for (const name of isCrossplane ? withChangedKind(plan) : [])
     incomplete.add(
       `resource "${name}" changes its kind, after which Crossplane may leave the old object behind`,
       describe(instance),
     );
 
-  const kept = isCrossplane ? await prune(running, place, instance, steps.doomed, lookup) : [];
+  const kept = isCrossplane ? await prune(running, place, instance, doomed, context.lookup) : [];
   const stored = world.put(world.asServed(plan.composite));
-  const written = await Promise.all(steps.writes.map((write) => writeResource(running, place, plan, write)));
-  if (!isCrossplane) kept.push(...(await prune(running, place, stored, steps.doomed, lookup)));
+  const written = await Promise.all(writes.map((write) => writeResource(running, place, plan, write)));
+  if (!isCrossplane) kept.push(...(await prune(running, place, stored, doomed, context.lookup)));
+  const { secret } = plan;
   const published =
-    plan.secret.action === 'publish' &&
-    publishSecret(running, place, plan.secret.target, plan.secret.details);
-  if (plan.secret.action === 'removeFormer') removeFormerSecrets(running, place);
-
-  // Who else owns a part of the status is known only of the object that was read.
-  const { metadata } = world.storedOf(stored) ?? stored;
-  const { status } = statusUpdateOf({ ...stored, metadata }, composedReport(plan, { written }));
-  const next = world.put({
-    ...stored,
-    status: { ...status, observedGeneration: stored.metadata.generation },
-  });
-  const isNews = !sameJson(outwardPartOf(next), outwardPartOf(instance));
-  const isNew = !world.storedOf(next);
-  if (parent && (isNews || published === true || isNew)) running.wake(parent);
-  const isPatched = plan.method === 'merge' && !sameJson(stored.spec, observed.prepared.spec);
-  const hasNewChild = written.some((it, i) => it.live && !steps.writes[i]?.live);
-  if (isNews || isPatched || hasNewChild || readsOwnWrites(reads, written)) running.wake(next);
-
+    secret.action === 'publish' && publishSecret(running, place, secret.target, secret.details);
+  if (secret.action === 'removeFormer') removeFormerSecrets(running, place);
+  const next = storeStatus(running, stored, plan, written);
   enlist(tree, next, { resource });
-  tree.unrendered.set(
-    keyOf(next),
-    plan.status.skipped.flatMap((it) => beneath(resource, it.resource) ?? []),
-  );
-  tree.mayVary ||= reads.hasProgram && written.some(({ isChanged }) => isChanged);
-  for (const { live, ready } of written)
-    if (live && !apis.of(live)) tree.awaited.set(keyOf(live), { isReady: ready, reads, owner: keyOf(next) });
 
-  const at = (object: Manifest, name = annotationOf(object, ANNOTATION.resourceName)) => ({
-    object: refOf(object),
-    resource: beneath(resource, name),
-  });
-  const withheldEarlier = annotationList(world.storedOf(instance) ?? instance, ANNOTATION.withheld);
-  const isNewlyWithheld = (it: KubeObject) =>
-    !withheldEarlier.includes(it.metadata.uid) && world.storedOf(it);
+  const reads = readsOf(COMPOSITION_REVISION.parse(observed.selection.revision ?? instance).spec);
+  noteWaits(running, place, plan, written, reads);
+  const isNews = !sameJson(outwardPartOf(next), outwardPartOf(instance));
+  if (parent && (isNews || published === true || !world.storedOf(next))) running.wake(parent);
+  const isPatched = plan.method === 'merge' && !sameJson(stored.spec, observed.prepared.spec);
+  const hasNewChild = written.some((it, i) => it.live && !writes[i]?.live);
+  if (isNews || isPatched || hasNewChild || readsOwnWrites(reads, written)) running.wake(next);
   return [
     ...kept,
-    ...written.flatMap(({ name, manifest, obstacle }): Change[] =>
-      obstacle ? [{ outcome: 'refused', ...at(manifest, name), note: obstacle }] : [],
-    ),
-    ...plan.withheld
-      .filter(isNewlyWithheld)
-      .map((it): Change => ({ outcome: 'withheld', ...at(it), note: WITHHELD })),
+    ...obstaclesOf(running, place, plan, written),
     ...(typeof published === 'object' ? [published] : []),
   ];
 }

@@ -79,15 +79,12 @@ export async function observeComposite(running: Running, api: Api, place: Place)
   if (isCrossplane) tree.engine = 'Crossplane';
   const claim = claimRefOf(instance);
   const topics = new Set(claim ? [refKey(claim)] : []);
+  // A rollout that the change begins is shown at its end.
+  const chosen = selectionOf(instance).compositionRef?.name;
+  const isRollingOut = chosen ? newestRevisions.has(chosen) : newestRevisions.size > 0;
   const context: Context = {
     ...caches,
-    // A rollout that the change begins is shown at its end.
-    rollouts:
-      newestRevisions.has(selectionOf(instance).compositionRef?.name ?? '') ||
-      isCrossplane ||
-      !world.storedOf(instance)
-        ? undefined
-        : caches.rollouts,
+    rollouts: isCrossplane || isRollingOut ? undefined : caches.rollouts,
     composer: composerFor(running, isCrossplane),
     prune: isCrossplane ? 'always' : setting.prune,
     runtime: { client: world.client, events: { record: () => {} } },
