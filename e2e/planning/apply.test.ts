@@ -66,7 +66,6 @@ test('a renamed database and a dropped Service show before they land, once for t
 
   const planner = await userWith(rig, 'planner', [{ apiGroups: ['*'], resources: ['*'], verbs: ['*'] }]);
   const careful = await command(rig, edit({}), '--fail-on destroy', planner);
-  console.log(careful.stdout);
   expect(careful).toMatchObject({ exitCode: 0, stderr: '' });
   expect(careful.stdout).toMatch(
     /12 composites alike.*\n +! withheld +db: Thing.*\n.*nobody asked.*\n +- removed +service: Service/,
@@ -78,6 +77,7 @@ test('a renamed database and a dropped Service show before they land, once for t
     `leaves out 1 composite, pinned to another revision: XApp ${pinned.composite.metadata.name}`,
   );
   expect(careful.stdout).toContain(`leaves out 1 composite, paused: XApp ${paused.composite.metadata.name}`);
+  expect(careful.stdout).toContain('- spec.pipeline[step=resources].input.resources[name=db]\n');
   expect(careful.stdout).toContain('Plan: 12 withheld, 12 removed, 13 changed, 12 created.');
 
   const bold = edit({ [ANNOTATION.prune]: 'db' });

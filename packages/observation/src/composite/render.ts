@@ -89,6 +89,12 @@ export async function render(
     outcome:
       fault === undefined
         ? { ...composed, results, conditions }
-        : { ok: false, message: conceal(fault), results, conditions },
+        : {
+            ok: false,
+            message: conceal(fault),
+            results,
+            conditions,
+            needsPackage: !composed.ok && composed.needsPackage,
+          },
   };
 }

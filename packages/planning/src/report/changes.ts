@@ -1,5 +1,6 @@
 import { isXrd } from '@leafward/authoring/files/typed';
 import {
+  CRD,
   dig,
   isBuiltInKind,
   isRecord,
@@ -17,7 +18,7 @@ import { type Change, type FieldDiff, type TreeChanges, worstFirst } from '../do
 import type { Result } from '../simulate/run.ts';
 import type { Member, Tree } from '../simulate/simulation.ts';
 import { conceal, redactorOf } from './conceal.ts';
-import { agreed, diffFields, LATER, shownPartOf } from './fields.ts';
+import { agreed, diffFields, LATER, shownPartOf, withWholeItems } from './fields.ts';
 
 /** The part of `value` that is in `stated` too. */
 function statedPart(value: unknown, stated: unknown): unknown {
@@ -132,10 +133,15 @@ export function changesOfFiles(result: Result): Change[] {
   return applied.flatMap(({ manifest, before, after, refusal }) => {
     if (refusal) return conceal({ outcome: 'refused', object: refOf(manifest), note: refusal }, { redactor });
     const change = after && !apis.of(after) ? changeOf(result, after, []) : undefined;
-    // The fields of a new API are those of its file, and there are hundreds.
-    const isNewApi =
-      !before &&
-      (isXrd(manifest) || sameKind(manifest, COMPOSITION) || manifest.kind === 'CustomResourceDefinition');
-    return change ? conceal(isNewApi ? { ...change, fields: undefined } : change, { redactor }) : [];
+    return change ? conceal(abridged(change, manifest), { redactor }) : [];
   });
+}
+
+/** The fields of a new API or template are those of its file, and there are hundreds. Its effects say more. */
+function abridged(change: Change, manifest: Manifest): Change {
+  if (!isXrd(manifest) && !sameKind(manifest, COMPOSITION) && !sameKind(manifest, CRD)) return change;
+  return {
+    ...change,
+    fields: change.outcome === 'created' ? undefined : withWholeItems(change.fields ?? []),
+  };
 }

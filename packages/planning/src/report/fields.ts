@@ -106,3 +106,14 @@ export function shownPartOf(object: Manifest, { isInstance = false, isNew = fals
     ...(isInstance && isRecord(rest.spec) && { spec: withoutMachinery(rest.spec) }),
   };
 }
+
+/** An item that comes or goes with its name is one entry, without its fields. */
+export function withWholeItems(fields: readonly FieldDiff[]): FieldDiff[] {
+  const items = fields.flatMap(({ field, action }) => {
+    const [, item] = /^(.*\[(name|step)=[^\]]*\])\.\2$/.exec(field) ?? [];
+    return item ? [{ field: item, action }] : [];
+  });
+  const outermostAround = ({ field }: FieldDiff) =>
+    items.filter((it) => field.startsWith(it.field)).sort((a, b) => a.field.length - b.field.length)[0];
+  return [...new Set(fields.map((diff) => outermostAround(diff) ?? diff))];
+}

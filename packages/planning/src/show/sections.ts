@@ -52,6 +52,7 @@ function textLines(before: string, after: string): Line[] {
 function fieldLines({ field, action, before, after, later, sensitive }: FieldDiff): Line[] {
   const sign = FIELD_SIGNS[action];
   if (sensitive) return [{ sign, text: `${field}: ${SENSITIVE}` }];
+  if (!later && before === undefined && after === undefined) return [{ sign, text: field }];
   if (!later && (isLong(before) || isLong(after))) {
     const [old = '', now = ''] = [before, after].map((it) =>
       typeof it === 'string' ? it : JSON.stringify(it),
