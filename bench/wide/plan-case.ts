@@ -39,7 +39,7 @@ export const planOfFleet = onCluster(async (trial, size, report) => {
     const planning = await secondsOf(() => cluster.leafward(`plan apply -f ${file}`, { reject: true }));
 
     const before = composites.list()[0].spec.compositionRevisionRef.name;
-    const cpuBefore = cpuSeconds([...trial.controllerPids(), ...trial.serverPids]);
+    const cpuBefore = cpuSeconds([...trial.system.pids(), ...trial.serverPids]);
     const applying = await secondsOf(() =>
       Promise.all([
         cluster.apply(composition),
@@ -52,7 +52,7 @@ export const planOfFleet = onCluster(async (trial, size, report) => {
     report(`Applying it, ${edit} (s)`, applying);
     report(
       `Applying it, ${edit}, CPU (s)`,
-      cpuSeconds([...trial.controllerPids(), ...trial.serverPids]) - cpuBefore,
+      cpuSeconds([...trial.system.pids(), ...trial.serverPids]) - cpuBefore,
     );
     report(`Planning over applying, ${edit}`, planning / applying);
     report(`Reads, ${edit}`, methods.filter((it) => it === 'GET').length);

@@ -62,6 +62,7 @@ describe('the corpus, live', () => {
           rig,
           kinds.map((kind) => ({ ...kind, labelSelector })),
           edit,
+          { awaitsLater: false },
         );
 
       const edited = await treeOf(await rig.get(composite));

@@ -188,7 +188,7 @@ export async function platformOn(rig, flavour) {
   await rig.apply([
     manifests.environment('test'),
     manifests.inner({ disk: empty }),
-    manifests.outer({ things: { db: empty }, inner: 'eu' }),
+    manifests.outer({ things: { db: empty }, network: true, inner: 'eu' }),
   ]);
   await rig.condition(await rig.apply(rig.xrd({ kind: 'Store', claim: false })), 'Established');
   await rig.condition(await rig.apply(manifests.xrd('first')), 'Offered');

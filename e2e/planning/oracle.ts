@@ -41,10 +41,10 @@ export async function fileOf(rig, objects): Promise<string> {
 }
 
 /** In process, which spares the start of a command. */
-export async function planOf(rig, objects, options = {}) {
+export async function planOf(rig, objects) {
   const paths = [await fileOf(rig, objects)];
   const { kubeconfig, namespace } = rig;
-  return withCluster({ kubeconfig }, (cluster) => planApply(cluster, { paths, namespace, ...options }));
+  return withCluster({ kubeconfig }, (cluster) => planApply(cluster, { paths, namespace }));
 }
 
 export const changesIn = (plan) =>
@@ -66,7 +66,7 @@ async function objectsOf(rig, kinds) {
 const isWithin = (field, outer) =>
   field === outer || field.startsWith(`${outer}.`) || field.startsWith(`${outer}[`);
 
-function fieldMismatches(change, before, after) {
+function fieldMismatches(change, before, after, awaitsLater) {
   const options = { isInstance: isClaim(after) || isComposite(after), isNew: !before };
   const happened = diffFields(before ? shownPartOf(before, options) : {}, shownPartOf(after, options));
   const planned = change?.fields ?? [];
@@ -79,14 +79,17 @@ function fieldMismatches(change, before, after) {
     happened.filter((it) => !isExcused(it) && isListed(it)),
     planned.filter((it) => !isUnstated(it)),
   ].map(texts);
+  const isToCome = ({ field, later }) =>
+    awaitsLater && later && !happened.some((it) => isWithin(it.field, field));
   return [
+    ...planned.filter(isToCome).map(({ field }) => `${describe(after)}: ${field} has not come yet`),
     ...did.filter((it) => !said.includes(it)).map((it) => `${describe(after)}: unplanned ${it}`),
     ...said.filter((it) => !did.includes(it)).map((it) => `${describe(after)}: did not happen: ${it}`),
   ];
 }
 
 /** Every way in which the cluster, from `before` to `after`, departs from the plan. */
-export function mismatches(plan, before, after): string[] {
+export function mismatches(plan, before, after, awaitsLater): string[] {
   const open = new Set(
     plan.groups.flatMap(({ composites }) =>
       composites.flatMap(({ object: root, changes }) => changes.map((change) => ({ ...change, root }))),
@@ -109,13 +112,13 @@ export function mismatches(plan, before, after): string[] {
   for (const [uid, old] of before) {
     const now = after.get(uid);
     if (now && isDeleting(now)) found.push(`${describe(now)} is still being deleted`);
-    else if (now) found.push(...fieldMismatches(take(now, ['changed']), old, now));
+    else if (now) found.push(...fieldMismatches(take(now, ['changed']), old, now, awaitsLater));
     else if (!take(old, GONE)) found.push(`${describe(old)} went unplanned`);
   }
   for (const [uid, now] of after) {
     const change = before.has(uid) ? undefined : (take(now, ['created']) ?? null);
     if (change === null) found.push(`${describe(now)} came unplanned`);
-    if (change) found.push(...fieldMismatches(change, undefined, now));
+    if (change) found.push(...fieldMismatches(change, undefined, now, awaitsLater));
   }
   const blockers = [...after.values()].flatMap(blockersOf);
   const isBorneOut = ({ outcome, object, later }) =>
@@ -148,22 +151,18 @@ function isBehind(object, compositions, revisions): boolean {
 
 /**
  * P11. Plans the change, applies it, and waits until the objects of these kinds are as the plan said. They also have
- * to be settled, so that a state on the way to another does not pass.
+ * to be settled, so that a state on the way to another does not pass. `awaitsLater` is for providers that report
+ * all that the plan knows only later.
  */
-export async function expectAsPlanned(
-  rig,
-  kinds,
-  objects,
-  { apply = (it) => rig.apply(it), ...options } = {},
-) {
+export async function expectAsPlanned(rig, kinds, objects, { awaitsLater = true } = {}) {
   const before = await objectsOf(rig, kinds);
-  const plan = await planOf(rig, objects, options);
+  const plan = await planOf(rig, objects);
   expect(plan.incomplete).toEqual([]);
-  await apply(objects);
+  await rig.apply(objects);
   await rig.eventually(
     async () => {
       const after = await objectsOf(rig, kinds);
-      expect(mismatches(plan, before, after)).toEqual([]);
+      expect(mismatches(plan, before, after, awaitsLater)).toEqual([]);
       const revisions = (await rig.client.list(COMPOSITION_REVISION)).objects;
       const compositions = (await rig.client.list(COMPOSITION)).objects;
       const behind = [...after.values()].filter((it) => isBehind(it, compositions, revisions));
