@@ -28,9 +28,12 @@ export type Selector = Readonly<{
   fieldSelector?: string;
   /** Leaves out all of each object but its metadata. Not for a cache, which others expect to hold whole objects. */
   metadataOnly?: boolean;
-  /** Takes a long list from the API server's cache, which may be a moment behind, and costs it a sixth of the work. */
-  mayLag?: boolean;
 }>;
+type ListSelector = Selector &
+  Readonly<{
+    /** Takes a long list from the API server's cache, which may be a moment behind, and costs it a sixth of the work. */
+    mayLag?: boolean;
+  }>;
 export type Listing = Readonly<{ objects: KubeObject[]; resourceVersion: string }>;
 export type Written = Readonly<{ object: KubeObject; gone: boolean }>;
 
@@ -96,7 +99,7 @@ export class Client {
   /** `onManagers` is given each object's `managedFields`, which the object itself does not keep. */
   async list(
     kind: Kind,
-    selector: Selector = {},
+    selector: ListSelector = {},
     signal?: AbortSignal,
     onManagers?: (object: KubeObject, managedFields: readonly unknown[]) => void,
   ): Promise<Listing> {
