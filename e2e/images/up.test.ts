@@ -1,4 +1,4 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { conditionOf } from '@leafward/model';
 import { eventually, expect, test } from '../rig/index.ts';
@@ -118,6 +118,12 @@ test('up runs a provider and a function, with their webhook, token and settings,
   }
   await cluster.apply(PLATFORM);
   await Promise.all([isConverted(), isComposed('first')]);
+
+  await writeFile(join(home, 'config.json'), JSON.stringify(registry.dockerConfig));
+  const input = '{apiVersion: example.org/v1, kind: XApp, metadata: {name: planned}, spec: {}}';
+  const plan = await cluster.leafward('plan apply -f -', { env, input });
+  expect(`${plan.stdout}${plan.stderr}`).toMatch(/created +seen: ConfigMap .*\n.*user\W+2000/);
+  expect(plan.exitCode).toBe(0);
 
   await registry.stop();
   first.process.kill('SIGINT');
