@@ -90,3 +90,14 @@ test('a derived name is a valid label, however long the claim is called', () => 
     expect(derivedNames(claim({ name }))[0]).toMatch(/^a{57}[a-][a-z0-9]{5}$/);
   }
 });
+
+test('a composite whose create landed while the claim was being observed is its own, and gets no twin', () => {
+  const late = composite(first, { binding: 'claim-2' });
+  const binding = decideBinding({
+    claim: claim({ ref: first, binding: 'claim-2' }),
+    namespaceUid: 'ns-2',
+    naming: [],
+    compositeNamed: (name) => (name === first ? late : undefined),
+  });
+  expect(binding).toEqual({ state: 'bound', composite: late });
+});

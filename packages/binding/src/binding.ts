@@ -1,6 +1,7 @@
 import {
   ANNOTATION,
   annotationOf,
+  asComposite,
   type Composite,
   claimRefOf,
   compositeRefOf,
@@ -59,8 +60,11 @@ export type Binding =
   | Readonly<{ state: 'awaitingTeardown'; composite: Composite }>
   | Readonly<{ state: 'refused'; message: string }>;
 
-export function decideBinding({ claim, namespaceUid, naming, compositeNamed }: Candidates): Binding {
+export function decideBinding({ claim, namespaceUid, naming: listed, compositeNamed }: Candidates): Binding {
   const recorded = compositeRefOf(claim)?.name;
+  // A create that timed out may have landed since the list was taken. It must not pass for someone else's.
+  const latest = recorded ? compositeNamed(recorded) : undefined;
+  const naming = latest && byClaimKey(latest)[0] === keyOf(claim) ? [...listed, asComposite(latest)] : listed;
   const own = naming.filter((composite) => !isDeleting(composite) && mayBind(claim, composite, namespaceUid));
   const bound = own.find(({ metadata }) => metadata.name === recorded) ?? own[0];
   if (bound) return { state: 'bound', composite: bound };
