@@ -1,6 +1,7 @@
 // Real providers and functions, run from their packages on this machine.
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { conditionOf } from '@leafward/model';
 import { writeStored } from '@leafward/xpkg';
 import { parseAllDocuments } from 'yaml';
 import { ownMachine } from '../images/runnable.ts';
@@ -133,6 +134,61 @@ test.sequential(
       expect(await readdir(join(cwd, 'state/pods/crossplane-system'))).toEqual([]),
     );
     expect(output()).not.toContain('internal error');
+  },
+);
+
+test.sequential(
+  'the real provider outlives a broken upgrade, and deletes its things before it stops',
+  LONG,
+  async ({ rig }) => {
+    const { cluster, publishProgram } = await upWithPeers(rig, ['v1.2.1']);
+    await publishProgram(
+      'provider-kubernetes:v1.3.0',
+      dirname(peer('PROVIDER_KUBERNETES_CRDS')),
+      '/bin/false',
+    );
+    const source = `${PUBLIC}/crossplane-contrib/provider-kubernetes`;
+    const provider = await cluster.apply({
+      apiVersion: 'pkg.crossplane.io/v1',
+      kind: 'Provider',
+      metadata: { name: 'kubernetes', annotations: { 'leafward.dev/upgrade-timeout': '15s' } },
+      spec: { package: `${source}:v1.2.1` },
+    });
+    await cluster.condition(provider, 'Healthy');
+    const page = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'page', namespace: 'default' } };
+    const [config, object] = await eventually(() =>
+      cluster.apply([
+        {
+          apiVersion: 'kubernetes.crossplane.io/v1alpha1',
+          kind: 'ProviderConfig',
+          metadata: { name: 'default' },
+          spec: { credentials: { source: 'InjectedIdentity' } },
+        },
+        {
+          apiVersion: 'kubernetes.crossplane.io/v1alpha2',
+          kind: 'Object',
+          metadata: { name: 'page' },
+          spec: { forProvider: { manifest: page } },
+        },
+      ]),
+    );
+    await cluster.ready(object);
+    await cluster.until(page);
+
+    await cluster.patch(provider, { spec: { package: `${source}:v1.3.0` } });
+    await cluster.until(provider, (live) =>
+      expect(conditionOf(live, 'Healthy')?.message).toContain('was rolled back'),
+    );
+    await cluster.patch(object, { spec: { forProvider: { manifest: { data: { text: 'still served' } } } } });
+    await cluster.until(page, (live) => expect(live.data).toEqual({ text: 'still served' }));
+
+    await expect(cluster.delete(provider)).rejects.toThrow('its kinds have instances');
+    await cluster.kubectl('annotate provider.pkg kubernetes leafward.dev/delete-strategy=Cascading');
+    await eventually(() => cluster.delete(provider));
+    await cluster.gone(provider, page, object, config);
+    await eventually(async () =>
+      expect(await cluster.kubectl('get deployments,crd -A -o name')).not.toContain('kubernetes'),
+    );
   },
 );
 

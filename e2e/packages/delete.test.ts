@@ -84,6 +84,21 @@ test('a deleted Provider serves what a claim composes until the claim goes, and 
   expect(cloud.destroyed).toEqual(['db']);
 });
 
+test('the cascade of a Configuration ends the grace of its claims', async ({ rig }) => {
+  const [depot, cloud] = await Promise.all([openDepot(rig), rig.provider()]);
+  const objects = [
+    rig.xrd({ annotations: { 'leafward.dev/delete-grace': '24h' } }),
+    rig.composition({ resources: { db: cloud.thing() } }),
+  ];
+  const platform = await depot.install(await depot.publish('Configuration', 'platform:v1', objects));
+  await rig.provision({ apiVersion: rig.apiVersion, kind: 'App', metadata: { name: 'shop' }, spec: {} });
+  await depot.held(platform, 'its kinds have instances');
+  await rig.patch(platform, { metadata: { annotations: CASCADING } });
+  await rig.delete(await depot.freed(platform));
+  await rig.gone(platform, ...objects);
+  expect(cloud.destroyed).toEqual(['db']);
+});
+
 test('an orphan delete leaves everything, and the same package takes it back', async ({ rig }) => {
   const { depot, pkg, provider, cloud } = await installCloud(rig);
   const thing = await rig.ready(await rig.apply(cloud.thing({}, { name: rig.id })));
