@@ -41,7 +41,7 @@ test.each([
   {
     on: 'a Function',
     object: { apiVersion: 'pkg.crossplane.io/v1beta1', kind: 'Function' },
-    want: ['built-in'],
+    want: ['built-in', 'delete-strategy', 'upgrade-timeout'],
   },
   {
     on: "a provider's kind of that name",
