@@ -95,7 +95,7 @@ async function publish(rig: Rig) {
     { function: shaper.source, version: '>=v1.0.0' },
   ];
   const platform = await registry.push('acme/platform:v1.0.0', {
-    objects: [meta('Configuration', 'platform', { dependsOn }), build.xrd(GROUP), build.composition(GROUP)],
+    objects: [meta('Configuration', 'platform', { dependsOn }), build.xrd(GROUP), build.composition(GROUP, { resources: { settings: { apiVersion: 'v1', kind: 'ConfigMap' } } })],
   });
   const settings = (kind: string, name: string, spec: object) => ({
     apiVersion: `${PKG}/v1beta1`,
@@ -198,7 +198,7 @@ describe.sequential('packages', () => {
   test(
     'Leafward makes the objects that Crossplane makes, and Crossplane takes them as they are',
     LONG,
-    async ({ rig }) => {
+    async ({ expect: expectOwn, rig }) => {
       const { configuration, tuning } = await publish(rig);
       const crossplane = await startCrossplane(rig);
       await install(rig, [...tuning, configuration]);
@@ -221,7 +221,7 @@ describe.sequential('packages', () => {
           .compare(theirs[key], ours[key])
           .map(({ op, path }) => `${key.split(' ')[0]}: ${op} ${path.replaceAll('~1', '/')}`),
       );
-      await expect([...new Set(differences)].sort().join('\n')).toMatchFileSnapshot(
+      await expectOwn([...new Set(differences)].sort().join('\n')).toMatchFileSnapshot(
         'package-differences.txt',
       );
 
