@@ -95,7 +95,11 @@ async function publish(rig: Rig) {
     { function: shaper.source, version: '>=v1.0.0' },
   ];
   const platform = await registry.push('acme/platform:v1.0.0', {
-    objects: [meta('Configuration', 'platform', { dependsOn }), build.xrd(GROUP), build.composition(GROUP, { resources: { settings: { apiVersion: 'v1', kind: 'ConfigMap' } } })],
+    objects: [
+      meta('Configuration', 'platform', { dependsOn }),
+      build.xrd(GROUP),
+      build.composition(GROUP, { resources: { settings: { apiVersion: 'v1', kind: 'ConfigMap' } } }),
+    ],
   });
   const settings = (kind: string, name: string, spec: object) => ({
     apiVersion: `${PKG}/v1beta1`,
@@ -168,7 +172,8 @@ const identities = async (rig: Rig) =>
 function comparable({ metadata, status, data, ...rest }: KubeObject) {
   const { labels = {}, annotations = {}, finalizers = [], ownerReferences = [] } = metadata;
   const set = (items: readonly string[]) => Object.fromEntries(items.map((item) => [item, true]));
-  const byName = (items) => items?.toSorted((a, b) => a.name.localeCompare(b.name));
+  const byName = (items) =>
+    items?.toSorted((a, b) => `${a.name} ${a.kind}`.localeCompare(`${b.name} ${b.kind}`));
   const owners = ownerReferences.map(
     (it) => `${it.kind} ${it.name}${it.controller ? ', its controller' : ''}`,
   );
@@ -263,7 +268,9 @@ describe.sequential('packages', () => {
       for (const deployment of await rig.list(DEPLOYMENT))
         await rig.until(deployment, (it) => JSON.stringify(it).includes('made-from'));
       await rig.eventually(() =>
-        expect(rig.kubectl(`delete provider ${CLOUD.name} --dry-run=server`)).rejects.toThrow('in-use'),
+        expect(rig.kubectl(`delete providers.${PKG} ${CLOUD.name} --dry-run=server`)).rejects.toThrow(
+          'in-use',
+        ),
       );
       await healthy(rig);
       await rig.referee.idle();

@@ -58,7 +58,11 @@ export class Catalog {
     return once(this.#types, groupKindOf(kind), () => {
       const word = kind.kind.toLowerCase();
       const [only, another] = this.named(word);
-      return (only && !another && sameKind(only, kind)) || !groupOf(kind) ? word : `${word}.${groupOf(kind)}`;
+      // kubectl takes a category first, and providers put their configs in one called `provider`.
+      const isCategory = this.resources.some(({ categories }) => categories?.includes(word));
+      return (only && !another && !isCategory && sameKind(only, kind)) || !groupOf(kind)
+        ? word
+        : `${word}.${groupOf(kind)}`;
     });
   }
 }

@@ -359,3 +359,10 @@ test("a provider gets its family's kinds, and neither a stranger's nor Kubernete
     { apiGroups: ['example.org'], resources: ['configs', 'configs/status', 'things', 'things/status'] },
   ]);
 });
+
+test("a role as Crossplane's RBAC manager keeps it is left alone", async () => {
+  const world = await running();
+  const metadata = { labels: { 'rbac.leafward.dev/aggregate-to-leafward': null } };
+  world.patch('ClusterRole', 'crossplane:provider:cloud-1:aggregate-to-edit', { metadata });
+  expect(await world.run()).toEqual([]);
+});

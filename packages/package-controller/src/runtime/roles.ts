@@ -120,10 +120,13 @@ export function grantsAll(live: Manifest, wanted: Manifest): boolean {
   return rightsIn(wanted).every((right) => granted.has(right));
 }
 
-/** The labels by which others take up the role's rights, if it lacks any. */
+/**
+ * The labels by which others take up the role's rights, if it lacks any. Leafward's own is not among them, since
+ * Crossplane's RBAC manager would take it off again.
+ */
 export function missingLabels(live: Manifest, wanted: Manifest): Labels | undefined {
   const entries = Object.entries(wanted.metadata.labels ?? {}).filter(([key]) =>
-    key.includes('/aggregate-to-'),
+    key.startsWith('rbac.crossplane.io/aggregate-to-'),
   );
   const labels = Object.fromEntries(entries);
   return hasLabels(live, labels) ? undefined : labels;
