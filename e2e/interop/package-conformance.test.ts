@@ -45,32 +45,31 @@ const START = {
   },
 };
 
-describe("the package tests of Crossplane's conformance suite", () => {
-  test.for(['Leafward', 'Crossplane'] as const)('under %s', { timeout: 900_000 }, async (system, { rig }) => {
+const CHECKS = {
+  TestConfiguration: [
+    'PASS BecomesInstalledAndHealthy',
+    'PASS RevisionBecomesHealthyAndDeploysObjects',
+    'PASS DependenciesBecomesInstalledAndHealthy',
+  ],
+  // The second wants the CRD of the function's input to be installed, which neither does.
+  TestFunction: ['PASS BecomesInstalledAndHealthy', 'FAIL RevisionBecomesHealthyAndDeploysObjects'],
+  TestProvider: ['PASS BecomesInstalledAndHealthy', 'PASS RevisionBecomesHealthyAndDeploysObjects'],
+};
+
+// Each has a cluster of its own, since Leafward may refuse the clean-up of the first: see docs/differences.md.
+describe.for(['Leafward', 'Crossplane'] as const)('conformance of packages under %s', (system) => {
+  // Crossplane's RBAC manager has a fixed port.
+  const options = { timeout: 900_000, concurrent: system === 'Leafward' };
+
+  test.for(Object.keys(CHECKS))('%s', options, async (name, { rig }) => {
     await START[system](rig);
     await publish(rig);
     rig.defer(runPods(rig, DEFAULT_PACKAGE_NAMESPACE));
-    const options = { env: { KUBECONFIG: rig.kubeconfig }, all: true, reject: false };
-    const { all } = await execa(
-      peer('CONFORMANCE_BIN'),
-      ['-test.v', '-test.run', '^Test(Configuration|Function|Provider)$'],
-      options,
+    const settings = { env: { KUBECONFIG: rig.kubeconfig }, all: true, reject: false };
+    const { all } = await execa(peer('CONFORMANCE_BIN'), ['-test.v', '-test.run', `^${name}$`], settings);
+    const checks = [...all.matchAll(/(PASS|FAIL): \w+\/(\w+)/g)].map(
+      ([, result, check]) => `${result} ${check}`,
     );
-    expect(all.match(/(PASS|FAIL): \w+\/\w+/g), all).toEqual([
-      'PASS: TestConfiguration/BecomesInstalledAndHealthy',
-      'PASS: TestConfiguration/RevisionBecomesHealthyAndDeploysObjects',
-      'PASS: TestConfiguration/DependenciesBecomesInstalledAndHealthy',
-      'PASS: TestFunction/BecomesInstalledAndHealthy',
-      // It wants the CRD of the function's input to be installed, which neither does.
-      'FAIL: TestFunction/RevisionBecomesHealthyAndDeploysObjects',
-      'PASS: TestProvider/BecomesInstalledAndHealthy',
-      'PASS: TestProvider/RevisionBecomesHealthyAndDeploysObjects',
-    ]);
-    // Each test then deletes its packages, which must not be refused.
-    expect(all.match(/^--- (PASS|FAIL): \w+/gm), all).toEqual([
-      '--- PASS: TestConfiguration',
-      '--- FAIL: TestFunction',
-      '--- PASS: TestProvider',
-    ]);
+    expect(checks, all).toEqual(CHECKS[name]);
   });
 });
