@@ -1,6 +1,5 @@
 import {
   describeRef,
-  dig,
   digArray,
   digString,
   isDeleting,
@@ -29,11 +28,6 @@ export type Selector = Readonly<{
   /** Leaves out all of each object but its metadata. Not for a cache, which others expect to hold whole objects. */
   metadataOnly?: boolean;
 }>;
-type ListSelector = Selector &
-  Readonly<{
-    /** Takes a long list from the API server's cache, which may be a moment behind, and costs it a sixth of the work. */
-    mayLag?: boolean;
-  }>;
 export type Listing = Readonly<{ objects: KubeObject[]; resourceVersion: string }>;
 export type Written = Readonly<{ object: KubeObject; gone: boolean }>;
 
@@ -52,8 +46,6 @@ export type DryRun = Readonly<{
 }>;
 
 const PAGE_SIZE = '500';
-/** A list that may lag is read from the cache if its length is between these. The cache does not page. */
-const CACHED_LIST = { from: 100, to: 50_000 };
 
 export const acceptAs = (kind: string): string => `application/json;as=${kind};g=meta.k8s.io;v=v1`;
 
@@ -99,21 +91,17 @@ export class Client {
   /** `onManagers` is given each object's `managedFields`, which the object itself does not keep. */
   async list(
     kind: Kind,
-    selector: ListSelector = {},
+    selector: Selector = {},
     signal?: AbortSignal,
     onManagers?: (object: KubeObject, managedFields: readonly unknown[]) => void,
   ): Promise<Listing> {
-    const { namespace, metadataOnly, mayLag, ...filters } = selector;
+    const { namespace, metadataOnly, ...filters } = selector;
     const accept = metadataOnly ? acceptAs('PartialObjectMetadataList') : undefined;
     const path = await this.collectionPath(kind, namespace);
     const objects: KubeObject[] = [];
     for (let next: string | undefined; ; ) {
-      const read = (query: Request['query']) =>
-        this.transport.json({ method: 'GET', path, query: { ...filters, ...query }, accept, signal });
-      const isProbe = mayLag && !next;
-      let page = await read({ limit: isProbe ? String(CACHED_LIST.from) : PAGE_SIZE, continue: next });
-      if (isProbe && Number(dig(page, 'metadata', 'remainingItemCount')) <= CACHED_LIST.to)
-        page = await read({ resourceVersion: '0' });
+      const query = { ...filters, limit: PAGE_SIZE, continue: next };
+      const page = await this.transport.json({ method: 'GET', path, query, accept, signal });
       for (const item of digArray(page, 'items')) {
         const object = received(item, kind);
         onManagers?.(object, digArray(item, 'metadata', 'managedFields'));

@@ -41,7 +41,7 @@ export class Listings {
     const served = await this.client.discovery.findServed(kind);
     if (!served) return { objects: [] };
     const listIn = async (namespace: string | undefined) => {
-      const selector = { ...filter?.selector, namespace, mayLag: true };
+      const selector = { ...filter?.selector, namespace };
       const remember = (object: KubeObject, managers: readonly unknown[]) =>
         this.#managers.set(object, managers);
       return (await this.client.list(served, selector, undefined, remember)).objects;
