@@ -68,9 +68,22 @@ const holdsOnlyConfiguration = (object: Manifest): boolean =>
 /** Holds nothing itself, but takes what is beneath it along. */
 const isParent = (object: Manifest): boolean => isComposite(object) || isClaim(object) || isXrd(object);
 
+/** These hold nothing either, but composites and packages run on them. */
+const PLATFORM_KINDS = new Set([
+  'Composition.apiextensions.crossplane.io',
+  'CompositionRevision.apiextensions.crossplane.io',
+  'ManagedResourceActivationPolicy.apiextensions.crossplane.io',
+  'ControllerConfig.pkg.crossplane.io',
+  'DeploymentRuntimeConfig.pkg.crossplane.io',
+  'ImageConfig.pkg.crossplane.io',
+]);
+
+const carriesOthers = (object: Manifest): boolean =>
+  isParent(object) || PLATFORM_KINDS.has(groupKindOf(object));
+
 export function fateOf(object: Manifest): Fate {
   if (isManaged(object)) return managedFateOf(object);
-  return holdsOnlyConfiguration(object) || isParent(object) ? 'removed' : 'destroyed';
+  return holdsOnlyConfiguration(object) || carriesOthers(object) ? 'removed' : 'destroyed';
 }
 
 /** A bad value keeps the object. */
@@ -86,4 +99,4 @@ const retainsOnOwnTerms = (object: Manifest): boolean =>
 /** Whether its owner, in giving this object up, could lose data or take it offline. */
 export const wouldDestroyOrArchive = (object: Manifest): boolean =>
   !outlivesOwner(object) &&
-  (isParent(object) || retainsOnOwnTerms(object) || ['destroyed', 'archived'].includes(fateOf(object)));
+  (carriesOthers(object) || retainsOnOwnTerms(object) || ['destroyed', 'archived'].includes(fateOf(object)));
