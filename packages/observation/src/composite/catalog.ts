@@ -1,7 +1,13 @@
 import { byCompositionName } from '@leafward/core';
-import { groupKindOf, refKey } from '@leafward/model';
+import { groupKindOf, refKey, selectionOf } from '@leafward/model';
 import type { Catalog } from '@leafward/model/api';
-import { admissionNameOf, COMPOSITION, COMPOSITION_REVISION } from '@leafward/model/api';
+import {
+  admissionNameOf,
+  COMPOSITION,
+  COMPOSITION_REVISION,
+  isUnderWay,
+  rolloutsIn,
+} from '@leafward/model/api';
 import type { Context } from './context.ts';
 
 /** A change to any revision is announced under its Composition's key. */
@@ -10,6 +16,9 @@ export const compositionTopic = (name: string): string => refKey({ ...COMPOSITIO
 /** That a rollout lets this composite move. */
 export const admissionTopic = (composition: string, admitted: string): string =>
   `${composition} admits ${admitted}`;
+
+/** That the rollout of this revision is complete, which is news only to a composite that lacks the revision. */
+export const completionTopic = (revision: string): string => `${revision} is rolled out`;
 
 export const catalogOf = ({ lookup, compositions, revisions, rollouts }: Context): Catalog => ({
   composition: (name) => lookup.cached(compositions, { ...COMPOSITION, name }),
@@ -28,6 +37,9 @@ export const catalogOf = ({ lookup, compositions, revisions, rollouts }: Context
       const record = rollouts.get(name);
       // Its making wakes all of the Composition's composites, so until then none needs a topic of its own.
       if (record) lookup.note(admissionTopic(name, admissionNameOf(composite)));
+      const current = selectionOf(composite).compositionRevisionRef?.name;
+      for (const { revision } of rolloutsIn(record).rollouts.filter(isUnderWay))
+        if (revision !== current) lookup.note(completionTopic(revision));
       return record;
     }),
 });
