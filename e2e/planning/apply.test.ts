@@ -1,5 +1,7 @@
-import { ANNOTATION, SECRET } from '@leafward/model';
+import { ANNOTATION, conditionOf, SECRET } from '@leafward/model';
+import { rolloutRecord } from '@leafward/model/api';
 import { ownMachine, runnable } from '../images/runnable.ts';
+import { openDepot } from '../packages/depot.ts';
 import { WRITE_VERBS } from '../rig/audit.ts';
 import { expect, test } from '../rig/index.ts';
 import { meta, startRegistry } from '../rig/registry.ts';
@@ -402,6 +404,52 @@ test("a Configuration's new version is followed into its Compositions", async ({
   expect(changesIn(JSON.parse(stdout))).toMatchObject([
     { resource: 'db', fields: [{ before: 1, after: 2 }] },
   ]);
+});
+
+test("what a Configuration's new version drops is released, and what it cannot take is said", async ({
+  rig,
+}) => {
+  const depot = await openDepot(rig);
+  const cloud = await rig.provider();
+  const [kept, dropped] = ['kept', 'dropped'].map((name) => ({
+    ...rig.composition({ resources: { db: cloud.thing() } }),
+    metadata: { name: `${name}-${rig.id}` },
+  }));
+  await depot.install(await depot.publish('Configuration', 'platform:v1', [kept, dropped]));
+  const next = await depot.publish('Configuration', 'platform:v2', [kept]);
+  const env = { LEAFWARD_CACHE_DIR: await rig.tempDir(), DOCKER_CONFIG: await rig.tempDir() };
+  const planWith = async (configuration) =>
+    JSON.parse(
+      (await rig.leafward(`plan apply -o json -f ${await fileOf(rig, configuration)}`, { env })).stdout,
+    );
+
+  const rival = await planWith(await depot.publish('Configuration', 'rival:v1', [kept]));
+  expect(rival.incomplete).toEqual([expect.stringContaining(`${kept.metadata.name} belongs to`)]);
+  const plan = await planWith(next);
+  expect(plan).toMatchObject({ incomplete: [], summary: { released: 1 } });
+  expect(plan.objects[0]).toMatchObject({ outcome: 'released', object: dropped.metadata });
+
+  await rig.until(await rig.apply(next), (live) => {
+    expect(conditionOf(live, 'Kept')?.message).toContain(dropped.metadata.name);
+  });
+});
+
+test('a Composition that is pruned destroys nothing, and the plan of an edit tells of paused rollouts', async ({
+  rig,
+}) => {
+  const cloud = await rig.provider();
+  const composition = rig.composition({ resources: { db: sized(cloud, 1) } });
+  await rig.provision((await rig.api({ resources: { db: sized(cloud, 1) } })).claim('shop'));
+  const pruning = await command(
+    rig,
+    rig.xrd(),
+    `--prune-from ${await fileOf(rig, composition)} --fail-on destroy`,
+  );
+  expect(pruning).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/removed +Composition /) });
+
+  await rig.apply(rolloutRecord(composition.metadata.name, { paused: true, rollouts: [] }));
+  const { warnings } = await planOf(rig, rig.composition({ resources: { db: sized(cloud, 2) } }));
+  expect(warnings).toContainEqual(expect.stringContaining('its rollouts are paused'));
 });
 
 test("a function's new version runs from its package, and one that cannot be run leaves the plan incomplete", async ({

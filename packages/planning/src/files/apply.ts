@@ -10,12 +10,9 @@ import {
   CRD,
   describe,
   dig,
-  digString,
   type KubeObject,
   keyOf,
-  listSome,
   type Manifest,
-  messageOf,
   NAMESPACE,
   sameJson,
   sameKind,
@@ -23,14 +20,16 @@ import {
 import {
   COMPOSITION,
   COMPOSITION_REVISION,
+  COMPOSITION_ROLLOUT,
   CONFIGURATION,
   historyOf,
   PROVIDER,
   revisionNumberOf,
+  rolloutsIn,
 } from '@leafward/model/api';
 import pMap from 'p-map';
 import type { Simulation } from '../simulate/simulation.ts';
-import { contentOf } from '../writes/local.ts';
+import { upgradeOf } from './configuration.ts';
 import { crdsOf } from './inputs.ts';
 import { patchFrom, wayToApply } from './kubectl.ts';
 
@@ -41,6 +40,8 @@ export type Applied = Readonly<{
   /** Undefined if it is refused, or stays as it is. */
   after?: KubeObject;
   refusal?: string;
+  /** The image of the package that no longer has it. */
+  droppedBy?: string;
 }>;
 
 type Input = Located & Readonly<{ isPackaged?: boolean }>;
@@ -86,30 +87,6 @@ async function applyOne(simulation: Simulation, input: Input): Promise<Applied> 
   return cause ? refused(cause) : { manifest, before, after: isChanged ? object : undefined };
 }
 
-/** What a Configuration's new version brings. */
-async function contentsOf({ setting, incomplete, warnings }: Simulation, applied: Applied): Promise<Input[]> {
-  const { before, after } = applied;
-  const image = digString(after, 'spec', 'package');
-  if (!after || !image || image === digString(before, 'spec', 'package')) return [];
-  if (dig(after, 'spec', 'revisionActivationPolicy') === 'Manual') {
-    warnings.add('its new revision has no effect until it is activated', describe(after));
-    return [];
-  }
-  try {
-    const { dependencies, objects } = await setting.readConfiguration(image);
-    const needs = dependencies.map((it) => it.package);
-    if (needs.length > 0)
-      warnings.add(
-        `the plan takes its dependencies as they are installed now: ${listSome(needs)}`,
-        describe(after),
-      );
-    return objects.map((object) => ({ object: contentOf(object), where: () => image, isPackaged: true }));
-  } catch (error) {
-    incomplete.add(messageOf(error), describe(after));
-    return [];
-  }
-}
-
 /** Makes the Composition's content its newest revision, as the revision controller would. */
 async function revise({ world, newestRevisions, warnings }: Simulation, composition: KubeObject) {
   const { name } = composition.metadata;
@@ -125,7 +102,10 @@ async function revise({ world, newestRevisions, warnings }: Simulation, composit
     : made;
   newestRevisions.set(name, world.put(manifest).metadata.name);
   const stages = annotationOf(composition, ANNOTATION.rollout);
-  if (stages && newest && known !== newest)
+  if (!newest || known === newest) return;
+  if (rolloutsIn((await world.synced(COMPOSITION_ROLLOUT)).get(name)).paused)
+    warnings.add('its rollouts are paused, and the plan shows what follows a resume', describe(composition));
+  if (stages)
     warnings.add(
       `it rolls out in stages (${stages}), and the plan shows the end of them`,
       describe(composition),
@@ -143,8 +123,9 @@ export async function applyFiles(simulation: Simulation, inputs: readonly Locate
 
   const first = await applyAll(inputs.filter(isFirst));
   const configurations = first.filter(({ manifest }) => sameKind(manifest, CONFIGURATION));
-  const packaged = await Promise.all(configurations.map((it) => contentsOf(simulation, it)));
-  const rest = [...packaged.flat(), ...inputs.filter((it) => !isFirst(it))];
+  const upgrades = await Promise.all(configurations.map((it) => upgradeOf(simulation, it)));
+  const packaged = upgrades.flatMap(({ contents }) => contents.map((it) => ({ ...it, isPackaged: true })));
+  const rest = [...packaged, ...inputs.filter((it) => !isFirst(it))];
 
   const definitions = await applyAll(rest.filter(isDefinition));
   for (const { before, after } of definitions) {
@@ -163,5 +144,5 @@ export async function applyFiles(simulation: Simulation, inputs: readonly Locate
     )
       warnings.add("the plan knows neither this version's kinds nor what its code does", describe(after));
   }
-  return [...first, ...definitions, ...others];
+  return [...first, ...definitions, ...others, ...upgrades.flatMap(({ dropped }) => dropped)];
 }

@@ -130,7 +130,11 @@ export function changesOfFiles(result: Result): Change[] {
     [...secrets, ...applied.flatMap(({ manifest, before }) => [manifest, before])],
     [...trees.values()].flatMap(({ redactors }) => redactors.slice(0, 2)),
   );
-  return applied.flatMap(({ manifest, after, refusal }) => {
+  return applied.flatMap(({ manifest, after, refusal, droppedBy }): Change | Change[] => {
+    if (droppedBy) {
+      const note = `${droppedBy} no longer has it. It stays in effect until you delete it`;
+      return { outcome: 'released', object: refOf(manifest), note };
+    }
     if (refusal) return conceal({ outcome: 'refused', object: refOf(manifest), note: refusal }, { redactor });
     const change = after && !apis.of(after) ? changeOf(result, after, []) : undefined;
     return change ? conceal(abridged(change, manifest), { redactor }) : [];
