@@ -6,6 +6,7 @@ import {
   LABEL,
   labelOf,
   NAMESPACE,
+  refOf,
   stepsOf,
 } from '@leafward/model';
 import { releasedKindIn } from '@leafward/model/api';
@@ -184,6 +185,45 @@ test("an orphan delete needs no grace, and a namespace's delete leaves none", as
   await rig.delete(namespace);
   await rig.gone(namespace);
   expect(cloud.external.size).toBe(0);
+});
+
+test('a forged ReleasedComposite reaches nothing outside its namespace, not even by way of restore', async ({
+  rig,
+}) => {
+  const more = { snapshot: { [ANNOTATION.beforeDelete]: 'true' } };
+  const { cloud, composite, composed } = await graceApi(rig, 'Cluster', { more });
+  const { apiVersion, kind, metadata } = await rig.get(composite);
+  // The chart's roles do not allow this, but a wildcard in the tenant's namespace does.
+  const tenant = await rig.user('tenant', [{ apiGroups: ['leafward.dev'], resources: ['*'], verbs: ['*'] }]);
+  const forge = (name, annotations) =>
+    tenant.apply({
+      ...releasedKindIn(rig.namespace),
+      metadata: { name, labels: { [LABEL.composite]: metadata.name }, annotations },
+      spec: {
+        composite: { apiVersion, kind, name, uid: 'forged', spec: { size: 1 } },
+        resourceRefs: Object.values(composed).map(refOf),
+      },
+    });
+
+  const planted = await rig.ready(await forge(`${rig.id}-planted`));
+  const { exitCode, stderr } = await rig.leafward(
+    `restore releasedcomposite/${planted.metadata.name} -n ${rig.namespace} --yes`,
+  );
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining('which is cluster-scoped')]);
+  expect(await rig.get({ apiVersion, kind, name: planted.metadata.name })).toBeUndefined();
+
+  // It has the victim's name, resources and steps, and gets none of them.
+  const steps = { [ANNOTATION.steps]: annotationOf({ metadata }, ANNOTATION.steps) };
+  const namesake = await rig.ready(await forge(metadata.name, steps));
+  await rig.patch(namesake, { spec: { resourceRefs: [] } });
+  await tenant.delete(namesake);
+  expect((await rig.blocked(namesake, 'BeforeDeleteFailed')).message).toContain('manifest is missing');
+  await rig.patch(namesake, { metadata: { annotations: { [ANNOTATION.steps]: null } } });
+  await tenant.delete(planted);
+  await rig.gone(planted, namesake);
+  for (const object of Object.values(composed))
+    expect(isOwnedBy(await rig.get(object), composite)).toBe(true);
+  expect([await untouched(rig, ...Object.values(composed)), cloud.external.size]).toEqual([true, 2]);
 });
 
 test.for(killPoints([4, 9], 14))(

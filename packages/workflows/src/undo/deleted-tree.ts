@@ -53,7 +53,9 @@ export function deletedComposites(tombstones: readonly KubeObject[]): KubeObject
 /** The Tombstone that an interrupted run wrote for the composite of this claim. */
 export const compositeTombstoneOf = (claim: ObjectRef, all: readonly KubeObject[]): KubeObject | undefined =>
   all.findLast((tombstone) => {
-    const isTop = labelOf(tombstone, LABEL.composite) === specOf(tombstone).resource.name;
+    const { name, namespace } = specOf(tombstone).resource;
+    // No claim has a namespaced composite, whatever its author has written in its spec.
+    const isTop = !namespace && labelOf(tombstone, LABEL.composite) === name;
     const ref = isTop && claimRefOf(recorded(tombstone));
     return ref && refKey(ref) === refKey(claim);
   });

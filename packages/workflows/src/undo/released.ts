@@ -74,6 +74,12 @@ export async function restoreLeft(
   { timeoutMs, stopDeletion }: Means,
 ): Promise<void> {
   const { composite, saved } = left;
+  // It is made with the caller's rights, from what may have been written with a tenant's.
+  if (composite.namespace && (await client.discovery.findServed(composite))?.namespaced === false) {
+    throw new UserError(
+      `a ReleasedComposite in namespace ${composite.namespace} cannot stand for a ${composite.kind}, which is cluster-scoped; nothing was changed`,
+    );
+  }
   // A tenant may not read the namespace, and needs no check: a composite that is refused costs nothing.
   if (!left.released || isDeleting(left.released)) await assertOpenNamespace(client, composite.namespace);
   const namesake = await client.get(composite);

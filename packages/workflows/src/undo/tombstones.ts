@@ -2,6 +2,7 @@ import type { Client } from '@leafward/core';
 import { managedKindOf, TOMBSTONE, targetsOf, tombstoneNameOf, writeTombstone } from '@leafward/managed';
 import {
   ANNOTATION,
+  claimRefOf,
   compareVersions,
   filterEntries,
   isDeleteStep,
@@ -89,10 +90,13 @@ export function tombstonesBeneath(
   function isBeneath(tombstone: KubeObject): boolean {
     const { resource, owners = [] } = TOMBSTONE.parse(tombstone).spec;
     const top = owners.map(asComposite).at(-1);
-    // A tenant chooses the labels in a namespaced tree, so those never speak for a claim.
     if (isClaim) {
       const [namespace, name] = [LABEL.claimNamespace, LABEL.claimName].map((key) => labelOf(tombstone, key));
-      return namespace === ref.namespace && name === ref.name && !top?.metadata.namespace;
+      if (namespace !== ref.namespace || name !== ref.name || top?.metadata.namespace) return false;
+      // A tenant chooses the labels of what is in a namespace, so those alone never speak for another's claim.
+      if (!resource.namespace) return true;
+      const claim = top && claimRefOf(top);
+      return top ? !!claim && refKey(claim) === refKey(ref) : resource.namespace === ref.namespace;
     }
     if (top) return keyOf(top) === refKey(ref);
     return resource.namespace === ref.namespace && labelOf(tombstone, LABEL.composite) === ref.name;
