@@ -63,4 +63,4 @@ groups:
         labels: { severity: info }
         annotations:
           summary: "{{ $value }} of {{ $labels.kind }} run with no claim."
-          description: "List them with: kubectl get {{ $labels.kind }} -l leafward.dev/released"
+          description: "List them with: kubectl get {{ $labels.kind }} -l leafward.dev/released, and those that were deleted with: kubectl get released -A"

@@ -1,5 +1,9 @@
+import { LABEL } from '@leafward/model';
+import { releasedKindIn } from '@leafward/model/api';
+import { Registry } from 'prom-client';
+import { EMPTY } from 'rxjs';
 import { expect, test } from 'vitest';
-import { blockedDeletions } from './object-metrics.ts';
+import { blockedDeletions, measureObjects } from './object-metrics.ts';
 
 const at = (seconds) => new Date(seconds * 1000).toISOString();
 const object = (uid, deleted, ...blockers) => ({
@@ -19,4 +23,21 @@ test('a deletion is as old as its longest wait for each reason, and no older tha
     'b InUse 800',
     'a Deleting 300',
   ]);
+});
+
+test('a ReleasedComposite counts once, under the kind of its composite, where that is served', async () => {
+  const apiVersion = 'example.org/v1';
+  const metadataOf = (uid) => ({ uid, name: uid, labels: { [LABEL.released]: 'true' } });
+  const released = (uid, kind) => ({
+    ...releasedKindIn(undefined),
+    metadata: metadataOf(uid),
+    spec: { composite: { apiVersion, kind, name: uid } },
+  });
+  const claimless = { apiVersion, kind: 'Store', metadata: metadataOf('a') };
+  const cache = { list: () => [claimless, released('b', 'Store'), released('c', 'OtherShards')] };
+  const apis = { find: (groupKind) => groupKind === 'Store.example.org', started$: EMPTY };
+  const registry = new Registry();
+  measureObjects(registry, { caches: { synced: () => [cache, cache] } }, apis);
+  const { values } = await registry.getSingleMetric('leafward_released_composites').get();
+  expect(values).toEqual([{ labels: { kind: 'Store.example.org' }, value: 2 }]);
 });

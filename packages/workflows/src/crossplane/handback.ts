@@ -41,13 +41,49 @@ import { instancesOf, strip, unmark } from './unmark.ts';
 
 export type HandbackOptions = MoveOptions & Readonly<{ offline?: boolean; force?: boolean }>;
 
-async function releasedOf(client: Client, definitions: readonly Definition[]): Promise<KubeObject[]> {
+async function readReleased(client: Client): Promise<KubeObject[]> {
   const served = await Promise.all(RELEASED_KINDS.map((kind) => client.discovery.resolveAnyVersion(kind)));
   const lists = await Promise.all(served.flatMap((kind) => (kind ? [client.list(kind)] : [])));
-  const isOfThese = (released: KubeObject) =>
-    definitions.some(({ composite }) => sameKind(composite, formerRefOf(released) ?? released));
-  return lists.flatMap(({ objects }) => objects).filter(isOfThese);
+  return lists.flatMap(({ objects }) => objects);
 }
+
+function about(
+  objects: readonly KubeObject[],
+  matches: (object: KubeObject) => unknown,
+  say: (names: string) => string,
+) {
+  const names = objects.filter(matches).map(describe);
+  return names.length > 0 ? [say(listSome(names))] : [];
+}
+
+/** What Crossplane would do to the claims and composites of these APIs. `released` may be of any API. */
+export const instanceLosses = (
+  definitions: readonly Pick<Definition, 'composite'>[],
+  instances: readonly KubeObject[],
+  released: readonly KubeObject[],
+): string[] => [
+  ...about(
+    released,
+    (it) => definitions.some(({ composite }) => sameKind(composite, formerRefOf(it) ?? it)),
+    (names) => `Crossplane would give a composite that is applied again none of the resources of ${names}`,
+  ),
+  ...about(
+    instances,
+    isDeleting,
+    (names) => `Crossplane would finish deleting ${names} in no particular order`,
+  ),
+  ...about(
+    instances,
+    (it) => annotationOf(it, ANNOTATION.withheld),
+    (names) => `Crossplane would at once delete the resources that ${names} keeps from being pruned`,
+  ),
+  ...about(
+    instances,
+    (it) => annotationOf(it, ANNOTATION.steps),
+    (names) =>
+      `Crossplane would make the before-delete resources of ${names} at once, and not before a delete`,
+  ),
+];
 
 /** Refuses where Crossplane would destroy something, and gives warnings where it would only stall. */
 async function check(
@@ -57,11 +93,6 @@ async function check(
   otherLosses: readonly string[] = [],
 ) {
   const instances = (await Promise.all(definitions.map((it) => instancesOf(client, it)))).flat();
-  const some = (matches: (object: KubeObject) => unknown, say: (names: string) => string) => {
-    const names = instances.filter(matches).map(describe);
-    return names.length > 0 ? [say(listSome(names))] : [];
-  };
-  const inGrace = await releasedOf(client, definitions);
   const compositions = await compositionsFor(client, definitions);
   const unfinished = (await readRollouts(client)).filter(
     ({ composition, phase }) => phase !== 'Complete' && compositions.some(({ name }) => name === composition),
@@ -71,22 +102,8 @@ async function check(
       ({ composition, summary }) =>
         `Crossplane would at once move every composite of Composition ${composition} to its latest revision, although ${summary}`,
     ),
-    ...(inGrace.length > 0
-      ? [
-          `Crossplane would give a composite that is applied again none of the resources of ${listSome(inGrace.map(describe))}`,
-        ]
-      : []),
     ...otherLosses,
-    ...some(isDeleting, (names) => `Crossplane would finish deleting ${names} in no particular order`),
-    ...some(
-      (it) => annotationOf(it, ANNOTATION.withheld),
-      (names) => `Crossplane would at once delete the resources that ${names} keeps from being pruned`,
-    ),
-    ...some(
-      (it) => annotationOf(it, ANNOTATION.steps),
-      (names) =>
-        `Crossplane would make the before-delete resources of ${names} at once, and not before a delete`,
-    ),
+    ...instanceLosses(definitions, instances, await readReleased(client)),
   ];
   if (!force) refuse(losses.map((loss) => `${loss} (pass --force to accept that)`));
 
@@ -96,7 +113,8 @@ async function check(
   const missing = new Set(steps.map((step) => step.functionRef.name).filter((name) => !installed.has(name)));
   return [
     ...losses,
-    ...some(
+    ...about(
+      instances,
       (it) => labelOf(it, LABEL.released),
       (names) => `${names} has no claim, and Crossplane will keep it running with no deadline`,
     ),
