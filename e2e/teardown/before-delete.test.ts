@@ -1,4 +1,13 @@
-import { ANNOTATION, isDeleteStep, LABEL, labelOf, NAMESPACE, SECRET, stepsOf } from '@leafward/model';
+import {
+  ANNOTATION,
+  inventoryOf,
+  isDeleteStep,
+  LABEL,
+  labelOf,
+  NAMESPACE,
+  SECRET,
+  stepsOf,
+} from '@leafward/model';
 import { untouched } from '../lifecycle/support.ts';
 import { leafward } from '../managed/support.ts';
 import { expect, test } from '../rig/index.ts';
@@ -195,6 +204,41 @@ test('a step that has the name of an earlier one is reported while the composite
   expect(await untouched(rig, composed.db, earlier)).toBe(true);
   await rig.delete(earlier);
   await rig.gone(composite);
+});
+
+test('a step that was never rendered keeps everything until it is skipped, unless there is nothing to keep', async ({
+  rig,
+}) => {
+  const cloud = await rig.provider();
+  const needing = (field, base) => ({
+    base,
+    patches: [
+      { fromFieldPath: field, toFieldPath: 'spec.forProvider.from', policy: { fromFieldPath: 'Required' } },
+    ],
+  });
+  const api = await rig.api({
+    claim: false,
+    resources: {
+      db: needing('spec.size', cloud.thing()),
+      snapshot: needing('status.id', cloud.thing({}, { annotations: KEPT })),
+    },
+  });
+  const listed = async (manifest) => rig.until(await rig.apply(manifest), (live) => stepsOf(live).length > 0);
+  const empty = await listed(api.composite('empty'));
+  await rig.delete(empty);
+  await rig.gone(empty);
+
+  const composite = await listed(api.composite('shop', { size: 1 }));
+  const db = await rig.ready(inventoryOf(composite)[0]);
+  const about = `xapp.${rig.group}/shop`;
+  expect((await rig.leafward(`plan delete ${about}`)).stdout).toMatch(
+    /warning: .*snapshot.*could not be rendered/,
+  );
+  await rig.delete(composite);
+  expect((await rig.blocked(composite, 'BeforeDeleteFailed')).message).toContain('could not be rendered');
+  expect(await untouched(rig, db)).toBe(true);
+  await leafward(rig, `skip ${about} --yes`);
+  await rig.gone(composite, db);
 });
 
 test('a composite without a step costs no write for one', async ({ rig }) => {

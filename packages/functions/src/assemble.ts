@@ -1,4 +1,5 @@
 import {
+  ANNOTATION,
   describe,
   digRecord,
   digString,
@@ -9,7 +10,7 @@ import {
   type Manifest,
   orderOfPlaces,
 } from '@leafward/model';
-import type { Composed, DesiredResource, Result } from './contract.ts';
+import type { Composed, DesiredResource, Result, SkippedResource } from './contract.ts';
 import { Fault } from './fault.ts';
 import { LIMITS } from './limits.ts';
 import type { Pairs } from './pairing.ts';
@@ -29,9 +30,14 @@ export function assemble(
     throw new Fault(`${desired.resources.size} resources are wanted, but the limit is ${LIMITS.resources}`);
   }
   const results = [...outcome.results];
-  const skipped = new Map(
-    [...withheld].map(([name, { message }]) => [name, { observed: pairs.get(name)?.object, message }]),
-  );
+  const skipped = new Map<string, SkippedResource>();
+  const skip = (name: string, resource: JsonObject, message: string) =>
+    skipped.set(name, {
+      observed: pairs.get(name)?.object,
+      message,
+      step: stepIn(resource, name, composite),
+    });
+  for (const [name, { resource, message }] of withheld) skip(name, resource, message);
   const resources: [string, DesiredResource][] = [];
   const namesByKey = new Map<string, string>();
 
@@ -50,7 +56,7 @@ export function assemble(
       const message = `composed resource "${name}": ${error.message}`;
       if (write === 'apply') throw new Fault(message);
       // In Resources mode a bad resource never stops the others.
-      skipped.set(name, { observed, message: error.message });
+      skip(name, resource, error.message);
       results.push({ severity: 'Warning', message, forClaim: false });
     }
   }
@@ -71,6 +77,13 @@ export function assemble(
     results,
     conditions,
   };
+}
+
+/** Stands for a step that is only partly rendered, and whose own metadata may be what is wrong with it. */
+function stepIn(resource: JsonObject, name: string, composite: Manifest): Manifest | undefined {
+  if (digString(resource, 'metadata', 'annotations', ANNOTATION.beforeDelete) !== 'true') return undefined;
+  const [apiVersion, kind] = [digString(resource, 'apiVersion'), digString(resource, 'kind')];
+  return apiVersion && kind ? stamp({ apiVersion, kind }, name, composite) : undefined;
 }
 
 /** Crossplane's order for `resourceRefs`. */

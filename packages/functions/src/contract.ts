@@ -71,6 +71,13 @@ export type DesiredResource = Readonly<{
   ready: boolean;
 }>;
 
+export type SkippedResource = Readonly<{
+  observed?: Manifest;
+  message: string;
+  /** Set for a `before-delete` resource. Its kind is right, but a patch may yet change its name. */
+  step?: Manifest;
+}>;
+
 export type Result = Readonly<{
   severity: 'Normal' | 'Warning' | 'Fatal';
   step?: string;
@@ -92,7 +99,7 @@ export type Composed = PipelineReport &
     /** By composition resource name, in the order for the inventory. */
     resources: ReadonlyMap<string, DesiredResource>;
     /** Still wanted, but not rendered this time: neither written nor pruned, and the composite is unready. */
-    skipped: ReadonlyMap<string, Readonly<{ observed?: Manifest; message: string }>>;
+    skipped: ReadonlyMap<string, SkippedResource>;
     /** The composite's own fields to merge in: `status`, and in Resources mode also `spec` and `metadata`. */
     composite: JsonObject;
     connectionDetails: ConnectionDetails;

@@ -121,5 +121,9 @@ export function renderedSteps({
     ref: refOf(manifest),
     outlives: outlivesOwner(manifest) || undefined,
   }));
-  return { forms, listed, problems, waits };
+  // Left out, a step that was never rendered would let the data go without it.
+  const unrendered = [...composed.skipped].flatMap(([name, { step }]) =>
+    step && !forms.some((it) => it.name === name) ? [{ name, ref: refOf(step), unrendered: true }] : [],
+  );
+  return { forms, listed: [...listed, ...unrendered], problems, waits };
 }

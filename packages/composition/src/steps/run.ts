@@ -78,7 +78,9 @@ type Situation = Readonly<{
   isRetry: boolean;
 }>;
 
-function turnOf({ name, found }: ObservedStep, { owner, due, made, discarded, isRetry }: Situation): Turn {
+function turnOf(step: ObservedStep, { owner, due, made, discarded, isRetry }: Situation): Turn {
+  const { name, found, unrendered } = step;
+  if (unrendered) return { wait: failure('it could not be rendered before the delete') };
   if (!found) return { made, wait: failure('its stored manifest is missing') };
   const { form, destination } = found;
   if ('error' in destination) return { made, wait: ['Error', failure(destination.error)[1]] };

@@ -12,6 +12,8 @@ export type DeleteStep = Readonly<{
   ref: ObjectRef;
   /** It lives on without the composite. */
   outlives?: boolean;
+  /** No render has given it a manifest, so a teardown can only stop at it. */
+  unrendered?: boolean;
 }>;
 
 export const isDeleteStep = (object: Manifest): boolean =>
@@ -27,7 +29,8 @@ export const stepsOf = (composite: Manifest): DeleteStep[] =>
     const name = digString(entry, 'name');
     // Whoever may write a namespaced composite writes this list too, so it reaches no further.
     const ref = parseRef(digRecord(entry, 'ref'), composite.metadata.namespace);
-    return name && ref ? [{ name, ref, outlives: dig(entry, 'outlives') === true }] : [];
+    const [outlives, unrendered] = ['outlives', 'unrendered'].map((flag) => dig(entry, flag) === true);
+    return name && ref ? [{ name, ref, outlives, ...(unrendered && { unrendered }) }] : [];
   });
 
 /** Names the stored manifests. It is the UID of the composite that first had them, and passes on with the list. */
@@ -81,7 +84,7 @@ export function pendingStepsOf(composite: Manifest): DeleteStep[] {
 /** Those that a teardown would run. It runs none if its resources were orphaned or never made, since it deletes nothing. */
 export const dueStepsOf = (composite: Manifest, ownsAnything: boolean): DeleteStep[] =>
   ownsAnything || hasBegunSteps(composite) || inventoryOf(composite).length === 0
-    ? pendingStepsOf(composite)
+    ? pendingStepsOf(composite).filter(({ unrendered }) => ownsAnything || !unrendered)
     : [];
 
 /**

@@ -120,6 +120,9 @@ function forfeitedGraces(snapshot: Snapshot, target: KubeObject, { waves }: Simu
   return names.length > 0 ? [`the delete of ${describe(target)} leaves no grace for ${listSome(names)}`] : [];
 }
 
+const describeUnrendered = ({ owner, step }: Run) =>
+  `the teardown of ${describe(owner)} would stop at the before-delete step ${step.name}, which could not be rendered so far`;
+
 const describeHazard = ({ from, to, via }: Edge) =>
   `${describeKey(to)} is deleted while ${describeKey(from)} needs it (${via})`;
 
@@ -177,6 +180,7 @@ function warningsOf(snapshot: Snapshot, target: KubeObject, simulated: Simulated
       : []),
     ...gapsOf(snapshot, simulated),
     ...forfeitedGraces(snapshot, target, simulated),
+    ...simulated.runs.filter(({ step }) => step.unrendered).map(describeUnrendered),
     ...siblingsNeeding(snapshot, target),
     ...warningsForUsersOf(end, target),
     ...warningsForPackage(snapshot, target),

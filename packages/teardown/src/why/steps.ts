@@ -24,7 +24,7 @@ export function explainStep(snapshot: Snapshot, owner: KubeObject, step: DeleteS
     since: blocker?.since,
     remedies: [
       ...(made ? [isJob(made) ? showLogs(made) : inspectStep(made)] : []),
-      ...(isReal && isFailed ? [retrySteps(owner)] : []),
+      ...(isReal && isFailed && !step.unrendered ? [retrySteps(owner)] : []),
       ...(isReal ? [skipSteps(owner)] : []),
     ],
     causes: [],
