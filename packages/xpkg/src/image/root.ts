@@ -1,10 +1,12 @@
 // Paths in an unpacked image. Its links mean what they would mean inside a container, never on this machine.
-import { lstatSync, mkdirSync, readlinkSync, type Stats, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, readlinkSync, rmSync, type Stats, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { notAPackage, PackageError } from '../errors.ts';
 
 /** Linux's own limit. */
 const MAX_LINKS = 40;
+/** The sticky bit marks what was made as a mount point. Nothing that is unpacked has it. */
+const MOUNT_POINT = 0o1000;
 
 export function statOf(path: string): Stats | undefined {
   try {
@@ -37,10 +39,10 @@ export function resolveInRoot(root: string, path: string): string {
 }
 
 /** Makes the folder at a path that `resolveInRoot` gave. */
-export function makeFolder(root: string, resolved: string): string {
+export function makeFolder(root: string, resolved: string, mode?: number): string {
   const place = join(root, resolved.slice(1));
   try {
-    mkdirSync(place, { recursive: true });
+    mkdirSync(place, { recursive: true, mode });
     return place;
   } catch (error) {
     if (!['EEXIST', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
@@ -54,7 +56,13 @@ export function makeFolder(root: string, resolved: string): string {
 export function makeMountPoint(root: string, path: string, type: 'file' | 'folder'): string {
   const resolved = resolveInRoot(root, path);
   const place = join(root, resolved);
-  makeFolder(root, type === 'folder' ? resolved : dirname(resolved));
-  if (type === 'file' && !statOf(place)) writeFileSync(place, '');
+  // The image is cached, and an earlier run may have mounted a file where this one needs a folder, or the reverse.
+  for (let it = resolved; it !== '/'; it = dirname(it)) {
+    const stats = statOf(join(root, it));
+    if (stats && stats.mode & MOUNT_POINT && stats.isFile() !== (type === 'file' && it === resolved))
+      rmSync(join(root, it), { recursive: true, force: true });
+  }
+  makeFolder(root, type === 'folder' ? resolved : dirname(resolved), MOUNT_POINT | 0o755);
+  if (type === 'file' && !statOf(place)) writeFileSync(place, '', { mode: MOUNT_POINT | 0o644 });
   return resolved;
 }

@@ -132,3 +132,20 @@ test('whatever its paths and links, an image touches nothing outside its folder'
   });
   await fc.assert(property, { seed: 16, numRuns: 400 });
 });
+
+test.runIf(process.platform === 'linux')(
+  "an earlier run's mount points give way, and the image's own files do not",
+  async () => {
+    const root = tempDir();
+    await unpackIn(root, [[folder('empty', 0o1777), file('blank', '')]]);
+    const isFileAfter = (path: string, type: 'file' | 'folder') =>
+      lstatSync(join(root, makeMountPoint(root, path, type))).isFile();
+    expect(isFileAfter('/etc/ca', 'folder')).toBe(false);
+    expect(isFileAfter('/etc/ca', 'file')).toBe(true);
+    expect(isFileAfter('/etc/ca/ca.crt', 'file')).toBe(true);
+    expect(isFileAfter('/etc/ca', 'file')).toBe(true);
+    expect(isFileAfter('/etc/ca', 'folder')).toBe(false);
+    expect(isFileAfter('/empty', 'file')).toBe(false);
+    expect(() => isFileAfter('/blank', 'folder')).toThrow('is a file');
+  },
+);
