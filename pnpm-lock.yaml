@@ -927,6 +927,9 @@ importers:
       '@leafward/core':
         specifier: workspace:*
         version: link:../core
+      '@leafward/functions':
+        specifier: workspace:*
+        version: link:../functions
       '@leafward/model':
         specifier: workspace:*
         version: link:../model

@@ -27,8 +27,8 @@ test('a package has its description first, and neither examples, tests nor what 
     '.github/ci.yaml': CLAIM,
     'values.yaml': 'replicas: 2',
   });
-  const { file, warning } = await buildPackage({ packageRoot, ignore: ['hack/*'] });
-  expect([basename(file), warning]).toEqual([expect.stringMatching(/^shop-[\da-f]{12}\.xpkg$/), undefined]);
+  const { file, warnings } = await buildPackage({ packageRoot, ignore: ['hack/*'] });
+  expect([basename(file), warnings]).toEqual([expect.stringMatching(/^shop-[\da-f]{12}\.xpkg$/), []]);
   expect(await objectsOf(file)).toMatchObject([
     { kind: 'Configuration' },
     { kind: 'Composition', metadata: { labels: { on: 'yes', mode: '0644' } } },
@@ -46,7 +46,7 @@ test('a package has its description first, and neither examples, tests nor what 
 
 test("a function's image lies beneath its package.yaml, and one without an image gets a warning", async () => {
   const { dir: packageRoot } = directoryWith({ 'crossplane.yaml': meta('Function') });
-  expect((await buildPackage({ packageRoot })).warning).toContain('has no program');
+  expect((await buildPackage({ packageRoot })).warnings).toEqual([expect.stringContaining('has no program')]);
   await expect(pushPackage('127.0.0.1:1/a:v1', [join(packageRoot, 'crossplane.yaml')])).rejects.toThrow(
     'not a tar archive',
   );
@@ -66,6 +66,25 @@ test("a function's image lies beneath its package.yaml, and one without an image
   );
 });
 
+test('a misspelt field gets a warning', async () => {
+  const { dir: packageRoot } = directoryWith({ 'crossplane.yaml': `${meta()}spec:\n  dependson: []` });
+  expect((await buildPackage({ packageRoot })).warnings).toEqual([
+    expect.stringMatching(/crossplane.yaml:5: spec.dependson: has no effect/),
+  ]);
+});
+
+test('a path of the wrong sort is refused, and no source is overwritten', async () => {
+  const { dir: packageRoot } = directoryWith({ 'crossplane.yaml': meta() });
+  const source = join(packageRoot, 'crossplane.yaml');
+  await expect(buildPackage({ packageRoot: source })).rejects.toThrow('is a file; give -f the folder');
+  await expect(buildPackage({ packageRoot, packageFile: packageRoot })).rejects.toThrow('is a folder');
+  await expect(buildPackage({ packageRoot, packageFile: source })).rejects.toThrow('name it NAME.xpkg');
+  expect(await readFile(source, 'utf8')).toBe(meta());
+  await expect(pushPackage('127.0.0.1:1/a:v1', [join(packageRoot, 'no.xpkg')])).rejects.toThrow(
+    /no.xpkg: no such file or directory$/,
+  );
+});
+
 test.each<[Record<string, string>, RegExp]>([
   [{ 'crossplane.yaml': '' }, /has no crossplane.yaml with a Configuration/],
   [{ 'other.yaml': meta('Provider') }, /other.yaml:1: a second package, after that at \S+crossplane.yaml:1/],
@@ -82,6 +101,18 @@ test.each<[Record<string, string>, RegExp]>([
   [
     { 'crossplane.yaml': `${meta()}spec: {dependsOn: [{version: v1}]}` },
     /crossplane.yaml:1: .*dependsOn.*needs/,
+  ],
+  [
+    { 'crossplane.yaml': `${meta()}spec:\n  dependsOn:\n  - {provider: a.test/p, version: latest}` },
+    /crossplane.yaml:6: spec.dependsOn\[0\]: .*"latest", which is no constraint/,
+  ],
+  [
+    { 'crossplane.yaml': `${meta()}spec: {dependsOn: [{function: acme/f, version: v1}]}` },
+    /crossplane.yaml:4: .*"acme\/f" is not of the form HOST/,
+  ],
+  [
+    { 'crossplane.yaml': `${meta()}spec: {crossplane: {version: new}}` },
+    /crossplane.yaml:4: spec.crossplane.version: "new" is no constraint/,
   ],
   [{ 'a.yaml': 'kind: [' }, /a.yaml:\d: /],
 ])('a bad folder is refused with its place: %j', async (files, message) => {

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UserError } from '@leafward/model';
 import {
@@ -11,6 +11,7 @@ import {
   writeStored,
 } from '@leafward/xpkg';
 import { isDigest, parseReference } from '@leafward/xpkg/reference';
+import { hasYamlName, withFile } from '../files/read-text.ts';
 import { contentsOf, type FolderOptions } from './contents.ts';
 
 export type BuildOptions = FolderOptions &
@@ -20,10 +21,23 @@ const about = (subject: string) => (cause: unknown) => {
   throw new UserError(`${subject}: ${messageOf(cause)}`, { cause });
 };
 
+/** The result replaces what is there, which must not be the user's work. */
+function checkTarget(file: string): void {
+  if (hasYamlName(file)) throw new UserError(`-o ${file}: a package is not YAML or JSON; name it NAME.xpkg`);
+  if (withFile(file, () => statSync(file, { throwIfNoEntry: false }))?.isDirectory())
+    throw new UserError(`-o ${file}: is a folder; name a file in it, such as NAME.xpkg`);
+}
+
+async function openFile(path: string): Promise<Image> {
+  withFile(path, () => statSync(path));
+  return openStored(path).catch(about(path));
+}
+
 /** The same files always give the same package. */
-export async function buildPackage(options: BuildOptions): Promise<{ file: string; warning?: string }> {
+export async function buildPackage(options: BuildOptions): Promise<{ file: string; warnings: string[] }> {
   const { packageRoot, embedRuntimeImage: image, embedRuntimeImageTarball: tarball } = options;
-  const { kind, name, ...contents } = await contentsOf(options);
+  if (options.packageFile) checkTarget(options.packageFile);
+  const { kind, name, warnings, ...contents } = await contentsOf(options);
   if (image && !parseReference(image))
     throw new UserError(
       `--embed-runtime-image ${image} is not of the form HOST/REPOSITORY:TAG; for an image that only Docker has, give what docker save writes to --embed-runtime-image-tarball`,
@@ -31,7 +45,7 @@ export async function buildPackage(options: BuildOptions): Promise<{ file: strin
   return withRegistries(async (registries) => {
     let runtime: Image | undefined;
     if (image) runtime = await registries.image(image, dockerLogins()).catch(about(image));
-    else if (tarball) runtime = await openStored(tarball).catch(about(tarball));
+    else if (tarball) runtime = await openFile(tarball);
     const built = await assemble({ ...contents, runtime });
     const hash = built.config.digest.replace('sha256:', '').slice(0, 12);
     const file = options.packageFile ?? join(packageRoot, `${name.replace(/[^\w.-]/g, '-')}-${hash}.xpkg`);
@@ -39,7 +53,9 @@ export async function buildPackage(options: BuildOptions): Promise<{ file: strin
     const lacksProgram = kind !== 'Configuration' && !runtime;
     return {
       file,
-      ...(lacksProgram && { warning: `the ${kind} has no program, since no image was embedded` }),
+      warnings: warnings.concat(
+        lacksProgram ? `the ${kind} has no program, since no image was embedded` : [],
+      ),
     };
   });
 }
@@ -51,20 +67,19 @@ function onlyPackageHere(): string {
 }
 
 /** Several files are one package for several platforms. Gives the digest. */
-export async function pushPackage(
-  name: string,
-  files: readonly string[] = [onlyPackageHere()],
-): Promise<string> {
+export async function pushPackage(name: string, files?: readonly string[]): Promise<string> {
   const tag = parseReference(name)?.tagOrDigest;
   if (!tag || isDigest(tag))
-    throw new UserError(`${JSON.stringify(name)} is not of the form HOST/REPOSITORY:TAG`);
-  const images = await Promise.all(files.map((file) => openPackage(file).catch(about(file))));
+    throw new UserError(
+      `${JSON.stringify(name)} is not of the form HOST/REPOSITORY:TAG, such as registry.example.org/team/name:v1.0.0`,
+    );
+  const images = await Promise.all((files ?? [onlyPackageHere()]).map(openPackage));
   return withRegistries((registries) => registries.push(name, images, dockerLogins())).catch(about(name));
 }
 
 /** An image that is no package would be found out only by whoever installs it. */
 async function openPackage(file: string): Promise<Image> {
-  const image = await openStored(file);
-  await packageFileOf(image);
+  const image = await openFile(file);
+  await packageFileOf(image).catch(about(file));
   return image;
 }

@@ -1,12 +1,13 @@
 // What goes into a package, from a folder that is laid out as for `crossplane xpkg build`.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { describe, groupOf, messageOf, UserError } from '@leafward/model';
+import { describe, digRecord, groupOf, messageOf, UserError } from '@leafward/model';
 import { toYaml } from '@leafward/model/yaml';
-import { INSTALLABLE, META_GROUP, parseContent } from '@leafward/xpkg/content';
+import { type Content, INSTALLABLE, META_GROUP, parseContent } from '@leafward/xpkg/content';
+import { isConstraint, malformed } from '@leafward/xpkg/dependency';
 import picomatch from 'picomatch';
 import { describeAt, documentsToApply, filesAt, type Located, manifestsOf } from '../files/manifests.ts';
-import { readText } from '../files/read-text.ts';
+import { readText, withFile } from '../files/read-text.ts';
 import { Platform } from '../render/platform.ts';
 import { isTest } from '../testing/test-kind.ts';
 
@@ -17,9 +18,18 @@ export type FolderOptions = Readonly<{
   ignore?: readonly string[];
 }>;
 
-export type Contents = Readonly<{ kind: string; name: string; packageFile: string; examples: string }>;
+export type Contents = Readonly<{
+  kind: string;
+  name: string;
+  packageFile: string;
+  examples: string;
+  warnings: readonly string[];
+}>;
 
 const META_FILE = 'crossplane.yaml';
+
+/** Providers for Crossplane 1 have a `controller`. */
+const META_FIELDS = ['dependsOn', 'crossplane', 'capabilities', 'controller'];
 
 const asStream = (texts: readonly string[]) => texts.map((text) => `---\n${text.trimEnd()}\n`).join('');
 
@@ -35,9 +45,35 @@ function objectsIn({ packageRoot, ignore = [] }: FolderOptions, examples: readon
     .filter(({ object }) => !isTest(object));
 }
 
+function checkNeeds(meta: Located, { dependencies, crossplaneVersion }: Content): void {
+  for (const [index, dependency] of dependencies.entries()) {
+    const problem = malformed(dependency);
+    if (problem) throw new UserError(describeAt(meta, ['spec', 'dependsOn', index], problem));
+  }
+  if (crossplaneVersion && !isConstraint(crossplaneVersion))
+    throw new UserError(
+      describeAt(meta, ['spec', 'crossplane', 'version'], `"${crossplaneVersion}" is no constraint`),
+    );
+}
+
+/** Published packages have such fields, so they are no error. But a misspelt `dependsOn` installs nothing. */
+const unknownFieldsOf = (meta: Located): string[] =>
+  Object.keys(digRecord(meta.object, 'spec') ?? {})
+    .filter((field) => !META_FIELDS.includes(field))
+    .map((field) =>
+      describeAt(
+        meta,
+        ['spec', field],
+        'has no effect; a package has dependsOn, crossplane and capabilities',
+      ),
+    );
+
 /** Refuses what a cluster would refuse or leave out, while the file and line can still be named. */
 export async function contentsOf(options: FolderOptions): Promise<Contents> {
   const { packageRoot, examplesRoot = [join(packageRoot, 'examples')].find(existsSync) } = options;
+  // The file alone would make a package that installs nothing.
+  if (!withFile(packageRoot, () => statSync(packageRoot).isDirectory()))
+    throw new UserError(`${packageRoot}: is a file; give -f the folder that holds ${META_FILE}`);
   const examples = examplesRoot ? filesAt(examplesRoot) : [];
   const all = objectsIn(options, examples);
   const [meta, second] = all.filter(({ object }) => groupOf(object) === META_GROUP);
@@ -57,12 +93,14 @@ export async function contentsOf(options: FolderOptions): Promise<Contents> {
     seen.set(describe(at.object), at);
   }
   const packageFile = asStream(ordered.map(({ object }) => toYaml(object)));
-  const { kind, leftOut } = await parseContent(packageFile).catch((cause) => {
+  const content = await parseContent(packageFile).catch((cause) => {
     throw new UserError(
       messageOf(cause).replace(/^package\.yaml(:\d+)?/, () => meta.where()),
       { cause },
     );
   });
+  checkNeeds(meta, content);
+  const { kind, leftOut } = content;
   const stray = seen.get(leftOut[0] ?? '');
   if (stray) {
     const kinds = [...new Set(INSTALLABLE[kind].map((it) => it.kind))].join(', ') || 'nothing';
@@ -71,5 +109,11 @@ export async function contentsOf(options: FolderOptions): Promise<Contents> {
   }
   // Parses each XRD and Composition.
   Platform.of(ordered);
-  return { kind, name: meta.object.metadata.name, packageFile, examples: asStream(examples.map(readText)) };
+  return {
+    kind,
+    name: meta.object.metadata.name,
+    packageFile,
+    examples: asStream(examples.map(readText)),
+    warnings: unknownFieldsOf(meta),
+  };
 }

@@ -24,8 +24,8 @@ export function addXpkg(program: CommandUnknownOpts): void {
       ).conflicts('embedRuntimeImage'),
     )
     .action(async (options) => {
-      const { file, warning } = await (await packaging()).buildPackage(options);
-      if (warning) console.error(`warning: ${printableLines(warning)}`);
+      const { file, warnings } = await (await packaging()).buildPackage(options);
+      for (const warning of warnings) console.error(`warning: ${printableLines(warning)}`);
       console.log(file);
     });
   xpkg

@@ -8,12 +8,13 @@ import {
   type Manifest,
   once,
 } from '@leafward/model';
-import { imageSettingsOf, type LockDependency, PACKAGE_TYPES } from '@leafward/model/api';
+import { imageSettingsOf, type LockDependency } from '@leafward/model/api';
 import { indexBy } from '@leafward/teardown';
+import { malformed, typeOf } from '@leafward/xpkg/dependency';
 import { isDigest, parseRepository, sourceOf } from '@leafward/xpkg/reference';
 import { dnsLabelOf, imageOf, inChargeOf, REVISION_HEALTHY, stateOf } from '../../state/revision.ts';
 import type { Graph, Installed } from '../../state/store.ts';
-import { fits, highestFitting, isConstraint, type Version } from './versions.ts';
+import { fits, highestFitting, type Version } from './versions.ts';
 
 export const dependenciesOf = (revision: Manifest | undefined): readonly LockDependency[] =>
   (revision && !dig(revision, 'spec', 'skipDependencyResolution') && stateOf(revision).dependencies) || [];
@@ -38,8 +39,6 @@ export function versionOf(object: Manifest): Version {
   const [, tag, digest] = /(?::([\w.-]+))?(?:@(.+))?$/.exec(imageOf(object).split('/').at(-1) ?? '') ?? [];
   return { tag, digest: digest ?? stateOf(object).digest };
 }
-
-const typeOf = ({ kind, type }: LockDependency) => PACKAGE_TYPES.find(({ name }) => name === (kind ?? type));
 
 /** A built-in Function has no revision. */
 const currentOf = ({ pkg, revisions }: Installed) => inChargeOf(revisions) ?? pkg;
@@ -105,14 +104,6 @@ function walk(graph: Graph, pkg: KubeObject, revision: Manifest) {
   };
   visit(dependenciesOf(revision), [pkg.metadata.name]);
   return { found: [...found.values()], cycle };
-}
-
-function malformed(dependency: LockDependency): string | undefined {
-  const { package: name, constraints, kind } = dependency;
-  if (!typeOf(dependency)) return `the dependency ${name} is of kind ${kind}, which is no kind of package`;
-  if (!isConstraint(constraints))
-    return `the dependency ${name} has the version "${constraints}", which is no constraint`;
-  return parseRepository(name) ? undefined : `the dependency "${name}" is not of the form HOST/REPOSITORY`;
 }
 
 export function resolve(graph: Graph, pkg: KubeObject, revision: Manifest): Resolution {

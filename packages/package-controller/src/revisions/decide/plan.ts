@@ -1,6 +1,7 @@
 import { describeRef, dig, type KubeObject, keyOf, listSome, type Manifest } from '@leafward/model';
 import { CROSSPLANE_VERSION } from '@leafward/model/api';
 import type { Content } from '@leafward/xpkg/content';
+import { isConstraint } from '@leafward/xpkg/dependency';
 import { imageOf, stateOf } from '../../state/revision.ts';
 import type { Graph } from '../../state/store.ts';
 import { packageFor, type Resolution, resolve } from './dependencies.ts';
@@ -16,7 +17,7 @@ import {
   writeForDropped,
   writeForReturn,
 } from './objects.ts';
-import { fits, isConstraint } from './versions.ts';
+import { fits } from './versions.ts';
 
 export type Observed = Installer &
   Readonly<{

@@ -12,9 +12,6 @@ const attempt = <Value>(work: () => Value): Value | undefined => {
   }
 };
 
-export const isConstraint = (constraint: string): boolean =>
-  isDigest(constraint) || attempt(() => satisfies(constraint, '0.0.0')) !== undefined;
-
 /** A tag that is no version, such as `latest`, fits nothing. */
 export const fits = (constraint: string, { tag, digest }: Version): boolean =>
   isDigest(constraint) ? constraint === digest : !!tag && !!attempt(() => satisfies(constraint, tag));
