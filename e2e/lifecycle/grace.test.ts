@@ -136,6 +136,8 @@ test('plan, delete, why and restore tell a tenant about the grace, and undo the 
       /was deleted.* keeps running until \d.*leafward restore/s,
     ),
   );
+  const again = await rig.leafward(`delete ${target} --yes`);
+  expect(again).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('write releasedcomposite/') });
 
   expect(await leafward(tenant, `restore ${target}`)).toContain('restored');
   const back = await rig.get(composite);
@@ -237,7 +239,12 @@ test.for(killPoints([4, 9], 14))(
     await rig.blocked(released, 'BeforeDelete');
     // As Git would, someone has applied it again too late. It makes nothing while the old resources are there.
     const isApplied = write % 2 === 1;
-    if (isApplied) await rig.blocked(await rig.apply(it.manifest), 'Deleting');
+    if (isApplied) {
+      await rig.blocked(await rig.apply(it.manifest), 'Deleting');
+      expect(await leafward(rig, `why ${it.target}`)).toMatch(
+        /after its grace had ended.*snapshot .*leafward skip releasedcomposite/s,
+      );
+    }
 
     const restore = `restore ${it.target} --yes`;
     if (await killedAt(rig, restore, write)) await leafward(rig, restore);

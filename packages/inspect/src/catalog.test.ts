@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Catalog } from './catalog.ts';
-import { resolveRef } from './resolve.ts';
+import { notFound, resolveRef } from './resolve.ts';
 
 const served = (apiVersion, kind, shortNames = []) => ({
   apiVersion,
@@ -41,4 +41,21 @@ test('a word that means several kinds or none is refused', () => {
 test('a suggested type leads back to its kind', () => {
   for (const kind of catalog.resources)
     expect(catalog.named(catalog.typeOf(kind))).toEqual([catalog.find(kind)]);
+});
+
+test('a namespaced twin is pointed out wherever its word would mean another kind', () => {
+  const ours = ['Role', 'Database'].flatMap((kind) => [
+    { ...served('postgresql.leafward.dev/v1alpha1', kind), namespaced: false, categories: ['managed'] },
+    { ...served('postgresql.m.leafward.dev/v1alpha1', kind), categories: ['managed'] },
+  ]);
+  const catalog = new Catalog([served('rbac.authorization.k8s.io/v1', 'Role'), ...ours]);
+  const missing = (type) => notFound(catalog, resolveRef({ client, catalog }, { type, name: 'x' })).message;
+  expect(() => missing('role')).toThrow('role.postgresql.leafward.dev, role.postgresql.m.leafward.dev');
+  expect(missing('database')).toMatch(
+    /^Database x was not found.*write database.postgresql.m.leafward.dev\/x$/s,
+  );
+  expect(missing('database.postgresql.m')).toBe(
+    'Database home/x was not found; "leafward history" lists what has been deleted',
+  );
+  expect(missing('role.rbac')).toBe('Role home/x was not found');
 });

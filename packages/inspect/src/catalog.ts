@@ -48,9 +48,14 @@ export class Catalog {
     const matches = readings.map((reading) => called.filter(reading)).find((found) => found.length > 0) ?? [];
     const kinds = matches.filter((found, i) => matches.findIndex((other) => sameKind(other, found)) === i);
     // As for kubectl, a word that fits one of Leafward's kinds and its namespaced twin means the first.
-    const isTwinOf = (found: Kind) => (other: Kind) =>
-      isLeafwardKind(other) && groupOf(found) === twinGroupOf(groupOf(other));
-    return kinds.filter((found) => !kinds.some(isTwinOf(found)));
+    const twins = kinds.flatMap((found) => this.twinOf(found) ?? []);
+    return kinds.filter((found) => !twins.some((twin) => sameKind(twin, found)));
+  }
+
+  /** The namespaced twin of one of Leafward's kinds. */
+  twinOf(kind: Kind): ApiResource | undefined {
+    const apiVersion = `${twinGroupOf(groupOf(kind))}/${versionOf(kind)}`;
+    return isLeafwardKind(kind) ? this.find({ apiVersion, kind: kind.kind }) : undefined;
   }
 
   /** The shortest word that means this kind and no other. */

@@ -29,11 +29,28 @@ export function resolveRef(
   const [only] = kinds;
   if (!only) throw new UserError(`the cluster has no kind "${type}"; list them with: kubectl api-resources`);
   if (kinds.length > 1) {
-    const choices = kinds.map((kind) => `${kind.kind.toLowerCase()}.${groupOf(kind)}`);
+    const choices = kinds
+      .flatMap((kind) => [kind, catalog.twinOf(kind) ?? []].flat())
+      .map((kind) => `${kind.kind.toLowerCase()}.${groupOf(kind)}`);
     throw new UserError(`"${type}" can mean several kinds; write one of: ${choices.join(', ')}`);
   }
   const ref = { apiVersion: only.apiVersion, kind: only.kind, name };
   return only.namespaced ? { ...ref, namespace: namespace ?? client.transport.endpoint.namespace } : ref;
+}
+
+/** A word that fits a kind and its namespaced twin means the first, which may not be what its user had in mind. */
+export function twinHint(catalog: Catalog, ref: ObjectRef): string {
+  const twin = catalog.twinOf(ref);
+  return twin ? `\nFor the ${twin.kind} of a namespace, write ${catalog.typeOf(twin)}/${ref.name}` : '';
+}
+
+/** Says where else to look. */
+export function notFound(catalog: Catalog, ref: ObjectRef): UserError {
+  const isRecorded = catalog
+    .find(ref)
+    ?.categories?.some((it) => ['claim', 'composite', 'managed'].includes(it));
+  const history = isRecorded ? '; "leafward history" lists what has been deleted' : '';
+  return new UserError(`${describeRef(ref)} was not found${history}${twinHint(catalog, ref)}`);
 }
 
 /** Connects, reads the object, runs, and disconnects. For an object that may be gone, use the two parts. */
@@ -45,6 +62,6 @@ export const withObject = <T>(
   withCluster(options, async (cluster) => {
     const ref = resolveRef(cluster, name, options.namespace);
     const object = await cluster.client.get(ref);
-    if (!object) throw new UserError(`${describeRef(ref)} was not found`);
+    if (!object) throw notFound(cluster.catalog, ref);
     return run(object, cluster);
   });

@@ -308,6 +308,14 @@ describe('why', () => {
     ]);
   });
 
+  test('promises no teardown for a deadline that is not a time', () => {
+    const released = composite('root', {
+      annotations: { 'leafward.dev/delete-after': 'tomorrow' },
+      metadata: { labels: { 'leafward.dev/released': 'true' } },
+    });
+    expect(explain(snapshotOf([released]), released).message).toMatch(/until someone deletes.*is not a time/);
+  });
+
   test('gives the deadline and the way back of a released composite that is failing', () => {
     const released = composite('root', {
       ...failing,

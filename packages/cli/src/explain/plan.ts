@@ -1,9 +1,9 @@
-import { readSubject } from '@leafward/inspect/read/subject';
+import { readSubjectOrRemains } from '@leafward/inspect/read/subject';
 import type { ObjectName } from '@leafward/inspect/resolve';
 import { type Cluster, resolveRef, withCluster } from '@leafward/inspect/resolve';
 import { printable } from '@leafward/inspect/show/text';
 import { spelledOut, spellFor } from '@leafward/inspect/spell';
-import type { KubeObject } from '@leafward/model';
+import { type KubeObject, UserError } from '@leafward/model';
 import { documentOf } from '@leafward/planning/document';
 import type { FailOn } from '@leafward/planning/fail-on';
 import { findingsOfDeletes } from '@leafward/planning/from-delete';
@@ -22,7 +22,12 @@ export async function printPlan(
   options: PlanOptions,
 ): Promise<[Plan, KubeObject]> {
   const { output, cascade, namespace } = options;
-  const { object, snapshot } = await readSubject(cluster, resolveRef(cluster, name, namespace), () => true);
+  const { object, snapshot, note } = await readSubjectOrRemains(cluster, name, namespace, () => true);
+  // A delete that is sent twice must not end a grace.
+  if (note)
+    throw new UserError(
+      `${note} To delete that, write ${cluster.catalog.typeOf(object)}/${object.metadata.name}`,
+    );
   const plan = planDelete(snapshot, object, cascade === 'foreground');
   const spell = spellFor(cluster.catalog, options);
   const causes = plan.causes.map((cause) => spelledOut(cause, spell));

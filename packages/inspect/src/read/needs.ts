@@ -26,6 +26,7 @@ import {
   isUsage,
   PACKAGE_TYPES,
   PROVIDER_REVISION,
+  predecessorOf,
 } from '@leafward/model/api';
 import {
   API_SERVICE,
@@ -59,6 +60,7 @@ export function refsFrom(object: KubeObject): Wanted[] {
   const composite = labelOf(object, LABEL.composite);
   const others = [
     isComposite(object) ? claimRefOf(object) : undefined,
+    predecessorOf(object),
     isUsage(object) ? endsOf(object).by : undefined,
     isGuard(object) ? guardSpecOf(object).subject : undefined,
     recordedUserOf(object),

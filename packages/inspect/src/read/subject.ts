@@ -10,25 +10,25 @@ import {
 } from '@leafward/model';
 import type { Snapshot } from '@leafward/teardown';
 import type { ObjectName } from '../resolve.ts';
-import { type Cluster, resolveRef } from '../resolve.ts';
+import { type Cluster, notFound, resolveRef } from '../resolve.ts';
 import { releasedFor } from './released.ts';
 import { type Scope, survey } from './survey.ts';
 
 export type Subject = Readonly<{ object: KubeObject; snapshot: Snapshot }>;
 
-export async function readSubject(cluster: Cluster, ref: ObjectRef, opens: Scope['opens']): Promise<Subject> {
+async function readSubject(cluster: Cluster, ref: ObjectRef, opens: Scope['opens']): Promise<Subject> {
   const snapshot = await survey(cluster, { roots: [ref], opens });
-  return subjectIn(snapshot, ref);
+  return subjectIn(cluster, snapshot, ref);
 }
 
-function subjectIn(snapshot: Snapshot, ref: ObjectRef): Subject {
+function subjectIn({ catalog }: Cluster, snapshot: Snapshot, ref: ObjectRef): Subject {
   const object = snapshot.get(ref);
   if (object) return { object, snapshot };
   const fault = snapshot.faultOf(ref);
   if (fault) throw new UserError(`${describeRef(ref)} cannot be read: ${fault.message}`);
-  throw new UserError(
-    `${describeRef(ref)} ${snapshot.isHidden(ref) ? 'is not yours to read' : 'was not found'}`,
-  );
+  throw snapshot.isHidden(ref)
+    ? new UserError(`${describeRef(ref)} is not yours to read`)
+    : notFound(catalog, ref);
 }
 
 /** A deleted claim or composite may be gone at once, and what one wants to know about is what it has left. */
@@ -46,7 +46,7 @@ export async function readSubjectOrRemains(
     return { ...(await readSubject(cluster, refOf(released), opens)), note };
   }
   const xrd = snapshot.get(ref) || !ref.namespace ? undefined : snapshot.definitionOf(ref)?.xrd;
-  if (!xrd) return subjectIn(snapshot, ref);
+  if (!xrd) return subjectIn(cluster, snapshot, ref);
   const instances = await survey(cluster, {
     roots: [refOf(xrd)],
     opens: (object) => object.metadata.uid === xrd.metadata.uid,
@@ -55,7 +55,7 @@ export async function readSubjectOrRemains(
     const claim = claimRefOf(instance);
     return claim && refKey(claim) === refKey(ref);
   });
-  if (!composite) return subjectIn(snapshot, ref);
+  if (!composite) return subjectIn(cluster, snapshot, ref);
   const note = `${describeRef(ref)} is gone, but its composite ${describe(composite)} is not.`;
   return { ...(await readSubject(cluster, refOf(composite), opens)), note };
 }

@@ -136,3 +136,16 @@ test('no control character of a name or a message reaches the terminal', () => {
   ];
   expect(lines.filter((line) => /[\p{Cc}\p{Bidi_Control}]/u.test(line))).toEqual([]);
 });
+
+test.each([
+  ['metadata.annotations[leafward.dev/delete-grace]: has no effect here', 'XApp'],
+  ['step "resources": no such patch type', 'Composition'],
+])('the error %s is put down to the %s', (message, kind) => {
+  const [top] = tree('a', []);
+  const composite = {
+    ...top,
+    spec: { ...top.spec, compositionRef: { name: 'app' } },
+    status: { conditions: [READY, failed(message)] },
+  };
+  expect(statusOf([[composite]]).causes).toMatchObject([{ subject: { kind } }]);
+});

@@ -13,7 +13,7 @@ import {
   selectionOf,
   stateShownBy,
 } from '@leafward/model';
-import { COMPOSITION } from '@leafward/model/api';
+import { COMPOSITION, predecessorOf } from '@leafward/model/api';
 import {
   configRefOf,
   explain,
@@ -106,6 +106,8 @@ function subjectOf({ finding, above }: Trail, around: Surroundings): Pick<Troubl
   }
   if (['InUse', 'Protected', 'Cycle'].includes(finding.reason)) return { subject: refIn(finding) };
   if (!['Error', 'PruneWithheld', 'NotComposed'].includes(finding.reason)) return {};
+  // A bad setting on the object itself is none of its Composition's doing.
+  if (/^metadata\.(annotations|labels)\[/.test(finding.message)) return { subject: refIn(finding) };
   const composite = [...above, finding]
     .map((it) => snapshot.get(refIn(it)))
     .findLast((it) => it && isComposite(it));
@@ -145,7 +147,9 @@ export function troublesOf(member: KubeObject, around: Surroundings): Trouble[] 
     const finding = { ...trail.finding, message: messageOf(trail) };
     return [{ state, member, finding, names: namesOf(trail, around), ...subjectOf(trail, around) }];
   };
-  const troubles = trailsIn(explain(around.snapshot, member)).flatMap(troubleOf);
+  const found = explain(around.snapshot, member);
+  // The ReleasedComposite that it waits for is a member too, and has those causes.
+  const troubles = trailsIn(predecessorOf(member) ? { ...found, causes: [] } : found).flatMap(troubleOf);
   if (troubles.length === 0 && !isConditionTrue(member, 'Ready'))
     return troubleOf({ finding: silence(member), above: [] });
   // Beside a fault, what merely waits is taken to wait for that.

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import {
   ANNOTATION,
   annotationOf,
+  blockersOf,
   claimRefOf,
   digRecord,
   digString,
@@ -99,6 +100,14 @@ export const formerRefOf = (released: Manifest): ObjectRef | undefined =>
 
 export const formerUidOf = (released: Manifest): string | undefined =>
   isReleasedComposite(released) ? digString(released, 'spec', 'composite', 'uid') : undefined;
+
+/** The ReleasedComposite whose teardown a composite waits for, because it was applied again after the deadline. */
+export function predecessorOf(composite: Manifest): ObjectRef | undefined {
+  const { namespace } = composite.metadata;
+  const kind = releasedKindIn(namespace);
+  const name = blockersOf(composite).find((it) => it.kind === kind.kind && !it.resource)?.name;
+  return name ? { ...kind, name, namespace } : undefined;
+}
 
 /** What the Composition had written to the deleted composite's status. */
 export const formerStatusOf = (released: Manifest): JsonObject | undefined =>

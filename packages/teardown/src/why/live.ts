@@ -13,12 +13,12 @@ import {
   labelOf,
   refsBeneath,
 } from '@leafward/model';
-import { formerRefOf } from '@leafward/model/api';
+import { formerRefOf, predecessorOf } from '@leafward/model/api';
 import type { Snapshot } from '../snapshot.ts';
 import type { Finding } from './finding.ts';
 import { failing, finding, fromBlocker, paused, unestablished, unready } from './own.ts';
 import { providerDown, unhealthyPackage } from './packages.ts';
-import { approvePrune, askOperator, endGrace, restore } from './remedies.ts';
+import { approvePrune, askOperator, endGrace, restore, saveRemains } from './remedies.ts';
 import { apiFaultsOf } from './unreadable.ts';
 
 const names = (blocker: Blocker, { kind, metadata }: KubeObject) =>
@@ -68,6 +68,17 @@ export function explainLive(
 ): Finding | undefined {
   const own = paused(object) ?? providerDown(snapshot, object) ?? unhealthyPackage(snapshot, object);
   if (own) return own;
+  const predecessor = snapshot.get(predecessorOf(object));
+  if (predecessor && isDeleting(predecessor)) {
+    const message =
+      'not ready: it was applied after its grace had ended, and waits for the old resources to go';
+    return {
+      ...unready(object),
+      message,
+      remedies: [saveRemains(predecessor)],
+      causes: [explainDeleting(predecessor)],
+    };
+  }
   const explainChild = ({ object: child }: Readonly<{ object: KubeObject }>) =>
     isDeleting(child)
       ? explainDeleting(child)
@@ -107,9 +118,14 @@ export function withRelease(object: KubeObject, trouble: Finding | undefined): F
     : deadline;
   const former = formerRefOf(object);
   const loss = former ? `${describeRef(former)} was deleted. What it composed` : 'its claim was deleted. It';
-  const message = deadline
-    ? `${loss} keeps running until ${until}, and is then torn down`
-    : `${loss} keeps running until someone deletes or restores it`;
+  const isUnreadable = !!deadline && Number.isNaN(Date.parse(deadline));
+  const why = isUnreadable
+    ? `, since ${ANNOTATION.deleteAfter} is not a time such as 2030-01-31T12:00:00Z`
+    : '';
+  const message =
+    deadline && !isUnreadable
+      ? `${loss} keeps running until ${until}, and is then torn down`
+      : `${loss} keeps running until someone deletes or restores it${why}`;
   return finding(object, 'Released', message, {
     remedies: [restore(object), ...(former ? [endGrace(object)] : [])],
     causes: trouble ? [trouble] : [],

@@ -111,6 +111,9 @@ export const restore = (composite: Manifest): Remedy =>
     composite,
   );
 
+export const saveRemains = (released: Manifest): Remedy =>
+  leafward('to keep what is left of them, stop that teardown', 'restore', released);
+
 export const endGrace = (released: Manifest): Remedy => leafward('or end the grace now', 'delete', released);
 
 export const showLogs = (job: Manifest): Remedy => kubectl('for its output', 'logs', job);

@@ -1,7 +1,7 @@
 import type { Client } from '@leafward/core';
 import { onLive } from '@leafward/core';
 import { each } from '@leafward/inspect/each';
-import type { Cluster } from '@leafward/inspect/resolve';
+import { type Cluster, twinHint } from '@leafward/inspect/resolve';
 import { managedKindOf, readableExternalOf, TOMBSTONE, tombstoneNameOf } from '@leafward/managed';
 import {
   claimRefOf,
@@ -161,7 +161,7 @@ async function restoreGone(cluster: Cluster, ref: ObjectRef, options: Options): 
   const tombstones = own.length > 0 ? own : beneath;
   if (tombstones.length === 0) {
     throw new UserError(
-      `${describeRef(ref)} was not found, and left no Tombstone; list them with: kubectl get tombstones`,
+      `${describeRef(ref)} was not found, and left no Tombstone; list them with: kubectl get tombstones${twinHint(cluster.catalog, ref)}`,
     );
   }
   if (own.length === 0) {
