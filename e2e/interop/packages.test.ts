@@ -114,7 +114,8 @@ async function publish(rig: Rig) {
   const configuration = {
     apiVersion: `${PKG}/v1`,
     kind: 'Configuration',
-    metadata: { name: 'platform' },
+    // So that its dependencies are held, although nothing uses it.
+    metadata: { name: 'platform', annotations: { 'leafward.dev/delete-strategy': 'Cascading' } },
     spec: { package: platform.ref },
   };
   return {

@@ -1,4 +1,5 @@
-import { isDeleting } from '@leafward/model';
+import { isDeleting, isOwnedBy } from '@leafward/model';
+import { COMPOSITION_REVISION } from '@leafward/model/api';
 import { expect, type Rig, test } from '../rig/index.ts';
 import { CASCADING, openDepot } from './depot.ts';
 
@@ -128,4 +129,70 @@ test('a Function is refused while a Composition calls it, and a built-in one nev
   await rig.delete(composition);
   await rig.delete(await depot.freed(fn));
   await rig.gone(fn, builtIn);
+});
+
+test('a Function is refused while a composite is pinned to a revision that calls it', async ({ rig }) => {
+  const depot = await openDepot(rig);
+  const fn = await depot.install(await depot.publish('Function', 'fn:v1'));
+  const steps = [{ step: 'fn', functionRef: { name: fn.metadata.name } }];
+  const api = await rig.api({ composition: { steps } });
+  const revisionName = (number: number) =>
+    rig.eventually(async () => {
+      const all = await rig.list(COMPOSITION_REVISION);
+      const own = all.filter((revision) => isOwnedBy(revision, api.composition));
+      return own.find(({ spec }) => spec.revision === number)?.metadata.name ?? false;
+    });
+  const pin = (name: string) => ({ compositionUpdatePolicy: 'Manual', compositionRevisionRef: { name } });
+  const first = await revisionName(1);
+  // Paused, since no function is there to answer.
+  const paused = { annotations: { 'crossplane.io/paused': 'true' } };
+  const composite = await rig.apply(api.composite(rig.id, pin(first), paused));
+  await rig.apply(rig.composition());
+  await depot.held(fn, `CompositionRevision ${first} calls it`);
+  await expect(rig.delete(fn)).rejects.toThrow('composites are on that revision');
+
+  await rig.patch(composite, { spec: pin(await revisionName(2)) });
+  await rig.delete(await depot.freed(fn));
+  await rig.gone(fn);
+});
+
+test('an unused Configuration and its dependencies can be deleted at once, and go in order', async ({
+  rig,
+}) => {
+  const depot = await openDepot(rig);
+  const provider = await depot.publish('Provider', 'cloud:v1.0.0', [depot.crd('Thing')]);
+  const fn = await depot.publish('Function', 'fn:v1.0.0');
+  const dependsOn = [
+    { provider: depot.sourceOf('cloud'), version: '>=1' },
+    { function: depot.sourceOf('fn'), version: '>=1' },
+  ];
+  const objects = [
+    rig.xrd(),
+    rig.composition({ steps: [{ step: 'fn', functionRef: { name: fn.metadata.name } }] }),
+  ];
+  const platform = await depot.install(
+    await depot.publish('Configuration', 'platform:v1', objects, { dependsOn }),
+  );
+  await rig.referee.idle();
+
+  await rig.delete(provider);
+  expect(await rig.blocked(provider, 'InUse')).toMatchObject({ name: platform.metadata.name });
+  expect(await depot.podsOf(provider)).toHaveLength(1);
+  for (const pkg of [platform, fn]) await rig.delete(pkg);
+  await rig.gone(platform, provider, fn, ...objects, depot.crdRef('Thing'));
+});
+
+test('a package whose revision would have the name of another says so, until that one goes', async ({
+  rig,
+}) => {
+  const depot = await openDepot(rig);
+  const pkg = await depot.publish('Configuration', 'empty:v1');
+  const [first, second] = ['a', 'b'].map((end) => ({
+    ...pkg,
+    metadata: { name: rig.id.padEnd(50, 'x') + end },
+  }));
+  await depot.install(first);
+  await depot.unhealthy(await rig.apply(second), `belongs to Configuration ${first.metadata.name}`);
+  await rig.delete(first);
+  await depot.healthy(second);
 });

@@ -1,6 +1,7 @@
 import type { Runtime } from '@leafward/core';
 import type { Kind, ObjectRef } from '@leafward/model';
 import type { Puller } from './content/puller.ts';
+import type { Callers } from './state/callers.ts';
 import type { Store } from './state/store.ts';
 
 export type PackageOptions = Readonly<{
@@ -15,7 +16,7 @@ export type PackageOptions = Readonly<{
 export type PackageContext = PackageOptions & Readonly<{ runtime: Runtime }>;
 
 /** What the controllers of packages share. */
-export type Shared = PackageContext & Readonly<{ store: Store; puller: Puller }>;
+export type Shared = PackageContext & Readonly<{ store: Store; puller: Puller; callers: Callers }>;
 
 export type WantedHold = Readonly<{
   target: ObjectRef;

@@ -18,6 +18,7 @@ import { startPackageController } from './packages/controller.ts';
 import { startRemovalController } from './removal/controller.ts';
 import { startRevisionController } from './revisions/controller.ts';
 import { startRuntimeController } from './runtime/controller.ts';
+import { Callers } from './state/callers.ts';
 import { Census } from './state/census.ts';
 import { Store } from './state/store.ts';
 
@@ -40,7 +41,12 @@ export async function startPackageControllers(
   keepRecordedHolds(holds);
   const store = await Store.open(runtime);
   const context = { ...options, runtime };
-  const shared = { ...context, store, puller: new Puller(context, store) };
+  const shared = {
+    ...context,
+    store,
+    puller: new Puller(context, store),
+    callers: new Callers(runtime, store),
+  };
   const census = new Census(runtime);
   startPackageController(shared);
   startRevisionController(shared);

@@ -1,17 +1,18 @@
 import { type Change, startController, triggerKeys } from '@leafward/core';
-import { isDeleting, keyOf, refKey } from '@leafward/model';
-import { COMPOSITION, FUNCTION, IMAGE_CONFIG, PACKAGE_TYPES } from '@leafward/model/api';
+import { isDeleting, keyOf } from '@leafward/model';
+import { FUNCTION, IMAGE_CONFIG, PACKAGE_TYPES } from '@leafward/model/api';
 import { auditTime, filter, merge } from 'rxjs';
 import type { Holds, Shared } from '../context.ts';
 import { belongingsOf, ownKey, syncBelongings, triggerByBelongings } from '../state/belongings.ts';
 import type { Census } from '../state/census.ts';
 import { inChargeOf, isSettled } from '../state/revision.ts';
 import { packageKeyOf } from '../state/store.ts';
-import { functionsCalledBy, usersOf } from '../state/users.ts';
+import { usersOf } from '../state/users.ts';
 import { decide } from './decide.ts';
 
 const AT_START = 'packages';
 const BATCH_MS = 25;
+const LOOK_AGAIN_MS = 1_000;
 
 /** Keeps the holds from before a restart until the package that each is for has been looked at. */
 export function keepRecordedHolds(holds: Holds): void {
@@ -19,12 +20,11 @@ export function keepRecordedHolds(holds: Holds): void {
 }
 
 /** Says which packages, and which of their CRDs, may not be deleted. A key is that of a package. */
-export function startHoldController({ runtime, store }: Shared, census: Census, holds: Holds): void {
+export function startHoldController(shared: Shared, census: Census, holds: Holds): void {
+  const { runtime, store, callers } = shared;
   const allKeys = () => store.allInstalled().map(({ pkg }) => keyOf(pkg));
   const unseen = new Set(allKeys());
   if (unseen.size === 0) holds.want(AT_START, []);
-  const functionsIn = ({ object, previous }: Change) =>
-    [object, previous ?? object].flatMap(functionsCalledBy).map((name) => refKey({ ...FUNCTION, name }));
 
   startController(runtime, {
     name: 'package-holds',
@@ -36,9 +36,10 @@ export function startHoldController({ runtime, store }: Shared, census: Census, 
         auditTime(BATCH_MS),
         triggerKeys(allKeys),
       ),
-      store
-        .changesOf(COMPOSITION)
-        .pipe(triggerKeys((change) => functionsIn(change).filter((key) => store.get(key)))),
+      callers.changes$.pipe(
+        auditTime(BATCH_MS),
+        triggerKeys(() => store.cache(FUNCTION).list().map(keyOf)),
+      ),
       census.changes$.pipe(
         filter(({ isNews }) => isNews),
         triggerKeys(({ key }) => [key]),
@@ -55,7 +56,8 @@ export function startHoldController({ runtime, store }: Shared, census: Census, 
         await turn.releaseWorkerWhile(census.follow(key, before ? belongingsOf(store, before).crds : []));
       const installed = before && store.installed(key);
       if (!installed) return { key };
-      const users = await usersOf(store, installed);
+      const users = await turn.releaseWorkerWhile(usersOf(shared, installed));
+      if (users.possibleCallers.length > 0) turn.requeueAfter(LOOK_AGAIN_MS);
       const tallies = census.talliesOf(key, belongingsOf(store, installed).crds);
       return { key, observed: { pkg: installed.pkg, tallies, ...users } };
     },

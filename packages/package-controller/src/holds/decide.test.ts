@@ -1,5 +1,14 @@
 import { expect, test } from 'vitest';
-import { CASCADING, crdOf, DELETED, edit, heldFor, objectOf, packageOf } from '../packages.fixture.ts';
+import {
+  CASCADING,
+  controlledBy,
+  crdOf,
+  DELETED,
+  edit,
+  heldFor,
+  objectOf,
+  packageOf,
+} from '../packages.fixture.ts';
 import { decide, type Observed } from './decide.ts';
 
 const pkg = packageOf('Provider', 'cloud:v1');
@@ -7,7 +16,10 @@ const cascading = edit(pkg, CASCADING);
 const platform = packageOf('Configuration', 'platform:v1');
 const crd = crdOf('disks');
 const inUse = [{ crd, hasInstances: true }];
-const compositions = [objectOf('apiextensions.crossplane.io/v1', 'Composition', 'app')];
+const composition = objectOf('apiextensions.crossplane.io/v1', 'Composition', 'app');
+const revision = objectOf('apiextensions.crossplane.io/v1', 'CompositionRevision', 'app-1');
+const packaged = edit(composition, controlledBy(platform));
+const DEPENDENCY = /^cloud.*dependency of Configuration platform/;
 const CRD_HELD = /^disks.*deletes all its objects/;
 
 const cases: [string, Partial<Observed>, RegExp[]][] = [
@@ -34,7 +46,31 @@ const cases: [string, Partial<Observed>, RegExp[]][] = [
     [/^cloud.*Configuration platform/],
   ],
   ['is not held by a dependent that is leaving', { dependents: [edit(platform, DELETED)] }, []],
-  ['holds what a Composition calls', { compositions }, [/^cloud.*Composition app calls it/]],
+  ['is not held by a dependent that could go as well', { dependents: [platform] }, []],
+  ['nor by the Composition of that', { dependents: [platform], callers: [packaged] }, []],
+  [
+    'is held by a dependent that is held',
+    { dependents: [edit(platform, heldFor(platform, 'instances'))] },
+    [DEPENDENCY],
+  ],
+  ['and by one that is Cascading', { dependents: [edit(platform, CASCADING)] }, [DEPENDENCY]],
+  ['and by any while it has instances', { dependents: [platform], tallies: inUse }, [DEPENDENCY, CRD_HELD]],
+  [
+    'holds what a Composition calls',
+    { callers: [revision, composition] },
+    [/^cloud: Composition app calls it/],
+  ],
+  [
+    'holds what only a revision in use calls',
+    { dependents: [platform], callers: [packaged, revision] },
+    [/^cloud: CompositionRevision app-1 calls it/],
+  ],
+  ['places no hold for composites that it cannot list', { possibleCallers: [revision] }, []],
+  [
+    'and lifts none',
+    { pkg: edit(pkg, heldFor(pkg, 'called')), possibleCallers: [revision] },
+    [/cannot list the composites/],
+  ],
   [
     'holds the CRD of a package that is being deleted',
     { pkg: edit(pkg, DELETED), tallies: inUse },
@@ -49,7 +85,7 @@ const cases: [string, Partial<Observed>, RegExp[]][] = [
 ];
 
 test.each(cases)('%s', (_, given, holds) => {
-  const wants = decide({ pkg, tallies: [], dependents: [], compositions: [], ...given });
+  const wants = decide({ pkg, tallies: [], dependents: [], callers: [], possibleCallers: [], ...given });
   expect(wants.map(({ target, cause }) => `${target.name}: ${cause}`)).toEqual(
     holds.map((hold) => expect.stringMatching(hold)),
   );

@@ -5,11 +5,15 @@ import {
   groupKindOf,
   hasOwnMarks,
   holdingKindsOf,
+  holdsOn,
   isDeleting,
+  isOwnedBy,
   type KubeObject,
   listSome,
   refOf,
+  sameKind,
 } from '@leafward/model';
+import { COMPOSITION } from '@leafward/model/api';
 import { takesItsInstances } from '@leafward/teardown';
 import type { WantedHold } from '../context.ts';
 import type { Tally } from '../state/census.ts';
@@ -25,17 +29,42 @@ const recordedCause = (object: KubeObject, pkg: KubeObject) =>
     ? annotationOf(object, ANNOTATION.inUseBecause)
     : undefined;
 
-function packageCause({ pkg, tallies, dependents, compositions }: Observed): string | undefined {
-  // One that is on its way out refuses nothing. The removal waits for it.
-  const staying = dependents.filter((dependent) => !isDeleting(dependent)).map(describe);
+/** Whether its own delete would be let through, and would take no instance with it. */
+const isIdle = (pkg: KubeObject) => !takesItsInstances(pkg) && holdsOn(pkg).length === 0;
+
+/**
+ * One `kubectl delete -f` deletes a Configuration and its dependencies faster than a hold can be lifted. So a
+ * dependent refuses only while either is in use. Otherwise the delete is accepted, and the removal waits for it.
+ */
+function dependentsThatRefuse({ pkg, tallies, dependents }: Observed): KubeObject[] {
+  const isAtStake = takesItsInstances(pkg) || tallies.some(({ hasInstances }) => hasInstances);
+  return dependents.filter((dependent) => !isDeleting(dependent) && (isAtStake || !isIdle(dependent)));
+}
+
+/** A Composition that came with a dependent counts as that dependent. */
+function callerCause({ callers, dependents }: Observed): string | undefined {
+  const [caller] = callers
+    .filter((caller) => !dependents.some((dependent) => isOwnedBy(caller, dependent)))
+    .sort((a, b) => a.kind.localeCompare(b.kind) || a.metadata.name.localeCompare(b.metadata.name));
+  if (!caller) return undefined;
+  return sameKind(caller, COMPOSITION)
+    ? `${describe(caller)} calls it. Change or delete that first, ${OR_CASCADE}`
+    : `${describe(caller)} calls it, and composites are on that revision. Move or delete them first, ${OR_CASCADE}`;
+}
+
+function packageCause(observed: Observed): string | undefined {
+  const { pkg, tallies, possibleCallers } = observed;
+  const staying = dependentsThatRefuse(observed).map(describe);
   if (staying.length > 0) return `it is a dependency of ${listSome(staying)}. Delete that first`;
   const isUnknown = tallies.some(({ hasInstances }) => hasInstances === undefined);
   if (takesItsInstances(pkg)) {
     const instance = tallies.find((tally) => tally.protectedInstance)?.protectedInstance;
     return instance && `its delete would take ${instance}, which is protected`;
   }
-  const [caller] = compositions.map(describe).sort();
-  if (caller) return `${caller} calls it. Change or delete that first, ${OR_CASCADE}`;
+  const called = callerCause(observed);
+  if (called) return called;
+  if (possibleCallers.length > 0 && recordedCause(pkg, pkg))
+    return `Leafward cannot list the composites that may call it. Mend that, ${OR_CASCADE}`;
   const kinds = tallies.filter(({ hasInstances }) => hasInstances).map(({ crd }) => crd.metadata.name);
   if (kinds.length > 0)
     return `its kinds have instances (kubectl get -A ${kinds.sort().slice(0, 3)}). Delete them first, ${OR_CASCADE}`;

@@ -5,7 +5,8 @@ import QuickLru from 'quick-lru';
 import { createDefaultPolicy } from '../activation/controller.ts';
 import type { Shared } from '../context.ts';
 import { isRemoving } from '../removal/decide.ts';
-import { imageOf } from '../state/revision.ts';
+import { syncBelongings } from '../state/belongings.ts';
+import { imageOf, revisionNameOf } from '../state/revision.ts';
 import { type Installed, packageKeyOf } from '../state/store.ts';
 import { deactivateAll, decide, type Observed, type Plan, type Step, wantedRevisionOf } from './decide.ts';
 import { servedByOf } from './served.ts';
@@ -31,6 +32,8 @@ export function startPackageController(shared: Shared): void {
     if (wantedRevisionOf(installed) && (policy !== 'Always' || lookedUp.has(id))) return undefined;
     if (policy === 'Never') throw new UserError('packagePullPolicy is Never, and it has no revision yet');
     lookedUp.set(id, true);
+    // Its revision will wait for these watches, and report their failure.
+    syncBelongings(store, installed).catch(() => {});
     const digest = await puller.digestOf(pkg);
     return wantedRevisionOf(installed, digest)
       ? { digest }
@@ -41,7 +44,7 @@ export function startPackageController(shared: Shared): void {
     const before = store.installed(key);
     if (!before || isRemoving(before)) return undefined;
     const servedBy = servedByOf(before, addressedFunctions);
-    const result =
+    const result: Pick<Seen, 'pulled' | 'pullError'> =
       servedBy || isPaused(before.pkg)
         ? {}
         : await turn.releaseWorkerWhile(pull(before, turn)).then(
@@ -54,7 +57,12 @@ export function startPackageController(shared: Shared): void {
     if (installed?.pkg.metadata.uid !== uid || installed.pkg.metadata.generation !== generation)
       return undefined;
     const locked = (store.lock && LOCK.parse(store.lock).packages) ?? [];
-    return { ...installed, ...result, servedBy, locked, startedAt, now: Date.now() };
+    const namesake =
+      result.pulled &&
+      store
+        .cache(installed.type.revision)
+        .get(revisionNameOf(installed.pkg.metadata.name, result.pulled.digest));
+    return { ...installed, ...result, namesake, servedBy, locked, startedAt, now: Date.now() };
   }
 
   function plan(seen: Seen): Plan {
@@ -79,10 +87,11 @@ export function startPackageController(shared: Shared): void {
     ],
     observe,
     decide: plan,
-    async act({ steps, requeueAfterMs }, { type, pkg, pulled }, turn) {
+    async act({ steps, problem, requeueAfterMs }, { type, pkg, pulled }, turn) {
       if (type.name === 'Provider' && pulled?.content) await createDefaultPolicy(shared);
       if (requeueAfterMs) turn.requeueAfter(requeueAfterMs);
       for (const step of steps) await perform(step);
+      if (problem) throw new UserError(problem);
       return store.installed(keyOf(pkg));
     },
     status(after, seen, { wanted }) {

@@ -136,3 +136,13 @@ const cases: [string, Partial<Observed>, string[]][] = [
 test.each(cases)('%s', (_, given, steps) => {
   expect(stepsFor(given)).toEqual(steps);
 });
+
+test('names the package that has taken the name of its revision', () => {
+  const namesake = revisionOf(packageOf('Provider', 'other:v2'), 'v2', 1, {});
+  expect(decide({ ...installedOf(pkg), pulled, namesake, locked: [], now: NOW, startedAt: 0 })).toMatchObject(
+    {
+      steps: [],
+      problem: expect.stringContaining('ProviderRevision other-v2, which belongs to Provider other'),
+    },
+  );
+});

@@ -2,6 +2,7 @@
 import {
   applyMergePatch,
   controllerRefTo,
+  describe,
   dig,
   digRecord,
   FINALIZER,
@@ -30,6 +31,7 @@ import {
   isManual,
   latestOf,
   numberOf,
+  packageNameOf,
   type RevisionState,
   revisionNameOf,
   stateAnnotation,
@@ -41,6 +43,8 @@ export type Observed = Installed &
   Readonly<{
     /** What `spec.package` stands for, if the registry was asked. `content` comes with a digest that is new. */
     pulled?: Readonly<{ digest: string; content?: Content }>;
+    /** The revision, of whichever package, that has the name which that digest would get. */
+    namesake?: KubeObject;
     /** What Crossplane has recorded of the revisions that it made. */
     locked: readonly LockEntry[];
     now: number;
@@ -57,6 +61,8 @@ export type Plan = Readonly<{
   steps: readonly Step[];
   /** The revision that `spec.package` stands for. */
   wanted?: string;
+  /** Why that revision cannot be made. */
+  problem?: string;
   requeueAfterMs?: number;
 }>;
 
@@ -223,15 +229,19 @@ function expiredAmong({ pkg, revisions }: Observed, needed: readonly (string | u
     .slice(0, Math.max(0, present.length - limit - 1));
 }
 
+/** A revision's name has room for only the start of its package's. */
+const collisionWith = (namesake: KubeObject, { kind }: KubeObject) =>
+  `its revision would be ${describe(namesake)}, which belongs to ${kind} ${packageNameOf(namesake)}. Give one of the two a name that differs in its first 50 characters`;
+
 export function decide(observed: Observed): Plan {
-  const { pkg, revisions, pulled } = observed;
+  const { pkg, revisions, pulled, namesake } = observed;
   const steps: Step[] = [];
   const wanted = wantedRevisionOf(observed, pulled?.digest);
   if (!hasFinalizer(pkg, FINALIZER.package) && !isDeleting(pkg) && (revisions.length > 0 || pulled)) {
     const finalizers = [...finalizersOf(pkg), FINALIZER.package];
     steps.push({ do: 'patch', object: pkg, patch: { metadata: { finalizers } } });
   }
-  if (!wanted && pulled?.content) {
+  if (!wanted && pulled?.content && !namesake) {
     const manifest = newRevision(observed, pulled.digest, pulled.content);
     return { steps: [...steps, { do: 'create', manifest }], wanted: manifest.metadata.name };
   }
@@ -249,7 +259,8 @@ export function decide(observed: Observed): Plan {
     const needed = [wanted?.metadata.name, stateOf(turn.inCharge).fallback];
     for (const object of expiredAmong(observed, needed)) steps.push({ do: 'delete', object });
   }
-  return { steps, wanted: wanted?.metadata.name, requeueAfterMs: turn.requeueAfterMs };
+  const problem = !wanted && namesake ? collisionWith(namesake, pkg) : undefined;
+  return { steps, problem, wanted: wanted?.metadata.name, requeueAfterMs: turn.requeueAfterMs };
 }
 
 /** For a Function that has been told to use Leafward's own code. */

@@ -21,7 +21,7 @@ import {
   waitingStatus,
   waitOn,
 } from '@leafward/model';
-import { COMPOSITION, PACKAGE_LABEL } from '@leafward/model/api';
+import { PACKAGE_LABEL } from '@leafward/model/api';
 import { cascadeFrom } from '@leafward/teardown';
 import pMap from 'p-map';
 import { auditTime, filter, merge } from 'rxjs';
@@ -45,7 +45,8 @@ const isLeaving = ({ pkg }: Installed) => isDeleting(pkg) && hasFinalizer(pkg, F
 const keyIfLeaving = (installed: Installed) => (isLeaving(installed) ? [keyOf(installed.pkg)] : []);
 
 /** Takes a deleted package apart. A key is that of a package. */
-export function startRemovalController({ runtime, store }: Shared, census: Census): void {
+export function startRemovalController(shared: Shared, census: Census): void {
+  const { runtime, store, callers } = shared;
   const { client } = runtime;
 
   async function list(crds: readonly KubeObject[]): Promise<Pick<Observed, 'instances' | 'unlisted'>> {
@@ -88,7 +89,7 @@ export function startRemovalController({ runtime, store }: Shared, census: Censu
     return {
       ...installed,
       ...belongings,
-      ...(await usersOf(store, installed)),
+      ...(await usersOf(shared, installed)),
       ...(await findInstances(key, belongings.crds)),
     };
   }
@@ -123,10 +124,7 @@ export function startRemovalController({ runtime, store }: Shared, census: Censu
   startController(runtime, {
     name: 'package-removal',
     triggers: [
-      merge(store.packageChanges$, store.changesOf(COMPOSITION)).pipe(
-        auditTime(BATCH_MS),
-        triggerKeys(allLeaving),
-      ),
+      merge(store.packageChanges$, callers.changes$).pipe(auditTime(BATCH_MS), triggerKeys(allLeaving)),
       census.changes$.pipe(
         filter(({ key }) => !!store.get(key)?.metadata.deletionTimestamp),
         auditTime(INSTANCE_BATCH_MS),
@@ -138,7 +136,8 @@ export function startRemovalController({ runtime, store }: Shared, census: Censu
     decide,
     async act(plan, observed, turn) {
       const refusals = await act(plan, observed);
-      if (refusals.length + observed.unlisted.length > 0) turn.requeueAfter(RETRY_MS);
+      if (refusals.length + observed.unlisted.length + observed.possibleCallers.length > 0)
+        turn.requeueAfter(RETRY_MS);
       return refusals;
     },
     status(refusals, observed, { waits, isDone }) {

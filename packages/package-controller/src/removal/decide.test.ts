@@ -70,7 +70,8 @@ const cases: [string, Partial<Observed>, string[], string?][] = [
     [],
     'InUse',
   ],
-  ['waits for a Composition that calls it', { pkg: blocking, compositions: [composition] }, [], 'InUse'],
+  ['waits for a Composition that calls it', { pkg: blocking, callers: [composition] }, [], 'InUse'],
+  ['waits for what may call it', { pkg: blocking, possibleCallers: [composition] }, [], 'Error'],
   [
     "waits for another's finalizer",
     { pkg: edit(pkg, { metadata: { finalizers: ['orphan'] } }), instances: [disk('a')] },
@@ -115,7 +116,7 @@ const cases: [string, Partial<Observed>, string[], string?][] = [
 ];
 
 test.each(cases)('%s', (_, given, steps, reason) => {
-  const nothing = { dependents: [], compositions: [], instances: [], unlisted: [] };
+  const nothing = { dependents: [], callers: [], possibleCallers: [], instances: [], unlisted: [] };
   const plan = decide({
     ...installedOf(pkg, revision),
     ...nothing,

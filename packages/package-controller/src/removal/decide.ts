@@ -78,12 +78,17 @@ function deleting(batches: readonly (readonly KubeObject[])[]): Plan {
   return { deletes: batches.map((batch) => batch.filter(isDue)), waits: batches.flat().map(waitFor) };
 }
 
-function waitsForUsers({ pkg, dependents, compositions }: Observed): Wait[] {
+function waitsForUsers({ pkg, dependents, callers, possibleCallers }: Observed): Wait[] {
   return [
     ...dependents.map((dependent) => waitOn(dependent, 'InUse', 'it depends on this package')),
     ...(takesItsInstances(pkg)
       ? []
-      : compositions.map((caller) => waitOn(caller, 'InUse', 'it calls this function'))),
+      : [
+          ...callers.map((caller) => waitOn(caller, 'InUse', 'it calls this function')),
+          ...possibleCallers.map((caller) =>
+            waitOn(caller, 'Error', 'it calls this function, and its composites cannot be listed'),
+          ),
+        ]),
   ];
 }
 

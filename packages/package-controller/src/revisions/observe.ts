@@ -109,11 +109,15 @@ async function findAll(
 async function askRegistries(shared: Shared, standing: NonNullable<ReturnType<typeof standingOf>>) {
   const { store } = shared;
   const { installed, revision, isInCharge, mayAddDependencies } = standing;
-  await syncBelongings(store, installed);
-  const isNeeded = !isInCharge || !isInPlace(installed.pkg, revision, belongingsOf(store, installed).objects);
+  const contentIfNeeded = async () => {
+    await syncBelongings(store, installed);
+    const isNeeded =
+      !isInCharge || !isInPlace(installed.pkg, revision, belongingsOf(store, installed).objects);
+    return isNeeded ? contentOf(shared, revision).catch(messageOf) : undefined;
+  };
   const missing = mayAddDependencies ? resolve(store.graph, installed.pkg, revision).missing : [];
   const [content, ...tags] = await Promise.all([
-    isNeeded ? contentOf(shared, revision).catch(messageOf) : undefined,
+    contentIfNeeded(),
     ...missing.map(
       async (dependency) => [dependency.package, await tagsOf(shared, revision, dependency)] as const,
     ),

@@ -43,6 +43,7 @@ import {
   SERVICE_ACCOUNT,
   WEBHOOK_KINDS,
 } from '@leafward/model/api';
+import pMap from 'p-map';
 import { filter } from 'rxjs';
 import { imageOf, inChargeOf, objectRefsOf, RUNTIME_HEALTHY } from '../state/revision.ts';
 import { type Installed, packageKeyOf, type Store } from '../state/store.ts';
@@ -50,7 +51,7 @@ import { certificateSecrets, keepCallerCertificate, loadAuthority, storeCertific
 import { decide } from './decide.ts';
 import { unhealthy } from './health.ts';
 import { isProvider } from './manifests.ts';
-import type { Observed, Running, Step } from './plan.ts';
+import { inBatches, type Observed, type Running, type Step } from './plan.ts';
 import { isSameFamily } from './roles.ts';
 import { hasWebhooks } from './webhooks.ts';
 
@@ -181,7 +182,10 @@ export function startRuntimeController({ runtime, store, namespace }: Options): 
     async act({ steps, health }, { type, revisions, running }, turn) {
       if (running) turn.requeueAfter(health?.recheckAfterMs ?? CERTIFICATE_CHECK_MS);
       if (health && type.name === 'Function') await keepCallerCertificate(runtime, namespace);
-      for (const step of steps) await perform(step);
+      for (const batch of inBatches(steps))
+        await pMap(batch, perform, { stopOnError: false }).catch(({ errors }: AggregateError) =>
+          Promise.reject(errors[0]),
+        );
       // Or a revision that is put in charge again would count as healthy before its pod is back.
       const hasPod = ({ metadata }: KubeObject) =>
         watches.cache(DEPLOYMENT, inNamespace).find(byOwnerUid, metadata.uid).length > 0;

@@ -1,4 +1,5 @@
-import type { JsonObject, KubeObject, Manifest, ObjectRef } from '@leafward/model';
+import { type JsonObject, type KubeObject, type Manifest, type ObjectRef, sameKind } from '@leafward/model';
+import { CLUSTER_ROLE_BINDING, DEPLOYMENT } from '@leafward/model/api';
 import type { Installed } from '../state/store.ts';
 import type { KeyPair, Purpose } from './certificates.ts';
 import type { Health } from './health.ts';
@@ -41,3 +42,21 @@ export type Plan = Readonly<{
   /** More of that revision's status. */
   fields?: JsonObject;
 }>;
+
+/** It makes something that a pod will need, and that does nothing until there is one. */
+const isPreparation = (step: Step | undefined) =>
+  !!step &&
+  'manifest' in step &&
+  (step.do === 'create' || !step.live) &&
+  ![DEPLOYMENT, CLUSTER_ROLE_BINDING].some((kind) => sameKind(kind, step.manifest));
+
+/** The steps in their order, with those together that need not wait for each other. */
+export function inBatches(steps: readonly Step[]): Step[][] {
+  const batches: Step[][] = [];
+  for (const step of steps) {
+    const last = batches.at(-1);
+    if (last && isPreparation(step) && isPreparation(last[0])) last.push(step);
+    else batches.push([step]);
+  }
+  return batches;
+}
