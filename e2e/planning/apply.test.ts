@@ -80,7 +80,16 @@ test('a renamed database and a dropped Service show before they land, once for t
   );
   expect(careful.stdout).toContain(`leaves out 1 composite, paused: XApp ${paused.composite.metadata.name}`);
   expect(careful.stdout).toContain('- spec.pipeline[step=resources].input.resources[name=db]\n');
+  expect(careful.stdout).toContain(
+    `If database is its new name, annotate that with ${ANNOTATION.renamedFrom}: db.`,
+  );
   expect(careful.stdout).toContain('Plan: 12 withheld, 12 removed, 13 changed, 12 created.');
+
+  const unreadable = await command(rig, edit({ [ANNOTATION.rollout]: '1,ten' }), '--fail-on withhold');
+  expect(unreadable).toMatchObject({
+    exitCode: 3,
+    stdout: expect.stringMatching(/its rollouts halt: .*expected counts/),
+  });
 
   const bold = edit({ [ANNOTATION.prune]: 'db' });
   const failed = await command(rig, bold, '--fail-on destroy -o markdown', planner);

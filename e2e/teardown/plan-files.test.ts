@@ -28,11 +28,13 @@ test('plan delete -f plans its objects together, and says what then happens', as
   // Alone, the XRD is refused. With all of its claims it goes, and its Composition leaves nobody behind.
   await rig.patch(guarded, { metadata: { annotations: { [ANNOTATION.protected]: 'false' } } });
   const platform = [rig.xrd(), rig.composition()];
-  expect((await plan(rig, platform)).stdout).toMatch(/refused +CompositeResourceDefinition/);
+  expect((await plan(rig, platform)).stdout).toMatch(
+    /refused +CompositeResourceDefinition.*\n.*\/a, .*\/b, .*: uses it\n/,
+  );
   await rig.eventually(async () => {
     const { stdout } = await plan(rig, [...platform, ...claims, guarded], '-ojson');
     const { summary, warnings } = JSON.parse(stdout);
-    expect(summary).toEqual({ destroyed: 4, removed: expect.any(Number) });
+    expect(summary).toEqual({ destroyed: 3, removed: expect.any(Number) });
     expect(warnings).toEqual([expect.stringContaining('is refused until the others are gone')]);
   });
 
@@ -49,6 +51,9 @@ test('plan delete refuses bad input, and no check passes on what it could not re
   expect((await plan(rig, [])).stderr).toContain('holds no objects');
   expect((await plan(rig, [api.claim('shop', {}, { namespace: 'other' })])).stderr).toMatch(
     /:\d+: metadata.namespace: is other, but --namespace says/,
+  );
+  expect((await plan(rig, [{ ...api.claim('shop'), kind: 'Ap' }])).stdout).toContain(
+    'does not serve kind Ap',
   );
   const blind = await plan(await rig.user(), [api.claim('shop')], '-omarkdown', '--fail-on=destroy');
   expect([blind.exitCode, blind.stderr]).toEqual([3, 'leafward: --fail-on: the plan is incomplete']);

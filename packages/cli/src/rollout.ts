@@ -65,7 +65,7 @@ export const status = (
     const closing =
       output === 'text' ? advice(last, spellFor(cluster.catalog, options)) : asData(last, output);
     if (closing.length > 0) print(closing);
-    if (watch && !isSettled(last)) throw new UserError('timed out; the rollout goes on');
+    if (watch && !isSettled(last)) throw new UserError('timed out before the rollout had ended');
     if (last.phase === 'Halted' || last.phase === 'Undone') process.exitCode = EXIT_STOPPED;
   });
 

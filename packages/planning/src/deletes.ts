@@ -43,6 +43,10 @@ export async function planDeletes(
     const fault = snapshot.faultOf(ref);
     if (fault) incomplete.push(`${describeRef(ref)} cannot be read: ${fault.message}`);
     else if (snapshot.isHidden(ref)) incomplete.push(`${describeRef(ref)} is not yours to read`);
+    else if (!cluster.catalog.find(ref))
+      warnings.push(
+        `${describeRef(ref)} was not found: the cluster does not serve kind ${ref.kind} in ${ref.apiVersion}`,
+      );
     else warnings.push(`${describeRef(ref)} was not found`);
   }
   return { groups, objects, warnings, incomplete };

@@ -4,6 +4,7 @@ const OUTCOMES_OF = {
   change: OUTCOMES,
   destroy: ['destroyed', 'archived'],
   refuse: ['refused'],
+  withhold: ['withheld'],
 } as const satisfies Record<string, readonly Outcome[]>;
 
 export type FailOn = keyof typeof OUTCOMES_OF;

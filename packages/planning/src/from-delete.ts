@@ -2,6 +2,7 @@ import { CRD, describeRef, listSome, NAMESPACE, sameKind } from '@leafward/model
 import { TWIN_XRD, XRD } from '@leafward/model/api';
 import { indexBy, type Plan, type Planned } from '@leafward/teardown';
 import type { Change, TreeChanges } from './document.ts';
+import { Remarks } from './remarks.ts';
 
 export function changeOfPlanned({ object, resource, outcome, after, note }: Planned): Change {
   const remarks = [after.length > 0 && `after ${listSome(after)}`, note].filter(Boolean).join('; ');
@@ -15,10 +16,10 @@ export function changeOfPlanned({ object, resource, outcome, after, note }: Plan
 
 /** The plan of a delete, in the terms of the plan of a change. */
 export function changesOfDelete({ object, refused, waves, steps, blocked, causes }: Plan): Change[] {
-  const why =
-    causes
-      .map((cause) => `${describeRef({ apiVersion: '', name: '', ...cause.object })}: ${cause.message}`)
-      .join('; ') || undefined;
+  const reasons = new Remarks();
+  for (const cause of causes)
+    reasons.add(cause.message, describeRef({ apiVersion: '', name: '', ...cause.object }));
+  const why = reasons.list().join('; ') || undefined;
   if (refused) return [{ outcome: 'refused', object, note: `its delete is refused. ${why ?? ''}`.trim() }];
   const waiting = blocked
     .map(changeOfPlanned)

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings';
 import type { FailOn } from '@leafward/planning/fail-on';
 
-const CHECKS: readonly FailOn[] = ['change', 'destroy', 'refuse'];
+const CHECKS: readonly FailOn[] = ['change', 'destroy', 'refuse', 'withhold'];
 
 function collectChecks(text: string, earlier: readonly FailOn[] = []): FailOn[] {
   const checks = text.split(',').map((word) => {

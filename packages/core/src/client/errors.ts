@@ -57,11 +57,15 @@ export async function unlessMissing<T>(request: Promise<T>): Promise<T | undefin
   }
 }
 
+/** Of a patch that it cannot decode, the API server quotes the whole object before it gives the cause. */
+const QUOTED_OBJECT = /^.*? is invalid: patch: Invalid value: "(?:[^"\\]|\\.)*": /;
+const UNKNOWN_FIELDS = /^strict decoding error: (unknown field "[^"]*"(, )?)+$/;
+
 /** Why a write failed. The API server quotes the values that it refuses, so of a Secret only the fields are told. */
 export function describeRefusal(error: unknown, kind: Kind): string {
-  if (!(error instanceof ApiError && sameKind(kind, SECRET)) || error.code === 403 || error.code === 404) {
-    return messageOf(error);
-  }
+  if (!(error instanceof ApiError)) return messageOf(error);
+  const cause = error.message.replace(QUOTED_OBJECT, '');
+  if (!sameKind(kind, SECRET) || [403, 404].includes(error.code) || UNKNOWN_FIELDS.test(cause)) return cause;
   return `the API server refused it with code ${error.code}${error.fields.length > 0 ? `, for ${error.fields.join(', ')}` : ''}`;
 }
 

@@ -63,6 +63,7 @@ test('a comment fits on GitHub, and says what it leaves out', () => {
 test.each([
   [{ changed: 1 }, [], ['destroy'], undefined],
   [{ withheld: 1 }, [], ['change'], '--fail-on change: 1 withheld'],
+  [{ withheld: 1 }, [], ['destroy', 'withhold'], '--fail-on withhold: 1 withheld'],
   [{ archived: 2 }, [], ['refuse', 'destroy'], '--fail-on destroy: 2 archived'],
   [{}, ['a gap'], ['destroy'], '--fail-on: the plan is incomplete'],
   [{ destroyed: 1 }, ['a gap'], [], undefined],

@@ -21,6 +21,7 @@ import {
   type Manifest,
   refOf,
   sameJson,
+  sameKind,
 } from '@leafward/model';
 import { COMPOSITION_REVISION } from '@leafward/model/api';
 import type { Change } from '../document.ts';
@@ -35,7 +36,17 @@ import type { Place, Running } from './simulation.ts';
 
 type Written = Write & Readonly<{ isChanged?: boolean }>;
 
-const WITHHELD = `it may hold data, and nobody asked to delete it. To let it go, list it in the Composition's annotation ${ANNOTATION.prune}`;
+/** An object of the same kind that is `created` at the same time suggests a renamed template. */
+function whyWithheld(object: Manifest, created: readonly Write[]): string {
+  const name = annotationOf(object, ANNOTATION.resourceName);
+  const heirs = created.filter(({ manifest }) => sameKind(manifest, object)).map((it) => it.name);
+  const rename = `If ${heirs.join(' or ')} is its new name, annotate that with ${ANNOTATION.renamedFrom}: ${name}`;
+  return [
+    'it may hold data, and nobody asked to delete it',
+    ...(name && heirs.length > 0 ? [rename] : []),
+    `To let it go, list it in the Composition's annotation ${ANNOTATION.prune}`,
+  ].join('. ');
+}
 
 async function writeResource(
   running: Running,
@@ -105,13 +116,14 @@ function obstaclesOf(
     resource: beneath(resource, name),
   });
   const withheldEarlier = annotationList(world.storedOf(instance) ?? instance, ANNOTATION.withheld);
+  const created = written.filter(({ live }) => !world.storedOf(live));
   return [
     ...written.flatMap(({ name, manifest, obstacle }): Change[] =>
       obstacle ? [{ outcome: 'refused', ...at(manifest, name), note: obstacle }] : [],
     ),
     ...plan.withheld
       .filter((it) => world.storedOf(it) && !withheldEarlier.includes(it.metadata.uid))
-      .map((it): Change => ({ outcome: 'withheld', ...at(it), note: WITHHELD })),
+      .map((it): Change => ({ outcome: 'withheld', ...at(it), note: whyWithheld(it, created) })),
   ];
 }
 

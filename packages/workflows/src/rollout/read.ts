@@ -56,7 +56,9 @@ async function assertLeafwards({ client, catalog }: Cluster, composition: KubeOb
 
 async function openStaging(cluster: Cluster, source: Source, ref: ObjectRef): Promise<() => Staging> {
   if (!sameKind(ref, COMPOSITION))
-    throw new UserError(`${describeRef(ref)} has no rollouts; name a Composition, as composition/NAME`);
+    throw new UserError(
+      `only a Composition has rollouts, and ${ref.kind} is another kind; name a Composition, as composition/NAME`,
+    );
   if (!cluster.catalog.find(COMPOSITION_ROLLOUT))
     throw new UserError('rollouts need Leafward 0.2.0 or later, which has not run in this cluster');
   const { name } = ref;
