@@ -39,6 +39,8 @@ export type Change = Readonly<{
   fields?: readonly FieldDiff[];
   /** It waits for a status that does not exist yet, and might depend on what that says. */
   later?: true;
+  /** It is released, and torn down when its grace ends. */
+  hasGrace?: boolean;
   /** The cause of a refusal, why it is withheld, or what else a reader should know. */
   note?: string;
 }>;
@@ -82,13 +84,18 @@ export const worstFirst = (changes: readonly Change[]): Change[] =>
 export const worstRankOf = (changes: readonly Change[]): number =>
   changes.reduce<number>((worst, change) => Math.min(worst, rankOf(change)), OUTCOMES.length);
 
+export const changesIn = ({ objects, groups }: Pick<Findings, 'objects' | 'groups'>): Change[] => [
+  ...objects,
+  ...groups.flatMap(({ composites }) => composites.flatMap((it) => it.changes)),
+];
+
 /** Orders what was found, and counts it. */
 export function documentOf(
   { context, server }: Readonly<{ context: string; server: string }>,
   findings: Partial<Findings>,
 ): ChangePlan {
   const { objects = [], groups = [], skipped = [], incomplete = [], warnings = [] } = findings;
-  const all = [...objects, ...groups.flatMap(({ composites }) => composites.flatMap((it) => it.changes))];
+  const all = changesIn({ objects, groups });
   const counts = OUTCOMES.map((outcome) => [outcome, all.filter((it) => it.outcome === outcome).length]);
   const rankOfGroup = ({ composites }: Group) => worstRankOf(composites[0]?.changes ?? []);
   return {

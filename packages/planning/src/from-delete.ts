@@ -4,12 +4,13 @@ import { indexBy, type Plan, type Planned } from '@leafward/teardown';
 import type { Change, TreeChanges } from './document.ts';
 import { Remarks } from './remarks.ts';
 
-export function changeOfPlanned({ object, resource, outcome, after, note }: Planned): Change {
+export function changeOfPlanned({ object, resource, outcome, after, note, hasGrace }: Planned): Change {
   const remarks = [after.length > 0 && `after ${listSome(after)}`, note].filter(Boolean).join('; ');
   return {
     outcome: outcome === 'blocked' ? 'withheld' : outcome,
     object,
     resource,
+    hasGrace,
     note: remarks || undefined,
   };
 }

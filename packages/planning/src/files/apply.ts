@@ -25,6 +25,7 @@ import {
   historyOf,
   PROVIDER,
   revisionNumberOf,
+  rolloutSettingsOf,
   rolloutsIn,
 } from '@leafward/model/api';
 import pMap from 'p-map';
@@ -102,10 +103,12 @@ async function revise({ world, newestRevisions, warnings }: Simulation, composit
     : made;
   newestRevisions.set(name, world.put(manifest).metadata.name);
   const stages = annotationOf(composition, ANNOTATION.rollout);
+  const settings = rolloutSettingsOf(composition);
+  if ('problem' in settings) warnings.add(`its rollouts halt: ${settings.problem}`, describe(composition));
   if (!newest || known === newest) return;
   if (rolloutsIn((await world.synced(COMPOSITION_ROLLOUT)).get(name)).paused)
     warnings.add('its rollouts are paused, and the plan shows what follows a resume', describe(composition));
-  if (stages)
+  if (stages && !('problem' in settings))
     warnings.add(
       `it rolls out in stages (${stages}), and the plan shows the end of them`,
       describe(composition),

@@ -68,7 +68,15 @@ test.each([
   [{}, ['a gap'], ['destroy'], '--fail-on: the plan is incomplete'],
   [{ destroyed: 1 }, ['a gap'], [], undefined],
 ])('%j with the gaps %j under --fail-on %j', (summary, incomplete, checks, want) => {
-  expect(failureOf({ summary, incomplete }, checks)).toBe(want);
+  expect(failureOf({ ...planOf([]), summary, incomplete }, checks)).toBe(want);
+});
+
+test.each([
+  [true, '--fail-on destroy: 1 torn down after a grace'],
+  [undefined, undefined],
+])('a release with a grace %s under --fail-on destroy', (hasGrace, want) => {
+  const objects = [{ outcome: 'released', object: ref('XApp', 'shop'), hasGrace }];
+  expect(failureOf(planOf([], { objects }), ['destroy'])).toBe(want);
 });
 
 test.each([

@@ -41,6 +41,8 @@ export type Planned = Readonly<{
   /** What its owner waits for before it deletes it. */
   after: readonly string[];
   note?: string;
+  /** It is released only until its grace ends. */
+  hasGrace?: boolean;
 }>;
 
 /** A `before-delete` resource, which is made and has to finish before its composite deletes anything. */
@@ -228,8 +230,8 @@ function planOf(snapshot: Snapshot, target: KubeObject, simulated: Simulated): P
     const after = [...new Set(dependents.get(uid)?.map(({ from }) => nameOf(from)))].sort();
     return { object: refOf(object), uid, resource: resourcePathOf(snapshot, object), outcome, after, note };
   };
-  const departed = (departure: Departure) =>
-    planned(
+  const departed = (departure: Departure) => ({
+    ...planned(
       departure.object,
       departure.released
         ? 'released'
@@ -237,7 +239,9 @@ function planOf(snapshot: Snapshot, target: KubeObject, simulated: Simulated): P
           ? 'removed'
           : fateOf(departure.object),
       noteOn(snapshot, departure),
-    );
+    ),
+    hasGrace: departure.hasGrace,
+  });
 
   const refused = left.some((object) => keyOf(object) === keyOf(target) && !isDeleting(object));
   const staying = refused ? [] : new Set(left.flatMap((object) => membersOf(end.treeOf(object))));
