@@ -5,7 +5,15 @@ import { type Cluster, withCluster } from '@leafward/inspect/resolve';
 import { counted, lasted, nameOf } from '@leafward/inspect/show/text';
 import { spellFor } from '@leafward/inspect/spell';
 import { type KubeObject, refOf, UserError } from '@leafward/model';
-import { explainAll, needsPerson, type Plan, remainsOf, rootCausesOf, stagesOf } from '@leafward/teardown';
+import {
+  explainAll,
+  isUndone,
+  needsPerson,
+  type Plan,
+  remainsOf,
+  rootCausesOf,
+  stagesOf,
+} from '@leafward/teardown';
 import { confirm } from '../confirm.ts';
 import { type PlanOptions, printPlan } from './plan.ts';
 import { causeId, type Display, liveDisplay, logDisplay } from './show/progress.ts';
@@ -29,6 +37,7 @@ async function send(client: Client, planned: KubeObject, { cascade }: Options): 
 async function follow(
   cluster: Cluster,
   plan: Plan,
+  deleted: KubeObject,
   display: Display | undefined,
   timeout = Number.POSITIVE_INFINITY,
 ) {
@@ -45,6 +54,8 @@ async function follow(
     if (unseen)
       throw new UserError(`the delete is under way, but you may not watch ${nameOf(unseen.object)}`);
     const left = all.flatMap((entry) => remainsOf(snapshot, entry));
+    if (isUndone(snapshot, deleted, left))
+      throw new UserError(`the delete was undone: ${nameOf(plan.object)} is back, and keeps what was left`);
     const done = new Set(awaited.filter(({ isOver }) => isOver(snapshot)).map(({ id }) => id));
     const now = Date.now();
     const found = explainAll(snapshot, left).flatMap(rootCausesOf).filter(needsPerson);
@@ -74,6 +85,6 @@ export const deleteObject = (name: ObjectName, options: Options): Promise<void> 
     const spell = spellFor(cluster.catalog, options);
     const display = isText ? (process.stdout.isTTY ? liveDisplay : logDisplay)(spell) : undefined;
     if (isText) print(['']);
-    await follow(cluster, plan, display, options.timeout).finally(display?.end);
+    await follow(cluster, plan, object, display, options.timeout).finally(display?.end);
     if (isText) print(['', `Done in ${lasted(started)}.`]);
   });

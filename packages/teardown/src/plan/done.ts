@@ -1,4 +1,12 @@
-import { controllerOf, isDeleting, type KubeObject, LABEL, labelOf, pendingStepsOf } from '@leafward/model';
+import {
+  controllerOf,
+  isDeleting,
+  type KubeObject,
+  keyOf,
+  LABEL,
+  labelOf,
+  pendingStepsOf,
+} from '@leafward/model';
 import { isReleasedComposite } from '@leafward/model/api';
 import type { Snapshot } from '../snapshot.ts';
 import type { Plan, Planned, PlannedStep } from './plan.ts';
@@ -20,6 +28,15 @@ export function remainsOf(
 /** Whether this much of a plan has come about. What cannot be read just now is not gone. */
 export const isDone = (snapshot: Snapshot, planned: Planned): boolean =>
   !snapshot.isHidden(planned.object) && remainsOf(snapshot, planned).length === 0;
+
+/** Whether a live successor of the deleted object has taken over some of what is left, as after `leafward restore`. */
+export const isUndone = (snapshot: Snapshot, deleted: KubeObject, left: readonly KubeObject[]): boolean =>
+  left.some((object) => {
+    const line = [snapshot.rootOf(object), ...snapshot.lineageOf(object)];
+    const isSuccessor = (it: KubeObject) =>
+      keyOf(it) === keyOf(deleted) && it.metadata.uid !== deleted.metadata.uid;
+    return line.some(isSuccessor) && !line.some(isDeleting);
+  });
 
 /** Whether the composite is past this `before-delete` step, which may also have been skipped. */
 export function isStepOver(snapshot: Snapshot, { owner }: PlannedStep): boolean {
