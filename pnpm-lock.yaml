@@ -114,6 +114,9 @@ importers:
       '@leafward/sandbox':
         specifier: workspace:*
         version: link:../packages/sandbox
+      '@leafward/sdk':
+        specifier: workspace:*
+        version: link:../packages/sdk
       '@leafward/teardown':
         specifier: workspace:*
         version: link:../packages/teardown

@@ -4,6 +4,8 @@ import { split } from 'shlex';
 import { expect, test } from '../rig/index.ts';
 import { report } from '../teardown/platform.ts';
 
+const LEASE = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease' };
+
 const statesIn = ({ members }) =>
   Object.fromEntries(members.map(({ object, state }) => [object.name, state]));
 
@@ -71,7 +73,8 @@ test('each state has its cause and the command that ends it, and the column tell
   // An author sees the claims alone, and is told what is left out.
   const author = await rig.user();
   expect((await statusWith(rig, states, author)).notes).toEqual([
-    expect.stringContaining('You may not list'),
+    expect.stringMatching(/^You may not list \w+\.\w/),
+    expect.stringContaining('cannot tell whether Leafward is running'),
   ]);
 
   const remedyOf = (state) => causes.find((it) => it.state === state).occurrences[0].remedies[0];
@@ -119,6 +122,23 @@ test('--watch follows a new API into a halted rollout, and a message stays text'
   const json = (await rig.leafward(`status -n ${rig.namespace} -o json`)).stdout;
   expect(JSON.parse(json).causes.map((it) => it.message)).toContain(message);
   expect([...lines, json].join('\n')).not.toMatch(/(?!\n)[\p{Cc}\p{Bidi_Control}]/u);
+});
+
+test('good news does not pass a check once its controller has stopped', async ({ rig }) => {
+  const args = ['--leader-elect', '--lease-namespace', 'leafward-system'];
+  const controller = rig.newController({ args });
+  await controller.start();
+  const api = await rig.api();
+  await rig.compositeOf(await rig.apply(api.claim('shop')));
+  const check = () => rig.leafward(`status -n ${rig.namespace} --check`);
+  expect((await check()).exitCode).toBe(0);
+  await controller.kill();
+  const lease = { ...LEASE, namespace: 'leafward-system', name: `leafward-${rig.id}` };
+  await rig.patch(await rig.get(lease), { spec: { renewTime: '2020-01-01T00:00:00.000000Z' } });
+  expect(await check()).toMatchObject({
+    exitCode: 3,
+    stdout: expect.stringMatching(/^Failing Lease .*Leafward is not running/),
+  });
 });
 
 test('a question that cannot be answered is refused, and never passes for good news', async ({ rig }) => {

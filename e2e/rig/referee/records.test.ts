@@ -21,6 +21,15 @@ const own = (finalizers) =>
     { status: { canArchive: true } },
   );
 
+const packaged = {
+  ownerReferences: [{ apiVersion: 'pkg.crossplane.io/v1', kind: 'ProviderRevision', name: 'p', uid: 'p' }],
+};
+const crd = object('CustomResourceDefinition', 'things', packaged, {
+  apiVersion: 'apiextensions.k8s.io/v1',
+  spec: { group: 'example.org', names: { kind: 'Thing' } },
+});
+const bucket = object('Bucket', 'b', packaged, { spec: { forProvider: {} } });
+
 const leafward = (it, more = {}) => ({ actor: 'leafward', object: it, ...more });
 const makes = (it) => leafward(it, { created: true });
 const removes = (it) => leafward(it, { removed: true });
@@ -59,6 +68,9 @@ test.each([
     [makes(orphaning), records('destroyed'), removes(orphaning)],
     /says destroyed, not retained/,
   ],
+  ["a package's empty CRD", [makes(crd), removes(crd)], undefined],
+  ["a package's CRD with an object", [makes(crd), makes(db), removes(crd)], /deleted with no record/],
+  ['a resource that a package owns', [makes(bucket), removes(bucket)], /deleted with no record/],
   ['configuration', [makes(object('ConfigMap', 'c')), removes(object('ConfigMap', 'c'))], undefined],
   ["a person's own delete", [makes(db), { actor: 'other', object: db, removed: true }], undefined],
   ['a release with none', [makes(owner), makes(db), leafward(letGo)], /released with no record/],

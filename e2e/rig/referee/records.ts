@@ -2,12 +2,14 @@ import {
   ANNOTATION,
   annotationOf,
   CONNECTION_SECRET_TYPE,
+  CRD,
   controllerOf,
   describe,
   dig,
   digArray,
   digString,
   FINALIZER,
+  groupKindOf,
   isClaim,
   isComposite,
   isDeleting,
@@ -16,7 +18,7 @@ import {
   labelOf,
   ownersOf,
 } from '@leafward/model';
-import { packageTypeOf } from '@leafward/model/api';
+import { MRD, packageTypeOf } from '@leafward/model/api';
 import { isConfiguration, isKeptByPolicy } from './data-loss.ts';
 import type { Change } from './history.ts';
 import { resourceNameOf, type World } from './world.ts';
@@ -32,10 +34,19 @@ const BOOKKEEPING =
 const isOnOwnRuntime = (object: KubeObject) => dig(object, 'status', 'canArchive') !== undefined;
 const standsForThing = (object: KubeObject) => annotationOf(object, ANNOTATION.external) !== undefined;
 
-function needsRecord(object: KubeObject): boolean {
+const isPackaged = (object: KubeObject) =>
+  ownersOf(object).some((owner) => packageTypeOf(owner) || owner.kind === MRD.kind);
+
+/** What came out of a package can again, but the objects of its CRDs cannot. */
+function holdsMoreThanItsPackage(object: KubeObject, world: World): boolean {
+  if (object.kind !== CRD.kind) return !!dig(object, 'spec', 'forProvider');
+  const defined = `${digString(object, 'spec', 'names', 'kind')}.${digString(object, 'spec', 'group')}`;
+  return world.objects.some((it) => groupKindOf(it) === defined && needsRecord(it, world));
+}
+
+function needsRecord(object: KubeObject, world: World): boolean {
+  if (isPackaged(object)) return holdsMoreThanItsPackage(object, world);
   if (isClaim(object) || isComposite(object) || BOOKKEEPING.test(object.kind)) return false;
-  // It came out of a package, and can again.
-  if (ownersOf(object).some(packageTypeOf)) return false;
   if (isOnOwnRuntime(object)) return standsForThing(object);
   if (object.type === CONNECTION_SECRET_TYPE && !resourceNameOf(object)) return false;
   // Leafward's own Secrets, which no Composition asked for.
@@ -113,7 +124,7 @@ export function* everyLossIsRecorded(change: Change, world: World) {
         yield `${digString(entry, 'kind')} ${digString(entry, 'name')} has a second record, ${object.metadata.name}`;
     }
   }
-  const ending = needsRecord(object) && endingOf(change, world);
+  const ending = needsRecord(object, world) && endingOf(change, world);
   if (!ending || (ending === 'finalized' && hasRival(object, world))) return;
   const fates = mentionsOf(object.metadata.uid, recordsSoFar(world)).map(({ fate }) => fate ?? '');
   const truths = ending === 'released' ? ['released'] : fatesByPolicy(object);

@@ -10,7 +10,6 @@ import {
 } from '@leafward/managed';
 import { keepRecordsOutOfTheWay } from '@leafward/manager/history';
 import { install } from '@leafward/manager/install';
-import { RECORD_KINDS } from '@leafward/model/api';
 
 export type {
   Closable,
@@ -56,11 +55,7 @@ export async function startProvider(
   const { protect = 'destructive', pollIntervalMs: pollInterval = 60_000, tenantServers } = options;
   const served = withTwins(kinds);
   try {
-    await install(
-      runtime,
-      [...served, ...configKindsOf(served), TOMBSTONE, ...RECORD_KINDS],
-      policiesFor(served),
-    );
+    await install(runtime, [...served, ...configKindsOf(served), TOMBSTONE], policiesFor(served));
     await keepRecordsOutOfTheWay(runtime);
     startManagedControllers(runtime, { protect, pollInterval, tenantServers, holdsConfigs: true }, served);
   } catch (error) {

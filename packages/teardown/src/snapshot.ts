@@ -86,7 +86,12 @@ export type Surveyed = Readonly<{
 export class Snapshot {
   readonly usagesOf: UsageIndex;
   readonly #find: Find = (ref) => this.get(ref);
-  readonly #byKey: ReadonlyMap<string, KubeObject>;
+  readonly #parentOf = perObject((object: KubeObject) => parentOf(object, this.#find));
+  readonly #childrenOf = perObject((object: KubeObject) => childrenOf(object, this.#find));
+  readonly #ancestorsOf = perObject((object: KubeObject) => ancestorsOf(object, this.#find));
+  /** By namespace and name. In a large fleet, making a key for each lookup would be most of the work. */
+  readonly #byPlace = new Map<string, ReadonlyMap<string, readonly KubeObject[]>>();
+  #byKey?: ReadonlyMap<string, KubeObject>;
   readonly #byKind: ReadonlyMap<string, readonly KubeObject[]>;
   readonly #guards: ReadonlyMap<string, readonly KubeObject[]>;
   readonly #xrds: ReadonlyMap<string, readonly KubeObject[]>;
@@ -94,7 +99,11 @@ export class Snapshot {
 
   constructor(readonly surveyed: Surveyed) {
     const { objects } = surveyed;
-    this.#byKey = new Map(objects.map((object) => [keyOf(object), object]));
+    for (const [namespace, within] of indexBy(objects, ({ metadata }) => metadata.namespace ?? ''))
+      this.#byPlace.set(
+        namespace,
+        indexBy(within, ({ metadata }) => metadata.name),
+      );
     this.#byKind = indexBy(objects, groupKindOf);
     this.#guards = indexBy(objects.filter(isGuard), bySubject);
     this.#xrds = indexBy(objects.filter(isXrd), (xrd) => kindsDefinedBy(xrd).map(groupKindOf));
@@ -130,25 +139,40 @@ export class Snapshot {
   }
 
   at(key: string): KubeObject | undefined {
+    this.#byKey ??= new Map(this.objects.map((object) => [keyOf(object), object]));
     return this.#byKey.get(key);
   }
 
   /** A reference may carry its holder's namespace although the kind has none. */
   get(ref: ObjectRef | undefined): KubeObject | undefined {
-    return ref && (this.at(refKey(ref)) ?? this.at(refKey({ ...ref, namespace: undefined })));
+    return ref && (this.#within(ref.namespace ?? '', ref) ?? this.#within('', ref));
+  }
+
+  #within(namespace: string, ref: ObjectRef): KubeObject | undefined {
+    return this.#byPlace
+      .get(namespace)
+      ?.get(ref.name)
+      ?.findLast((object) => sameKind(object, ref));
+  }
+
+  hasAny(kind: Kind): boolean {
+    return this.#byKind.has(groupKindOf(kind));
   }
 
   isHidden(ref: ObjectRef): boolean {
-    return [ref, { ...ref, namespace: undefined }].some((place) => this.surveyed.hidden.has(refKey(place)));
+    const { hidden } = this.surveyed;
+    return (
+      hidden.size > 0 && [ref, { ...ref, namespace: undefined }].some((place) => hidden.has(refKey(place)))
+    );
   }
 
   /** A claim's composite, or what a composite has composed. */
   childrenOf(object: KubeObject): KubeObject[] {
-    return childrenOf(object, this.#find);
+    return [...this.#childrenOf(object)];
   }
 
   parentOf(object: KubeObject): KubeObject | undefined {
-    return parentOf(object, this.#find);
+    return this.#parentOf(object);
   }
 
   /** The composite that composed the object. */
@@ -159,13 +183,13 @@ export class Snapshot {
 
   /** The composites and composed claims above the object, outermost first, and then the object. */
   lineageOf(object: KubeObject): KubeObject[] {
-    const [root = object, ...rest] = [...ancestorsOf(object, this.#find).reverse(), object];
+    const [root = object, ...rest] = [...this.#ancestorsOf(object).toReversed(), object];
     return isClaim(root) && rest.length > 0 ? rest : [root, ...rest];
   }
 
   /** What a person applied in order to get this object: a claim, an outermost composite, or the object. */
   rootOf(object: KubeObject): KubeObject {
-    return ancestorsOf(object, this.#find).at(-1) ?? object;
+    return this.#ancestorsOf(object).at(-1) ?? object;
   }
 
   treeOf(object: KubeObject, above?: readonly KubeObject[]): Tree {

@@ -70,6 +70,7 @@ export class KindReader {
   async get(wanted: readonly Wanted[]): Promise<void> {
     const { apiVersion, kind, namespaced } = this.kind;
     const refs = wanted
+      .filter(({ namespace }) => !this.#covers(namespaced ? namespace : undefined))
       .map((ref) => ({ ...ref, apiVersion, kind, namespace: namespaced ? ref.namespace : undefined }))
       .filter(({ namespace }) => namespace || !namespaced);
     const areMany = () => this.#missing(refs).length > Math.max(FEW - this.#named.size, 0);

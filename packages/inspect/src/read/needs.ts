@@ -42,6 +42,7 @@ import {
   LOCK_REF,
   neededBy,
   PROVIDER_CONFIG_IN_USE,
+  perObject,
   recordedUserOf,
   revisionsOf,
   rolloutRefsOf,
@@ -55,7 +56,7 @@ import type { Wanted } from './kind-reader.ts';
 
 export type Listing = Kind & Readonly<{ namespace?: string }>;
 
-export function refsFrom(object: KubeObject): Wanted[] {
+export const refsFrom = perObject((object: KubeObject): readonly Wanted[] => {
   const { namespace } = object.metadata;
   const composite = labelOf(object, LABEL.composite);
   const others = [
@@ -74,7 +75,7 @@ export function refsFrom(object: KubeObject): Wanted[] {
     ...installedRefsOf(object),
     ...(isPackage(object) ? [LOCK_REF] : []),
   ];
-}
+});
 
 /** The other packages for a package, and for a provider's resource the revisions, which say whether it runs. */
 function packageListingsFor(object: KubeObject): Listing[] {

@@ -12,6 +12,7 @@ import {
   once,
   ownersOf,
   refKey,
+  sameJson,
   sameKind,
 } from '@leafward/model';
 import {
@@ -24,7 +25,7 @@ import {
   USAGE_KINDS,
   XRD,
 } from '@leafward/model/api';
-import { indexBy, kindsDefinedBy, Snapshot, type UnreadableKind } from '@leafward/teardown';
+import { indexBy, kindsDefinedBy, perObject, Snapshot, type UnreadableKind } from '@leafward/teardown';
 import pMap from 'p-map';
 import type { Cluster } from '../resolve.ts';
 import { follow } from './follow.ts';
@@ -42,11 +43,16 @@ export type Scope = Readonly<{
 const ALWAYS_LISTED: readonly Kind[] = [...USAGE_KINDS, DELETION_GUARD, XRD, TWIN_XRD];
 const CONCURRENCY = 8;
 
+/** Each step of a survey asks again, and a large fleet has many objects. */
+const placeOf = perObject((object: KubeObject) => keyOf(object));
+
 /** Reads outward from some objects, one step of relations at a time, and never reads anything twice. */
 export class Surveyor {
   readonly #readers = new Map<string, KindReader>();
   /** By `Kind.group`: the kinds that are referred to and not served, and the keys of those references. */
   readonly #unserved = new Map<string, Readonly<{ fault?: UnreadableKind; keys: readonly string[] }>>();
+
+  #last?: Readonly<{ read: readonly KubeObject[]; gaps: unknown; snapshot: Snapshot }>;
 
   constructor(
     private readonly cluster: Cluster,
@@ -68,7 +74,7 @@ export class Surveyor {
     const { catalog } = this.cluster;
     const rootKeys = new Set(roots.map(refKey));
     const isAskedFor = (object: KubeObject) =>
-      (rootKeys.has(keyOf(object)) || labelOf(object, LABEL.composite) !== undefined) && opens(object);
+      (rootKeys.has(placeOf(object)) || labelOf(object, LABEL.composite) !== undefined) && opens(object);
     // A package holds the instances of the kinds that it has installed.
     const isOpened = (object: KubeObject) =>
       isAskedFor(object) ||
@@ -86,10 +92,10 @@ export class Surveyor {
     let found = roots.map((ref) => snapshot.get(ref));
     for (;;) {
       const frontier = [...new Set(found)].flatMap((object) =>
-        object && !reached.has(keyOf(object)) ? [object] : [],
+        object && !reached.has(placeOf(object)) ? [object] : [],
       );
       if (frontier.length === 0) return snapshot;
-      for (const object of frontier) reached.add(keyOf(object));
+      for (const object of frontier) reached.add(placeOf(object));
       const opened = frontier.filter(isOpened);
       const listings: Listing[] = [
         ...frontier.flatMap((object) => listingsFor(catalog, object)),
@@ -129,9 +135,7 @@ export class Surveyor {
 
   #snapshot(): Snapshot {
     const readers = [...this.#readers.values()];
-    const objects = new Map(
-      readers.flatMap((reader) => reader.objects).map((object) => [keyOf(object), object]),
-    );
+    const read = readers.flatMap((reader) => reader.objects);
     const unserved = [...this.#unserved.values()];
     const unreadable = readers.flatMap(({ fault: message, kind: { apiVersion, kind, name, namespaced } }) => {
       const definition = { ...CRD, name: `${name}.${groupOf({ apiVersion })}` };
@@ -151,12 +155,8 @@ export class Surveyor {
     // Few may list revisions, and without a package they only tell whether a provider runs.
     const isNeeded = (kind: Kind) =>
       !sameKind(kind, PROVIDER_REVISION) || this.#readers.has(groupKindOf(PROVIDER));
-    return new Snapshot({
-      objects: [...objects.values()],
-      hidden: new Set([
-        ...readers.flatMap(({ hidden }) => [...hidden]),
-        ...unserved.flatMap(({ keys }) => keys),
-      ]),
+    const gaps = {
+      hidden: [...readers.flatMap(({ hidden }) => [...hidden]), ...unserved.flatMap(({ keys }) => keys)],
       unreadable: [...unreadable, ...unserved.flatMap(({ fault }) => fault ?? [])],
       unlisted: [
         ...new Set(
@@ -164,7 +164,15 @@ export class Surveyor {
         ),
       ],
       hasLeafward: this.cluster.catalog.find(CLAIM_ANCHOR) !== undefined,
-    });
+    };
+    // Most steps read nothing new, and a snapshot keeps what it has worked out.
+    const last = this.#last;
+    const isSame = last?.read.length === read.length && read.every((object, i) => object === last.read[i]);
+    if (isSame && sameJson(gaps, last.gaps)) return last.snapshot;
+    const objects = [...new Map(read.map((object) => [placeOf(object), object])).values()];
+    const snapshot = new Snapshot({ ...gaps, objects, hidden: new Set(gaps.hidden) });
+    this.#last = { read, gaps, snapshot };
+    return snapshot;
   }
 }
 

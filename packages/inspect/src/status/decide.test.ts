@@ -1,10 +1,12 @@
-import { controllerRefTo, refOf } from '@leafward/model';
+import { controllerRefTo, keyOf, LABEL, refOf } from '@leafward/model';
 import { Snapshot } from '@leafward/teardown';
 import { expect, test } from 'vitest';
 import { Catalog } from '../catalog.ts';
 import { showHistory } from '../history/show.ts';
+import { LEASE } from '../leases.ts';
 import { spellFor } from '../spell.ts';
 import { decideStatus } from './decide.ts';
+import { lapsedAmong } from './leaders.ts';
 import { branchesOf, needsLook } from './members.ts';
 import { showStatus } from './show.ts';
 
@@ -98,6 +100,54 @@ test.each([
     (it) => `${it.subject.name}: ${it.message} (${it.members.length})`,
   );
   expect(causes).toEqual(want);
+});
+
+test("provider errors whose text the reader may not see are each claim's own", () => {
+  const blockers = [
+    { resource: 'db', kind: 'Thing', name: 'db', reason: 'ProviderError', message: 'an error' },
+  ];
+  const trees = ['a', 'b'].map((name) => tree(name, [[]]));
+  const tops = trees.map(([top]) => ({ ...top, status: { conditions: [READY], blockers } }));
+  const hidden = new Set(trees.map(([, thing]) => keyOf(thing)));
+  const snapshot = new Snapshot({ objects: tops, hidden, unlisted: [], hasLeafward: true });
+  const { causes } = statusOf(trees, { snapshot });
+  expect(causes.map(({ subject, members }) => `${subject.name} ${members.length}`).sort()).toEqual([
+    'a 1',
+    'b 1',
+  ]);
+});
+
+const lease = (name, minutes, namespace = 'system') => ({
+  ...LEASE,
+  metadata: { name, namespace },
+  spec: { renewTime: ago(minutes), leaseDurationSeconds: 60 },
+});
+
+test.each([
+  ['it is renewed', [lease('leafward', 0)], {}, []],
+  ['a standby is about to take over', [lease('leafward', 1.5)], {}, []],
+  ['nobody renews it', [lease('leafward', 3)], {}, ['leafward']],
+  ['an earlier installation left one', [lease('leafward', 99, 'old'), lease('leafward', 0)], {}, []],
+  [
+    'its shard has stopped',
+    [lease('leafward', 0), lease('leafward-eu', 3)],
+    { shard: 'eu' },
+    ['leafward-eu'],
+  ],
+  ['another shard has', [lease('leafward', 0), lease('leafward-eu', 3)], {}, []],
+  ['Crossplane has the API again', [lease('leafward', 3)], { status: {} }, []],
+])("Leafward's Lease, if %s", (_, leases, { shard, status = { observedGeneration: 1 } }, want) => {
+  const [top] = tree('a', []);
+  const xrd = {
+    metadata: { labels: { [LABEL.shard]: shard } },
+    spec: { group: 'example.org', names: { kind: 'XApp' } },
+    apiVersion: 'apiextensions.crossplane.io/v1',
+    kind: 'CompositeResourceDefinition',
+  };
+  const absences = { leases: lapsedAmong(leases, now), xrds: [xrd] };
+  const found = statusOf([[{ ...top, status: { ...top.status, ...status } }]], { absences });
+  expect(found.causes.map(({ subject }) => subject.name)).toEqual(want);
+  expect(found.needsAttention).toBe(want.length > 0);
 });
 
 test('a kind that cannot be read needs attention, and so does a package that stays unhealthy', () => {

@@ -1,4 +1,4 @@
-import { type KubeObject, keyOf, refKey, refOf, sha256 } from '@leafward/model';
+import { groupKindOf, type KubeObject, keyOf, refKey, refOf, sha256 } from '@leafward/model';
 import { indexBy, type Remedy, type UnreadableKind } from '@leafward/teardown';
 import { commandsOf, type Spell } from '../spell.ts';
 import {
@@ -9,7 +9,8 @@ import {
   type RootCause,
   type StatusDocument,
 } from './document.ts';
-import { type Branch, memberOf } from './members.ts';
+import { type Absences, absenceTroublesOf } from './leaders.ts';
+import { type Branch, isServed, memberOf } from './members.ts';
 import { platformTroublesOf, unreadableTrouble } from './platform.ts';
 import { needsAttention, type Surroundings, type Trouble, troublesOf } from './troubles.ts';
 import { patternOf } from './wording.ts';
@@ -22,13 +23,16 @@ export type Fleet = Surroundings &
     /** XRDs, packages and CompositionRollouts. */
     platform: readonly KubeObject[];
     unreadable: readonly UnreadableKind[];
+    absences?: Absences;
   }>;
 
 const gravityOf = ({ state }: Readonly<{ state: FleetState }>) => FLEET_STATES.indexOf(state);
 const compare = (a: string, b: string) => (a < b ? -1 : Number(a > b));
 
-const scopeOf = ({ state, subject, finding }: Trouble) =>
-  `${state}\n${subject ? refKey(subject) : finding.object.kind}`;
+function scopeOf({ state, subject, finding: { object } }: Trouble): string {
+  const { apiVersion = '', kind } = object;
+  return `${state}\n${subject ? refKey(subject) : groupKindOf({ apiVersion, kind })}`;
+}
 
 /** Troubles that have one root cause: the same state and subject, and the same message but for names and IDs. */
 function groupsOf(troubles: readonly Trouble[]) {
@@ -87,10 +91,12 @@ function causeOf(
 
 /** The state of every member, and what is wrong by root cause. */
 export function decideStatus(fleet: Fleet, spell: Spell): Omit<StatusDocument, 'notes'> {
-  const { branches, suspects, snapshot, platform, unreadable, now } = fleet;
+  const { branches, suspects, snapshot, platform, unreadable, absences, now } = fleet;
+  const served = () => branches.map(({ top }) => top).filter((top) => isServed(snapshot, top));
   const troubles = [
+    ...(absences?.leases.length ? absenceTroublesOf(absences, served()) : []),
     // A watch may have brought a later version meanwhile, or the news that it is gone.
-    ...suspects.flatMap((it) => snapshot.at(keyOf(it)) ?? []).flatMap((member) => troublesOf(member, fleet)),
+    ...suspects.flatMap((it) => snapshot.get(refOf(it)) ?? []).flatMap((member) => troublesOf(member, fleet)),
     ...platform.flatMap((object) => platformTroublesOf(object, branches, now)),
     ...unreadable.map(unreadableTrouble),
   ].sort((a, b) => gravityOf(a) - gravityOf(b));

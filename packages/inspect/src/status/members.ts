@@ -6,6 +6,7 @@ import {
   isComposite,
   isConditionTrue,
   isDeleting,
+  isLeafwardKind,
   type KubeObject,
   keyOf,
   LABEL,
@@ -42,6 +43,10 @@ const isEvidentlyWell = (listed: Snapshot, object: KubeObject): boolean =>
 /** Whether what lies beneath the member has to be read. */
 export const needsLook = (listed: Snapshot, { all }: Branch): boolean =>
   !all.every((object) => isEvidentlyWell(listed, object));
+
+/** Whether its status is Leafward's to keep up to date. */
+export const isServed = (listed: Snapshot, object: KubeObject): boolean =>
+  isClaim(object) || isComposite(object) ? listed.isLeafwards(object) : isLeafwardKind(object);
 
 export const memberOf = (object: KubeObject): Omit<Member, 'state'> => ({
   key: keyOf(object),

@@ -1,5 +1,6 @@
 import { type ApiResource, hasCode } from '@leafward/core';
 import {
+  groupOf,
   type KubeObject,
   LABEL,
   listSome,
@@ -20,7 +21,8 @@ import type { Cluster } from '../resolve.ts';
 import type { Spell } from '../spell.ts';
 import { decideStatus } from './decide.ts';
 import type { StatusDocument, StatusQuery } from './document.ts';
-import { branchesOf, needsLook } from './members.ts';
+import { type Absences, readAbsences } from './leaders.ts';
+import { branchesOf, isServed, needsLook } from './members.ts';
 
 const CATALOG_TTL_MS = 10_000;
 
@@ -81,13 +83,16 @@ function notesOn(listings: readonly Listing[], { forbidden }: Listed, { namespac
     const where = namespace ? `in the namespace ${namespace}` : 'in all namespaces';
     throw new UserError(`you may not list any kind of claim, composite or managed resource ${where}`);
   }
-  const names = [...new Set(forbidden.map(({ name }) => name))];
+  // A claim and a provider's resource often share a plural.
+  const names = forbidden.map((kind) => `${kind.name}.${groupOf(kind)}`);
   return [`You may not list ${listSome(names)}, so this leaves those out.`];
 }
 
+const NO_LEASES = 'You may not list Leases, so this cannot tell whether Leafward is running.';
+
 function statusReader(cluster: Cluster, query: StatusQuery, spell: Spell, source: Source) {
   const surveyor = new Surveyor(cluster, source);
-  return async (): Promise<StatusDocument> => {
+  return async (absences: Absences | undefined): Promise<StatusDocument> => {
     surveyor.forgetFaults();
     const kinds = cluster.catalog.preferred();
     const listings = listingsOf(kinds, query);
@@ -111,7 +116,8 @@ function statusReader(cluster: Cluster, query: StatusQuery, spell: Spell, source
     const configKinds = kinds.filter(isProviderConfig);
     const { unreadable } = listed;
     const fleet = { branches, suspects, snapshot, platform: platform.objects, unreadable, configKinds };
-    return { ...decideStatus({ ...fleet, now: Date.now() }, spell), notes };
+    if (!absences && branches.some(({ top }) => isServed(snapshot, top))) notes.push(NO_LEASES);
+    return { ...decideStatus({ ...fleet, absences, now: Date.now() }, spell), notes };
   };
 }
 
@@ -128,7 +134,12 @@ export async function readStatus(
   query: StatusQuery,
   spell: Spell,
 ): Promise<StatusDocument> {
-  const status = await statusReader(cluster, query, spell, readOnce(cluster.client))();
+  const status = await statusReader(
+    cluster,
+    query,
+    spell,
+    readOnce(cluster.client),
+  )(await readAbsences(cluster));
   if (query.namespace && status.members.length === 0) await assertExists(cluster, query.namespace);
   return status;
 }
@@ -143,12 +154,14 @@ export async function* followStatus(
   const cluster = { client, catalog };
   let loadedAt = Date.now();
   let lost: string[] = [];
+  let absences = await readAbsences(cluster);
 
   // Kinds come and go. And watches wait quietly for a cluster that is gone, so only a request shows that.
   async function refresh() {
     loadedAt = Date.now();
     try {
       cluster.catalog = await Catalog.load(client);
+      absences = await readAbsences(cluster);
       lost = [];
     } catch (error) {
       lost = [`This is out of date, since the cluster does not answer: ${messageOf(error)}`];
@@ -157,7 +170,11 @@ export async function* followStatus(
 
   const pace = { frameMs: 250, tickMs: 5_000, signal };
   let last: StatusDocument | undefined;
-  for await (const status of follow(client, pace, (source) => statusReader(cluster, query, spell, source))) {
+  function prepare(source: Source) {
+    const read = statusReader(cluster, query, spell, source);
+    return () => read(absences);
+  }
+  for await (const status of follow(client, pace, prepare)) {
     const document = { ...status, notes: [...lost, ...status.notes] };
     last = last && sameJson(document, last) ? last : document;
     yield last;

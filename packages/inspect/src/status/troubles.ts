@@ -92,11 +92,17 @@ function stateOf(member: KubeObject, { finding }: Trail, { snapshot, now }: Surr
   return wasReady || isOverdue ? 'Unready' : 'Creating';
 }
 
-function subjectOf({ finding, above }: Trail, around: Surroundings): Pick<Trouble, 'subject' | 'remedies'> {
+function subjectOf(
+  member: KubeObject,
+  { finding, above }: Trail,
+  around: Surroundings,
+): Pick<Trouble, 'subject' | 'remedies'> {
   const { snapshot, configKinds } = around;
   const object = snapshot.get(refIn(finding));
   if (finding.reason === 'ProviderError') {
-    const config = object && configRefOf(object, configKinds);
+    // A blocker has none of the provider's text, so nothing shows that another claim has the same fault.
+    if (!object) return { subject: refOf(member) };
+    const config = configRefOf(object, configKinds);
     if (!config) return {};
     const purpose = 'mend the cause, and each resource is tried again; for the settings that they share';
     return {
@@ -145,7 +151,7 @@ export function troublesOf(member: KubeObject, around: Surroundings): Trouble[] 
     const state = stateOf(member, trail, around);
     if (!state) return [];
     const finding = { ...trail.finding, message: messageOf(trail) };
-    return [{ state, member, finding, names: namesOf(trail, around), ...subjectOf(trail, around) }];
+    return [{ state, member, finding, names: namesOf(trail, around), ...subjectOf(member, trail, around) }];
   };
   const found = explain(around.snapshot, member);
   // The ReleasedComposite that it waits for is a member too, and has those causes.

@@ -2,14 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Caches, Client, type Endpoint, isStale, type Logger, named, Transport } from '@leafward/core';
-import { durationMsOf, holderOf, LEASE } from '@leafward/inspect/leases';
+import { durationMsOf, holderOf, LEASE, leaseNameOf } from '@leafward/inspect/leases';
 import {
   dig,
   INSTALLED_LABELS,
   type JsonObject,
   type KubeObject,
   messageOf,
-  sha256,
   UserError,
 } from '@leafward/model';
 import { firstValueFrom, fromEvent, merge, Subject, takeUntil, timer } from 'rxjs';
@@ -19,12 +18,6 @@ export type ElectionOptions = Readonly<{ namespace: string; shard?: string; seco
 /** A leader stops writing this far into its lease. The rest is for its last requests to land. */
 const TRUSTED_SHARE = 2 / 3;
 const RENEWALS_PER_LEASE = 7;
-
-/** A shard's name is a label value, which allows more than an object's name does. */
-const leaseNameOf = (shard?: string): string =>
-  shard === undefined
-    ? 'leafward'
-    : `leafward-${/^[a-z0-9-]+$/.test(shard) ? shard : sha256(shard).slice(0, 16)}`;
 
 const microTime = () => new Date().toISOString().replace('Z', '000Z');
 

@@ -41,7 +41,8 @@ export const groupKindOf = (kind: Kind): string => `${kind.kind}.${groupOf(kind)
 /** Whether its group is one of Kubernetes' own. */
 export const isBuiltInKind = (kind: Kind): boolean => /^[^.]*$|\.k8s\.io$/.test(groupOf(kind));
 
-export const sameKind = (a: Kind, b: Kind): boolean => a.kind === b.kind && groupOf(a) === groupOf(b);
+export const sameKind = (a: Kind, b: Kind): boolean =>
+  a.kind === b.kind && (a.apiVersion === b.apiVersion || groupOf(a) === groupOf(b));
 
 export function refOf({ apiVersion, kind, metadata: { name, namespace } }: Manifest): ObjectRef {
   return namespace ? { apiVersion, kind, name, namespace } : { apiVersion, kind, name };

@@ -29,6 +29,7 @@ export const blockerOn = (owner: KubeObject, child: KubeObject): Blocker | undef
 
 /** What the object's status says of the things beneath it that the reader may not see. */
 export function hiddenCausesOf(snapshot: Snapshot, object: KubeObject): Finding[] {
+  if (snapshot.surveyed.hidden.size === 0) return [];
   const hidden = refsBeneath(object).filter((ref) => snapshot.isHidden(ref) && !snapshot.faultOf(ref));
   const [first] = hidden;
   if (!first) return [];
@@ -42,6 +43,7 @@ export function hiddenCausesOf(snapshot: Snapshot, object: KubeObject): Finding[
 
 /** What the composite no longer wants, or never made, and is still there. */
 function leftoversOf(composite: KubeObject, children: readonly KubeObject[]): Finding[] {
+  if (blockersOf(composite).length === 0) return [];
   const withheld = new Set(annotationList(composite, ANNOTATION.withheld));
   // A slash may be part of a resource name, or lead into a nested composite, which is explained by itself.
   const isOwn = (blocker: Blocker) =>
@@ -79,24 +81,23 @@ export function explainLive(
       causes: [explainDeleting(predecessor)],
     };
   }
-  const explainChild = ({ object: child }: Readonly<{ object: KubeObject }>) =>
+  const explainChild = (child: KubeObject) =>
     isDeleting(child)
       ? explainDeleting(child)
       : (explainLive(snapshot, child, explainDeleting) ??
         (!isClaim(object) && blockerOn(object, child)?.reason === 'NotReady' ? unready(child) : []));
   // A loop of owner references has no outermost member to start from.
-  const children = snapshot.treeOf(object, snapshot.lineageOf(object)).children;
-  const isLooped = snapshot.ownerOf(snapshot.lineageOf(object)[0] ?? object) !== undefined;
+  const beneath = snapshot.childrenOf(object);
+  const lineage = beneath.length > 0 ? snapshot.lineageOf(object) : [];
+  const children = beneath.filter((child) => !lineage.some((it) => it.metadata.uid === child.metadata.uid));
+  const isLooped = !!lineage[0] && snapshot.ownerOf(lineage[0]) !== undefined;
   const causes = [
     ...(isLooped ? [] : children.flatMap(explainChild)),
-    ...(isClaim(object)
-      ? []
-      : leftoversOf(
-          object,
-          children.map((child) => child.object),
-        )),
+    ...(isClaim(object) ? [] : leftoversOf(object, children)),
     ...hiddenCausesOf(snapshot, object),
-    ...(refsBeneath(object).length > 0 ? apiFaultsOf(snapshot, object) : []),
+    ...(snapshot.unreadable.length > 0 && refsBeneath(object).length > 0
+      ? apiFaultsOf(snapshot, object)
+      : []),
   ];
   const isUnready = conditionOf(object, 'Ready')?.status === 'False';
   // A claim repeats its composite's error.

@@ -81,7 +81,7 @@ function findingOf(state: RolloutState, object: KubeObject): Finding {
 
 /** Adds the rollouts that keep the object, or a composite beneath it, from its Composition's latest edit. */
 export function withRollouts(snapshot: Snapshot, object: KubeObject, found: Finding): Finding {
-  if (isDeleting(object)) return found;
+  if (isDeleting(object) || !snapshot.hasAny(COMPOSITION_ROLLOUT)) return found;
   const byComposition = new Map<string, Finding>();
   for (const member of membersOf(snapshot.treeOf(object))) {
     const record = snapshot.get(rolloutRefsOf(member)[0]);
