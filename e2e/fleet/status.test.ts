@@ -125,13 +125,14 @@ test('--watch follows a new API into a halted rollout, and a message stays text'
 });
 
 test('good news does not pass a check once its controller has stopped', async ({ rig }) => {
-  const args = ['--leader-elect', '--lease-namespace', 'leafward-system'];
+  const args = ['--leader-elect', '--lease-namespace', 'leafward-system', '--lease-seconds', '60'];
   const controller = rig.newController({ args });
   await controller.start();
-  const api = await rig.api();
-  await rig.compositeOf(await rig.apply(api.claim('shop')));
+  const cloud = await rig.provider();
+  const api = await rig.api({ resources: { db: cloud.thing() } });
+  await rig.provision(api.claim('shop'));
   const check = () => rig.leafward(`status -n ${rig.namespace} --check`);
-  expect((await check()).exitCode).toBe(0);
+  expect(await check()).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('1 ready') });
   await controller.kill();
   const lease = { ...LEASE, namespace: 'leafward-system', name: `leafward-${rig.id}` };
   await rig.patch(await rig.get(lease), { spec: { renewTime: '2020-01-01T00:00:00.000000Z' } });

@@ -19,8 +19,10 @@ export function indexBy<Item>(
 export function perObject<Input extends object, Value>(read: (object: Input) => Value) {
   const known = new WeakMap<Input, { value: Value }>();
   return (object: Input): Value => {
-    const entry = known.get(object) ?? { value: read(object) };
-    known.set(object, entry);
-    return entry.value;
+    const entry = known.get(object);
+    if (entry) return entry.value;
+    const value = read(object);
+    known.set(object, { value });
+    return value;
   };
 }
