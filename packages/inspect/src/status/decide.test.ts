@@ -164,6 +164,21 @@ test('a kind that cannot be read needs attention, and so does a package that sta
   expect(given.map((it) => statusOf([], it).needsAttention)).toEqual([true, true, false]);
 });
 
+test('an XRD that is served and not synced needs attention', () => {
+  const xrd = {
+    apiVersion: 'apiextensions.crossplane.io/v1',
+    kind: 'CompositeResourceDefinition',
+    metadata: { name: 'xapps', creationTimestamp: ago(6) },
+    status: { conditions: [{ type: 'Established', status: 'True' }, failed('bad grace')] },
+  };
+  expect(statusOf([], { platform: [xrd] }).causes).toMatchObject([{ message: 'not synced: bad grace' }]);
+});
+
+test('a heading names its subject once', () => {
+  const [heading] = showStatus(statusOf([failing('a', 'ProviderConfig default: no key')]), 'here');
+  expect(heading).toBe('Failing ProviderConfig default: no key [1 composite]');
+});
+
 test('forty claims are one line with a few beneath it, and --all lists them', () => {
   const status = statusOf(Array.from({ length: 40 }, (_, i) => failing(`app${i}`, 'down')));
   const lines = showStatus(status, 'here');

@@ -1,6 +1,6 @@
-import { conditionOf, type KubeObject, refOf, sameKind } from '@leafward/model';
+import { conditionOf, isPaused, type KubeObject, refOf, sameKind } from '@leafward/model';
 import { COMPOSITION, COMPOSITION_ROLLOUT, currentRolloutOf } from '@leafward/model/api';
-import { rolloutRefsOf, rolloutRemedies, type UnreadableKind } from '@leafward/teardown';
+import { isXrd, rolloutRefsOf, rolloutRemedies, type UnreadableKind } from '@leafward/teardown';
 import type { Branch } from './members.ts';
 import type { Trouble } from './troubles.ts';
 
@@ -24,7 +24,9 @@ function haltOf(record: KubeObject, branches: readonly Branch[]): Trouble[] {
 
 /** Of an XRD or a package. */
 function faultOf(object: KubeObject, now: number): Trouble[] {
-  const fault = ['Established', 'Offered', 'Installed', 'Healthy']
+  // An XRD with a setting that has no effect is still served. A package is unsynced only while it is paused.
+  const synced = isXrd(object) && !isPaused(object) ? ['Synced'] : [];
+  const fault = ['Established', 'Offered', 'Installed', 'Healthy', ...synced]
     .map((type) => conditionOf(object, type))
     .find((condition) => condition && condition.status !== 'True');
   if (!fault) return [];

@@ -63,6 +63,8 @@ function linesOf(cause: RootCause, byKey: ReadonlyMap<string, Member>, showsAll:
     [...cause.remedies, ...own.flatMap(({ remedies }) => remedies)].map((it) => [it.command, it]),
   );
   const facts = [tally(members), since && `for ${lasted(since)}`].filter(Boolean).join(', ');
+  const heading = `${nameOf(subject)}: `;
+  const said = message.startsWith(heading) ? message.slice(heading.length) : message;
   const colour = cause.needsAttention ? paint.red : paint.yellow;
   const details = [
     ...table(rows),
@@ -72,7 +74,7 @@ function linesOf(cause: RootCause, byKey: ReadonlyMap<string, Member>, showsAll:
     ...commandLines([...commands.values()]),
   ];
   return [
-    `${colour(paint.bold(state))} ${paint.bold(nameOf(subject))}: ${printable(clipped(message))}${facts && paint.dim(` [${facts}]`)}`,
+    `${colour(paint.bold(state))} ${paint.bold(nameOf(subject))}: ${printable(clipped(said))}${facts && paint.dim(` [${facts}]`)}`,
     ...details.map((line) => `    ${line}`),
     '',
   ];
