@@ -1,37 +1,39 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { execa } from 'execa';
-import { type Browser, chromium } from 'playwright-core';
+import { type Browser, chromium, type LaunchOptions } from 'playwright-core';
 import type { Cluster } from './cluster.ts';
+import { onPath, unpackDebian } from './debian.ts';
 import type { Rig } from './rig.ts';
 
-const onPath = (name: string) =>
-  (process.env.PATH ?? '')
-    .split(':')
-    .map((folder) => join(folder, name))
-    .find(existsSync);
-
-/** It needs too many libraries to be merely unpacked, as other Debian programs are. */
-async function findChromium(): Promise<string> {
+/** The machine's own, or else Debian's, told where its libraries and fonts were unpacked. */
+async function findChromium(): Promise<LaunchOptions> {
   const found = process.env.CHROMIUM || onPath('chromium') || onPath('google-chrome');
-  if (found) return found;
-  if (process.getuid?.() !== 0 || !onPath('apt-get'))
-    throw new Error('the tests of the web view need Chromium: install it, or put its path in CHROMIUM');
-  console.error('installing chromium from Debian');
-  const apt = (...args: string[]) =>
-    execa('apt-get', ['-o', 'DPkg::Lock::Timeout=120', ...args], {
-      env: { DEBIAN_FRONTEND: 'noninteractive' },
+  if (found) return { executablePath: found };
+  const root = await unpackDebian('chromium', { dependencies: true }).catch((cause) => {
+    throw new Error('the tests of the web view need Chromium: install it, or put its path in CHROMIUM', {
+      cause,
     });
-  await apt('update');
-  await apt('install', '--yes', '--no-install-recommends', 'chromium');
-  return '/usr/bin/chromium';
+  });
+  const libraries = (await readdir(root, { recursive: true })).filter((file) => /\.so(\.\d+)?$/.test(file));
+  const fonts = join(root, 'etc/fonts');
+  return {
+    executablePath: join(root, 'usr/lib/chromium/chromium'),
+    env: {
+      ...process.env,
+      LD_LIBRARY_PATH: [...new Set(libraries.map((file) => join(root, dirname(file))))].join(':'),
+      ...(existsSync(fonts) && { FONTCONFIG_PATH: fonts }),
+      // Fontconfig looks for the user's own fonts beneath this.
+      XDG_DATA_HOME: join(root, 'usr/share'),
+    },
+  };
 }
 
 /** A browser that can reach nothing but loopback. */
 export const launchBrowser = async (): Promise<Browser> =>
   chromium.launch({
-    executablePath: await findChromium(),
+    ...(await findChromium()),
     args: ['--disable-gpu', '--disable-quic', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
   });
 
