@@ -59,6 +59,13 @@ export const history = (name: ObjectName | undefined, options: Options & Readonl
   withCluster(options, async (cluster) => {
     const query = await historyQueryOf(cluster, { ...options, name });
     const document = await readHistory(cluster, query);
-    const about = `${name ? `for ${name.type}/${name.name} ` : ''}${placeOf(query.namespace)}`;
+    const about = [
+      name && `for ${name.type}/${name.name} `,
+      options.since && 'for that time ',
+      placeOf(query.namespace),
+      query.namespace && !options.namespace && '; -A looks at the whole cluster',
+    ]
+      .filter(Boolean)
+      .join('');
     print(options.output === 'text' ? showHistory(document, about) : asData(document, options.output));
   });

@@ -4,6 +4,6 @@ import parseDuration from 'parse-duration';
 /** A flag's value, in milliseconds. */
 export function durationArgument(text: string): number {
   const ms = /^(\d+(ms|s|m|h|d))+$/.test(text) ? parseDuration(text) : null;
-  if (!ms) throw new InvalidArgumentError('Write it as 90s or 10m.');
+  if (!ms) throw new InvalidArgumentError('Write it as 90s, 10m, 12h or 7d.');
   return ms;
 }

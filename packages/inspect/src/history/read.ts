@@ -1,13 +1,13 @@
 import { hasCode } from '@leafward/core';
 import { groupKindOf, type KubeObject, LABEL, once, sameJson, UserError } from '@leafward/model';
-import { CLUSTER_DELETION_RECORD, DELETION_RECORD } from '@leafward/model/api';
+import { CLUSTER_DELETION_RECORD, DELETION_RECORD, type RecordedResource } from '@leafward/model/api';
 import { indexBy } from '@leafward/teardown';
 import { each } from '../each.ts';
 import { follow } from '../read/follow.ts';
 import { KindReader, within } from '../read/kind-reader.ts';
 import { readOnce, type Source } from '../read/sources.ts';
 import type { Cluster } from '../resolve.ts';
-import type { HistoryDocument, HistoryQuery, HistoryRecord } from './document.ts';
+import type { HistoryDocument, HistoryQuery } from './document.ts';
 import { isEnding, selectRecords, withRemaining } from './select.ts';
 
 const NO_RECORDS = 'This cluster keeps no records. Leafward writes them, for what it runs itself.';
@@ -37,9 +37,8 @@ async function readStored(source: Source, namespace: string | undefined): Promis
 function historyReader(cluster: Cluster, query: HistoryQuery, source: Source) {
   const readers = new Map<string, KindReader>();
 
-  /** The UIDs of what the records list, and the reader can still see. */
-  async function stillThere(records: readonly HistoryRecord[]): Promise<Set<string>> {
-    const listed = records.flatMap(({ resources }) => resources.filter(isEnding));
+  /** The UIDs of those that the reader can still see. */
+  async function stillThere(listed: readonly RecordedResource[]): Promise<Set<string>> {
     const found = await each(indexBy(listed, groupKindOf), async ([groupKind, refs]) => {
       const kind = refs[0] && cluster.catalog.find(refs[0]);
       if (!kind) return [];
@@ -53,7 +52,12 @@ function historyReader(cluster: Cluster, query: HistoryQuery, source: Source) {
   return async (): Promise<HistoryDocument> => {
     if (!cluster.catalog.find(DELETION_RECORD)) return { records: [], notes: [NO_RECORDS] };
     const records = selectRecords(await readStored(source, query.namespace), query, Date.now());
-    const uids = await stillThere(records);
+    const ending = await stillThere(records.flatMap(({ resources }) => resources.filter(isEnding)));
+    // Mere configuration is looked for only where a record is unfinished, which few are.
+    const configuration = records
+      .filter((record) => withRemaining(record, ending).unfinished)
+      .flatMap(({ resources }) => resources.filter(({ fate }) => fate === 'removed'));
+    const uids = new Set([...ending, ...(await stillThere(configuration))]);
     return { records: records.map((record) => withRemaining(record, uids)), notes: [] };
   };
 }

@@ -44,8 +44,8 @@ export const isEnding = ({ fate }: RecordedResource): boolean => fate !== 'relea
 
 /** Marks what a record foresees and has not happened yet, given the UIDs of objects that exist. */
 export function withRemaining(record: HistoryRecord, existing: ReadonlySet<string>): HistoryRecord {
-  const remaining = record.resources
-    .filter((it) => isEnding(it) && existing.has(it.uid))
-    .map(({ uid }) => uid);
-  return remaining.length > 0 ? { ...record, unfinished: true, remaining } : record;
+  const left = record.resources.filter(({ fate, uid }) => fate !== 'released' && existing.has(uid));
+  return left.some(isEnding)
+    ? { ...record, unfinished: true, remaining: left.map(({ uid }) => uid) }
+    : record;
 }
