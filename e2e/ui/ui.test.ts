@@ -110,6 +110,26 @@ describe('the web view', { concurrent: false }, () => {
     await shoot('plan');
   });
 
+  test('moves the graph, and fits a narrow window', async () => {
+    const left = async () => (await card('cluster').boundingBox()).x;
+    const before = await left();
+    await page.mouse.move(30, 500);
+    await page.mouse.down();
+    await page.mouse.move(130, 500);
+    await page.mouse.up();
+    expect(await left()).toBeCloseTo(before + 100, 0);
+    await page.keyboard.press('0');
+    await page.setViewportSize({ width: 420, height: 900 });
+    await eventually(async () => {
+      const { x, width } = await page.locator('.node').first().boundingBox();
+      expect([x >= 0, x + width <= 420]).toEqual([true, true]);
+    });
+    await page.keyboard.press('f');
+    const name = rows().getByText('staging');
+    expect(await name.evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
+    await page.setViewportSize({ width: 1440, height: 900 });
+  });
+
   test('follows a teardown wave by wave, and says why it waits', async () => {
     const { cloud, claims } = company;
     await open('object/platform/staging?namespace=infra');
@@ -163,6 +183,8 @@ describe('the web view', { concurrent: false }, () => {
     await sees('The delete is over.');
     await open('history?q=staging');
     const network = page.locator('.record .entry', { hasText: 'Network' });
+    await sees('retained', network);
+    await page.getByLabel('Any time').selectOption('Last hour');
     await sees('retained', network);
     await shoot('history');
   });

@@ -18,17 +18,26 @@ const textOf = ({ action, subject, claim, cause, resources }: HistoryRecord) =>
     ...resources.flatMap((it) => [nameOf(it), it.resource, it.externalName, it.fate]),
   ].join(' ');
 
-export function HistoryPage({ params: { q, namespace, fate } }: Readonly<{ params: Params }>) {
+const HOURS_IN = new Map([
+  ['Last hour', 1],
+  ['Last 12 hours', 12],
+  ['Last 24 hours', 24],
+  ['Last 7 days', 7 * 24],
+]);
+
+export function HistoryPage({ params: { q, namespace, fate, since } }: Readonly<{ params: Params }>) {
   const { document, error } = useDocument('history');
   const shown = useMemo(() => {
     const matches = matcher(q);
+    const hours = HOURS_IN.get(since ?? '');
     return (document?.records ?? []).filter(
       (record) =>
         (!namespace || record.namespace === namespace) &&
+        (!hours || Date.now() - Date.parse(record.time) <= hours * 3_600_000) &&
         (!fate || record.resources.some((resource) => resource.fate === fate)) &&
         (!q || matches(textOf(record))),
     );
-  }, [document, q, namespace, fate]);
+  }, [document, q, namespace, fate, since]);
   if (!document) return <Pending error={error} />;
   const { records, notes } = document;
   const namespaces = [...new Set(records.flatMap((record) => record.namespace ?? []))].sort();
@@ -50,6 +59,7 @@ export function HistoryPage({ params: { q, namespace, fate } }: Readonly<{ param
               value={fate}
               options={['destroyed', 'archived', 'retained', 'released']}
             />
+            <Choice param="since" label="Any time" value={since} options={[...HOURS_IN.keys()]} />
           </div>
           {shown.length === 0 && <Empty title="Nothing matches" />}
           <Some items={shown} first={50}>

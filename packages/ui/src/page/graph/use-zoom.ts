@@ -6,16 +6,18 @@ import type { Rect, Size } from './layout.ts';
 const MARGIN = { x: 20, top: 20, bottom: 56 };
 /** A graph opens no smaller than this, even if it must then be dragged, and no larger. */
 const LEGIBLE = { min: 0.6, max: 1.15 };
+const SMALLEST = 0.02;
 
-/** Lets a drawing be dragged and zoomed. It follows the size of its frame until the user moves it. */
+/** Lets a drawing be dragged and zoomed. It follows the size of its frame until the user moves it, and again once fitted. */
 export function useZoom({ width, height }: Size) {
   const frame = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLDivElement>(null);
   const wasMoved = useRef(false);
+  const leastScale = useRef(LEGIBLE.min);
 
   const controls = useMemo(() => {
     const behaviour = zoom<HTMLDivElement, unknown>()
-      .scaleExtent([0.02, 2])
+      .scaleExtent([SMALLEST, 2])
       .clickDistance(4)
       .on('zoom', ({ transform: { x, y, k }, sourceEvent }: D3ZoomEvent<HTMLDivElement, unknown>) => {
         if (sourceEvent) wasMoved.current = true;
@@ -55,12 +57,18 @@ export function useZoom({ width, height }: Size) {
   useLayoutEffect(() => {
     if (!frame.current) return;
     select(frame.current).call(controls.behaviour).on('dblclick.zoom', null);
-    const refit = () => wasMoved.current || fit(LEGIBLE.min);
+    const refit = () => wasMoved.current || fit(leastScale.current);
     refit();
     const observer = new ResizeObserver(refit);
     observer.observe(frame.current);
     return () => observer.disconnect();
   }, [controls, fit]);
 
-  return { frame, canvas, scaleBy: controls.scaleBy, reveal: controls.reveal, fit: () => fit(0.02) };
+  function fitAll() {
+    wasMoved.current = false;
+    leastScale.current = SMALLEST;
+    fit(SMALLEST);
+  }
+
+  return { frame, canvas, scaleBy: controls.scaleBy, reveal: controls.reveal, fit: fitAll };
 }
