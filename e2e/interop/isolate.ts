@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { ETCD, findProgram, KUBE_APISERVER, KUBE_CONTROLLER_MANAGER, KUBECTL } from '@leafward/local';
 import { BUBBLEWRAP, SLIRP } from '@leafward/sandbox';
 import { execa } from 'execa';
+import { findChromium } from '../rig/browser.ts';
 import { findDebianProgram } from '../rig/debian.ts';
 import { HELM } from '../rig/helm.ts';
 import { REDIS } from './peers.ts';
@@ -13,6 +14,7 @@ for (const program of process.env.ARGOCD_BIN ? [...programs, REDIS] : programs) 
   await findProgram(program, { onInstall: console.error });
 }
 await findDebianProgram('docker-registry');
+await findChromium();
 
 const inside = ['sh', '-c', 'ip link set lo up && exec "$@"', 'sh', ...process.argv.slice(2)];
 const options = { preferLocal: true, reject: false } as const;

@@ -8,7 +8,7 @@ import { onPath, unpackDebian } from './debian.ts';
 import type { Rig } from './rig.ts';
 
 /** The machine's own, or else Debian's, told where its libraries and fonts were unpacked. */
-async function findChromium(): Promise<LaunchOptions> {
+export async function findChromium(): Promise<LaunchOptions> {
   const found = process.env.CHROMIUM || onPath('chromium') || onPath('google-chrome');
   if (found) return { executablePath: found };
   const root = await unpackDebian('chromium', { dependencies: true }).catch((cause) => {
