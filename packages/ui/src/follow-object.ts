@@ -33,7 +33,9 @@ export async function* followObject(
     document: { ...chronicle.describe(first.snapshot, first.object), note },
   };
   yield last.document;
-  for await (const snapshot of surveyLive(cluster, { roots: [asked, found], opens })) {
+  // If it goes before the watches have begun, nothing else leads to what it leaves behind.
+  const owned = last.document.tree.root.children.flatMap(({ object }) => first.snapshot.get(object) ?? []);
+  for await (const snapshot of surveyLive(cluster, { roots: [asked, found, ...owned.map(refOf)], opens })) {
     const claimed = snapshot.get(asked);
     if (!claimed && snapshot.isHidden(asked))
       throw new UserError(snapshot.faultOf(asked)?.message ?? `you may not watch ${describeRef(asked)}`);
