@@ -413,6 +413,18 @@ test("a Configuration's new version is followed into its Compositions", async ({
   expect(changesIn(JSON.parse(stdout))).toMatchObject([
     { resource: 'db', fields: [{ before: 1, after: 2 }] },
   ]);
+
+  const next = await registry.push('platform:v3', {
+    objects: [...objects.slice(0, 2), rig.composition({ resources: { cache: cloud.thing() } })],
+  });
+  const spec = { package: next.ref, commonAnnotations: { 'leafward.dev/prune': 'db' } };
+  const pruning = await rig.leafward(
+    `plan apply -o json -f ${await fileOf(rig, { ...configuration, spec })}`,
+    { env },
+  );
+  expect(changesIn(JSON.parse(pruning.stdout))).toContainEqual(
+    expect.objectContaining({ resource: 'db', outcome: 'destroyed' }),
+  );
 });
 
 test("what a Configuration's new version drops is released, and what it cannot take is said", async ({

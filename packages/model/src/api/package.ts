@@ -1,6 +1,6 @@
 // Crossplane's three kinds of package, and their revisions.
 import * as z from 'zod';
-import { type Kind, sameKind } from '../objects/index.ts';
+import { digRecord, type Kind, type Manifest, sameKind } from '../objects/index.ts';
 import { conditionColumn, defineKind } from './custom-kind.ts';
 import { blockerList, conditionList, nameRef, stringMap, typeRef } from './fields.ts';
 
@@ -36,6 +36,12 @@ const passedOn = z.object({
   commonLabels: stringMap.optional(),
   commonAnnotations: stringMap.optional(),
 });
+
+/** What a package or its revision adds to the metadata of each object that it installs. */
+export function commonMetadataOf(owner: Manifest | undefined) {
+  const read = (field: string) => stringMap.safeParse(digRecord(owner, 'spec', field)).data;
+  return { labels: read('commonLabels'), annotations: read('commonAnnotations') };
+}
 
 const runtimeSpec = {
   runtimeConfigRef: runtimeConfigRef.prefault({ name: 'default' }),

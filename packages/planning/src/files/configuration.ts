@@ -13,8 +13,9 @@ import {
   listSome,
   type Manifest,
   messageOf,
+  sameJson,
 } from '@leafward/model';
-import { CONFIGURATION_REVISION } from '@leafward/model/api';
+import { CONFIGURATION_REVISION, commonMetadataOf } from '@leafward/model/api';
 import type { Simulation } from '../simulate/simulation.ts';
 import { contentOf } from '../writes/local.ts';
 
@@ -27,6 +28,17 @@ export type Upgrade = Readonly<{
 }>;
 
 const NO_UPGRADE: Upgrade = { contents: [], dropped: [] };
+
+const asInstalled = (object: Manifest, common: ReturnType<typeof commonMetadataOf>): Manifest => ({
+  ...object,
+  metadata: {
+    ...object.metadata,
+    labels: common.labels ? { ...object.metadata.labels, ...common.labels } : object.metadata.labels,
+    annotations: common.annotations
+      ? { ...object.metadata.annotations, ...common.annotations }
+      : object.metadata.annotations,
+  },
+});
 
 /** The objects that a Configuration could install, by whether one of its own revisions controls them. */
 async function readControlled({ setting, incomplete }: Simulation, configuration: KubeObject) {
@@ -48,7 +60,9 @@ async function readControlled({ setting, incomplete }: Simulation, configuration
 export async function upgradeOf(simulation: Simulation, { before, after }: Edit): Promise<Upgrade> {
   const { setting, incomplete, warnings } = simulation;
   const image = digString(after, 'spec', 'package');
-  if (!after || !image || image === digString(before, 'spec', 'package')) return NO_UPGRADE;
+  const common = commonMetadataOf(after);
+  const isSame = image === digString(before, 'spec', 'package') && sameJson(common, commonMetadataOf(before));
+  if (!after || !image || isSame) return NO_UPGRADE;
   const subject = describe(after);
   if (isPaused(after) || dig(after, 'spec', 'revisionActivationPolicy') === 'Manual') {
     const until = isPaused(after) ? 'the pause is lifted' : 'it is activated';
@@ -74,7 +88,10 @@ export async function upgradeOf(simulation: Simulation, { before, after }: Edit)
       );
   }
   return {
-    contents: content.objects.map((object) => ({ object: contentOf(object), where: () => image })),
+    contents: content.objects.map((object) => ({
+      object: asInstalled(contentOf(object), common),
+      where: () => image,
+    })),
     dropped: own.filter((it) => !wanted.has(keyOf(it))).map((manifest) => ({ manifest, droppedBy: image })),
   };
 }

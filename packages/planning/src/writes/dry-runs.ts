@@ -50,12 +50,14 @@ function verdictOn(error: unknown, { manifest, stored }: Trial): Verdict {
   const kind = groupKindOf(manifest).replace(/\.$/, '');
   if (error.code === 403 && LACKS_RIGHTS.test(error.message))
     return { is: 'unknown', cause: `you may not ${stored ? 'patch' : 'create'} ${kind}` };
-  const cause = describeRefusal(error, manifest);
+  if (/does not support dry run/.test(error.message))
+    return { is: 'unknown', cause: 'an admission webhook does not support dry runs' };
   // An apply of a mistyped field is answered with a 500.
   const isFault = error.code >= 429 && !/failed to create typed patch/.test(error.message);
-  return isFault || (stored && hasCode(error, 404)) || /does not support dry run/.test(error.message)
-    ? { is: 'unknown', cause }
-    : { is: 'refused', cause };
+  // A fault's message may quote the object, and only a refusal's is searched for secret values.
+  return isFault || (stored && hasCode(error, 404))
+    ? { is: 'unknown', cause: `the API server answered with ${error.code}` }
+    : { is: 'refused', cause: describeRefusal(error, manifest) };
 }
 
 /** Asks the API server what writes would do: once for each distinct change in a namespace, however many make it. */

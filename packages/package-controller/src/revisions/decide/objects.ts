@@ -8,7 +8,6 @@ import {
   controllerRefTo,
   describe,
   describeRef,
-  dig,
   digArray,
   digRecord,
   digString,
@@ -28,7 +27,7 @@ import {
   ownersOf,
   sameKind,
 } from '@leafward/model';
-import { hasCapability, MRD, packageTypeOf, stringMap } from '@leafward/model/api';
+import { commonMetadataOf, hasCapability, MRD, packageTypeOf } from '@leafward/model/api';
 import { isXrd } from '@leafward/teardown';
 import type { Content } from '@leafward/xpkg/content';
 import { activates } from '../../activation/decide.ts';
@@ -57,7 +56,7 @@ const isManagedKind = (crd: Manifest) => !/^(Cluster)?ProviderConfig(Usage)?$/.t
 
 /** The package's objects as they are installed. One that a policy would activate is made Active, which saves a write. */
 export function manifestsOf(content: Content, revision: Manifest, policies: readonly Manifest[]): Manifest[] {
-  const common = (field: string) => stringMap.safeParse(dig(revision, 'spec', field)).data;
+  const common = commonMetadataOf(revision);
   const startsActive = ({ metadata }: Manifest) =>
     !hasCapability(content.capabilities, 'safe-start') ||
     policies.some((policy) => activates(policy, metadata.name));
@@ -66,10 +65,10 @@ export function manifestsOf(content: Content, revision: Manifest, policies: read
     const own = Object.keys({ ...labels, ...annotations }).filter((key) => key.startsWith(KEY_PREFIX));
     const metadata = {
       name,
-      labels: { ...labels, ...common('commonLabels') },
+      labels: { ...labels, ...common.labels },
       annotations: {
         ...annotations,
-        ...common('commonAnnotations'),
+        ...common.annotations,
         ...(own.length > 0 && { [ANNOTATION.packagedKeys]: own.sort().join() }),
       },
     };
