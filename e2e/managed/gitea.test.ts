@@ -205,7 +205,7 @@ test('the provider of docs/providers.md runs in a process of its own', async ({ 
     make('Organization', 'doomed', {}, { deletionPolicy: 'Delete' }),
   ]);
   // It has no `archive`, so Archive retains, and the plan says so.
-  const name = `organization/${kept.metadata.name}`;
+  const name = `organization.gitea.example.org/${kept.metadata.name}`;
   expect(await leafward(rig, `plan delete ${name}`)).toMatch(/retained/);
   await remove(rig, kept);
   expect(await leafward(rig, `restore ${name}`)).toContain('restored');
@@ -214,6 +214,30 @@ test('the provider of docs/providers.md runs in a process of its own', async ({ 
   await leafward(rig, `release ${name} --yes`);
   await rig.removeFinalizer(kept, 'example.org/backup');
   await leafward(rig, `restore ${name}`);
+
+  // Its twin works with the operator's configuration, and a tenant's own reaches no server by default.
+  const apiVersion = 'gitea.m.example.org/v1alpha1';
+  async function twinWith(kind, suffix, secretRef) {
+    const credentials = { source: 'Secret', secretRef };
+    await rig.apply({ apiVersion, kind, metadata: { name: rig.id }, spec: { ...config.spec, credentials } });
+    return rig.apply({
+      apiVersion,
+      kind: 'Organization',
+      metadata: { name: suffix },
+      spec: { providerConfigRef: { kind, name: rig.id }, forProvider: { name: `${rig.id}-${suffix}` } },
+    });
+  }
+  const { namespace, ...local } = config.spec.credentials.secretRef;
+  const twin = await rig.ready(await twinWith('ClusterProviderConfig', 'twin', { namespace, ...local }));
+  expect((await gitea.api('GET', `/orgs/${rig.id}-twin`)).description).toContain(`namespace/${namespace}/`);
+  const confined = await twinWith('ProviderConfig', 'own', local);
+  await failure(rig, confined, /is not among the servers/);
+  const tenant = await rig.user('tenant', [
+    { apiGroups: ['gitea.m.example.org'], resources: ['*'], verbs: ['*'] },
+  ]);
+  const forged = { metadata: { annotations: { 'leafward.dev/external': '{}' } } };
+  await expect(tenant.patch(twin, forged)).rejects.toThrow("is Leafward's record");
+  await remove(rig, twin, confined);
 
   // Its ProviderConfig stays for as long as it is needed.
   await rig.until(config, ({ metadata }) => metadata.finalizers?.length > 0);

@@ -3,6 +3,7 @@ import {
   encodePath,
   HttpService,
   httpConfig,
+  httpServerOf,
   markIn,
   startProvider,
   withMark,
@@ -12,6 +13,7 @@ import {
 const defineKind = defineProvider({
   group: 'gitea.example.org',
   config: httpConfig,
+  serverOf: httpServerOf,
   connect: (config, token) =>
     new HttpService('Gitea', config, '/api/v1', async () => ({ authorization: `Bearer ${await token()}` })),
 });
