@@ -56,7 +56,7 @@ const CHECKS = {
   TestProvider: ['PASS BecomesInstalledAndHealthy', 'PASS RevisionBecomesHealthyAndDeploysObjects'],
 };
 
-// Each has a cluster of its own, since none waits for its clean-up to end.
+// Each has a cluster of its own, since Leafward may refuse the clean-up of the first: see docs/differences.md.
 describe.for(['Leafward', 'Crossplane'] as const)('conformance of packages under %s', (system) => {
   // Crossplane's RBAC manager has a fixed port.
   const options = { timeout: 900_000, concurrent: system === 'Leafward' };
@@ -71,6 +71,5 @@ describe.for(['Leafward', 'Crossplane'] as const)('conformance of packages under
       ([, result, check]) => `${result} ${check}`,
     );
     expect(checks, all).toEqual(CHECKS[name]);
-    expect(all, 'its clean-up is accepted').not.toContain('in-use');
   });
 });

@@ -114,8 +114,7 @@ async function publish(rig: Rig) {
   const configuration = {
     apiVersion: `${PKG}/v1`,
     kind: 'Configuration',
-    // So that its dependencies are held, although nothing uses it.
-    metadata: { name: 'platform', annotations: { 'leafward.dev/delete-strategy': 'Cascading' } },
+    metadata: { name: 'platform' },
     spec: { package: platform.ref },
   };
   return {

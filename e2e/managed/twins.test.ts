@@ -115,6 +115,9 @@ test('twins refer to resources and Secrets of their own namespace, and can be re
   await remove(rig, secret);
   expect(await vault.read(rig.id)).toBeUndefined();
   await leafward(rig, `restore kvsecret.vault.m/kv -n ${rig.namespace}`);
+  await expect(leafward(rig, `delete kvsecret/kv --yes -n ${rig.namespace}`)).rejects.toThrow(
+    'can also mean',
+  );
   expect(await vault.read(rig.id)).toEqual({ from: rig.namespace });
 });
 

@@ -1,4 +1,4 @@
-import { Client, type ClusterOptions } from '@leafward/core';
+import { Client, type ClusterOptions, hasCode } from '@leafward/core';
 import { describeRef, groupOf, type KubeObject, type ObjectRef, UserError } from '@leafward/model';
 import { Catalog } from './catalog.ts';
 
@@ -44,6 +44,26 @@ export function twinHint(catalog: Catalog, ref: ObjectRef): string {
   return twin ? `\nFor the ${twin.kind} of a namespace, write ${catalog.typeOf(twin)}/${ref.name}` : '';
 }
 
+/** For what cannot be undone: a word must not lead to the cluster-scoped object while its twin may be meant. */
+export async function refuseNamesakeTwin(
+  cluster: Cluster,
+  name: ObjectName,
+  namespace?: string,
+): Promise<void> {
+  const ref = resolveRef(cluster, name, namespace);
+  const twin = cluster.catalog.twinOf(ref);
+  if (!twin || name.type.endsWith(groupOf(ref))) return;
+  const spelled = [ref, twin].map((kind) => `${kind.kind.toLowerCase()}.${groupOf(kind)}`);
+  const twinRef = resolveRef(cluster, { ...name, type: cluster.catalog.typeOf(twin) }, namespace);
+  const found = await cluster.client
+    .get(twinRef)
+    .catch((error) => (hasCode(error, 403) ? undefined : Promise.reject(error)));
+  if (found)
+    throw new UserError(
+      `"${name.type}/${name.name}" can also mean ${describeRef(twinRef)}; write one of: ${spelled.join(', ')}`,
+    );
+}
+
 /** Says where else to look. */
 export function notFound(catalog: Catalog, ref: ObjectRef): UserError {
   const isRecorded = catalog
@@ -60,6 +80,7 @@ export const withObject = <T>(
   run: (object: KubeObject, cluster: Cluster) => Promise<T>,
 ): Promise<T> =>
   withCluster(options, async (cluster) => {
+    await refuseNamesakeTwin(cluster, name, options.namespace);
     const ref = resolveRef(cluster, name, options.namespace);
     const object = await cluster.client.get(ref);
     if (!object) throw notFound(cluster.catalog, ref);

@@ -1,6 +1,6 @@
 import { readSubjectOrRemains } from '@leafward/inspect/read/subject';
 import type { ObjectName } from '@leafward/inspect/resolve';
-import { type Cluster, resolveRef, withCluster } from '@leafward/inspect/resolve';
+import { type Cluster, refuseNamesakeTwin, resolveRef, withCluster } from '@leafward/inspect/resolve';
 import { printable } from '@leafward/inspect/show/text';
 import { spelledOut, spellFor } from '@leafward/inspect/spell';
 import { type KubeObject, UserError } from '@leafward/model';
@@ -22,6 +22,7 @@ export async function printPlan(
   options: PlanOptions,
 ): Promise<[Plan, KubeObject]> {
   const { output, cascade, namespace } = options;
+  await refuseNamesakeTwin(cluster, name, namespace);
   const { object, snapshot, note } = await readSubjectOrRemains(cluster, name, namespace, () => true);
   // A delete that is sent twice must not end a grace.
   if (note)
