@@ -156,32 +156,6 @@ test('a Function is refused while a composite is pinned to a revision that calls
   await rig.gone(fn);
 });
 
-test('an unused Configuration and its dependencies can be deleted at once, and go in order', async ({
-  rig,
-}) => {
-  const depot = await openDepot(rig);
-  const provider = await depot.publish('Provider', 'cloud:v1.0.0', [depot.crd('Thing')]);
-  const fn = await depot.publish('Function', 'fn:v1.0.0');
-  const dependsOn = [
-    { provider: depot.sourceOf('cloud'), version: '>=1' },
-    { function: depot.sourceOf('fn'), version: '>=1' },
-  ];
-  const objects = [
-    rig.xrd(),
-    rig.composition({ steps: [{ step: 'fn', functionRef: { name: fn.metadata.name } }] }),
-  ];
-  const platform = await depot.install(
-    await depot.publish('Configuration', 'platform:v1', objects, { dependsOn }),
-  );
-  await rig.referee.idle();
-
-  await rig.delete(provider);
-  expect(await rig.blocked(provider, 'InUse')).toMatchObject({ name: platform.metadata.name });
-  expect(await depot.podsOf(provider)).toHaveLength(1);
-  for (const pkg of [platform, fn]) await rig.delete(pkg);
-  await rig.gone(platform, provider, fn, ...objects, depot.crdRef('Thing'));
-});
-
 test('a package whose revision would have the name of another says so, until that one goes', async ({
   rig,
 }) => {

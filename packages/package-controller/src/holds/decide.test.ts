@@ -46,15 +46,17 @@ const cases: [string, Partial<Observed>, RegExp[]][] = [
     [/^cloud.*Configuration platform/],
   ],
   ['is not held by a dependent that is leaving', { dependents: [edit(platform, DELETED)] }, []],
-  ['is not held by a dependent that could go as well', { dependents: [platform] }, []],
-  ['nor by the Composition of that', { dependents: [platform], callers: [packaged] }, []],
+  ['is held by a dependent', { dependents: [platform] }, [DEPENDENCY]],
   [
-    'is held by a dependent that is held',
-    { dependents: [edit(platform, heldFor(platform, 'instances'))] },
-    [DEPENDENCY],
+    'and not by the Composition of one that is leaving',
+    { dependents: [edit(platform, DELETED)], callers: [packaged] },
+    [],
   ],
-  ['and by one that is Cascading', { dependents: [edit(platform, CASCADING)] }, [DEPENDENCY]],
-  ['and by any while it has instances', { dependents: [platform], tallies: inUse }, [DEPENDENCY, CRD_HELD]],
+  [
+    'names its dependent before its instances',
+    { dependents: [platform], tallies: inUse },
+    [DEPENDENCY, CRD_HELD],
+  ],
   [
     'holds what a Composition calls',
     { callers: [revision, composition] },
@@ -62,7 +64,7 @@ const cases: [string, Partial<Observed>, RegExp[]][] = [
   ],
   [
     'holds what only a revision in use calls',
-    { dependents: [platform], callers: [packaged, revision] },
+    { dependents: [edit(platform, DELETED)], callers: [packaged, revision] },
     [/^cloud: CompositionRevision app-1 calls it/],
   ],
   ['places no hold for composites that it cannot list', { possibleCallers: [revision] }, []],

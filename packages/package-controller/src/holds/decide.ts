@@ -5,7 +5,6 @@ import {
   groupKindOf,
   hasOwnMarks,
   holdingKindsOf,
-  holdsOn,
   isDeleting,
   isOwnedBy,
   type KubeObject,
@@ -29,18 +28,6 @@ const recordedCause = (object: KubeObject, pkg: KubeObject) =>
     ? annotationOf(object, ANNOTATION.inUseBecause)
     : undefined;
 
-/** Whether its own delete would be let through, and would take no instance with it. */
-const isIdle = (pkg: KubeObject) => !takesItsInstances(pkg) && holdsOn(pkg).length === 0;
-
-/**
- * One `kubectl delete -f` deletes a Configuration and its dependencies faster than a hold can be lifted. So a
- * dependent refuses only while either is in use. Otherwise the delete is accepted, and the removal waits for it.
- */
-function dependentsThatRefuse({ pkg, tallies, dependents }: Observed): KubeObject[] {
-  const isAtStake = takesItsInstances(pkg) || tallies.some(({ hasInstances }) => hasInstances);
-  return dependents.filter((dependent) => !isDeleting(dependent) && (isAtStake || !isIdle(dependent)));
-}
-
 /** A Composition that came with a dependent counts as that dependent. */
 function callerCause({ callers, dependents }: Observed): string | undefined {
   const [caller] = callers
@@ -53,8 +40,8 @@ function callerCause({ callers, dependents }: Observed): string | undefined {
 }
 
 function packageCause(observed: Observed): string | undefined {
-  const { pkg, tallies, possibleCallers } = observed;
-  const staying = dependentsThatRefuse(observed).map(describe);
+  const { pkg, tallies, dependents, possibleCallers } = observed;
+  const staying = dependents.filter((dependent) => !isDeleting(dependent)).map(describe);
   if (staying.length > 0) return `it is a dependency of ${listSome(staying)}. Delete that first`;
   const isUnknown = tallies.some(({ hasInstances }) => hasInstances === undefined);
   if (takesItsInstances(pkg)) {
