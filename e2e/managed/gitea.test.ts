@@ -152,13 +152,16 @@ test('drift in name, visibility and mark is repaired', async ({ rig }) => {
 test("a file goes with its archived repository, and one that a person made after a removal is not Leafward's", async ({
   rig,
 }) => {
-  const { make, resource, fileSpec, fullName } = await withRepository(rig);
+  const { make, resource, repository, fileSpec, fullName } = await withRepository(rig);
   await remove(rig, await make('File', 'a', fileSpec('a')));
   await gitea.write(fullName, 'a', 'by hand');
   const again = await rig.apply(resource('File', 'a', fileSpec('a')));
   await failure(rig, again, /Leafward did not make it/);
 
   const file = await make('File', 'b', fileSpec('b'));
+  // Or its next poll would undo the archiving.
+  await rig.patch(repository, { metadata: { annotations: { 'crossplane.io/paused': 'true' } } });
+  await rig.condition(repository, 'Synced', 'False', 'ReconcilePaused');
   await gitea.api('PATCH', `/repos/${fullName}`, { archived: true });
   await remove(rig, again, file);
   expect([await gitea.read(fullName, 'a'), await gitea.read(fullName, 'b')]).toEqual(['by hand', 'text']);

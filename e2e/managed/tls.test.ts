@@ -21,7 +21,7 @@ let postgres;
 beforeAll(async () => {
   const [right, wrong] = await Promise.all(['right', 'wrong'].map(createAuthority));
   authorities = { right: right.cert, wrong: wrong.cert };
-  const tls = { ...(await issue(right, { user: 'service' }, true, PROXIED)), ca: right.cert };
+  const tls = { ...(await issue(right, { user: 'service' }, true, [PROXIED])), ca: right.cert };
   [gitea, vault, postgres] = await Promise.all([startGitea(tls), startVault(tls), startPostgres(tls)]);
   await gitea.addOrganization('team');
 });

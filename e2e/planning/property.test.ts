@@ -7,7 +7,10 @@ const EDITS = Number(process.env.PLAN_EDITS ?? 12);
 
 test.for(['Pipeline', 'Resources'])(
   'P11: what plan apply says of a generated edit then happens, in %s mode',
-  async (flavour, { rig }) => {
+  async (flavour, { rig: shared }) => {
+    // Any function may read an EnvironmentConfig, so an edit of one reaches other tests' composites too.
+    const rig = await shared.privatePlane({ collector: false });
+    await rig.controller();
     const { manifests, kinds } = await platformOn(rig, flavour);
     const start = ['shop', 'blog'].map((name) => ['claim', { name, spec: { size: 'small', replica: true } }]);
     const outcomes = new Set();

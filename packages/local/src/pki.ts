@@ -37,14 +37,14 @@ export async function issue(
   authority: KeyPair,
   { user, groups = [] }: Identity,
   serves = false,
-  ...hosts: string[]
+  hosts: readonly string[] = ['localhost'],
 ) {
   const keys = await generateKeys();
   const der = createPrivateKey(authority.key).export({ type: 'pkcs8', format: 'der' });
   const { clientAuth, serverAuth } = x509.ExtendedKeyUsage;
   const loopback = new x509.SubjectAlternativeNameExtension([
     { type: 'ip', value: '127.0.0.1' },
-    ...['localhost', ...hosts].map((value) => ({ type: 'dns' as const, value })),
+    ...hosts.map((value) => ({ type: 'dns' as const, value })),
   ]);
   const cert = await x509.X509CertificateGenerator.create({
     subject: [...groups.map((group) => ({ O: [group] })), { CN: [user] }],

@@ -130,7 +130,10 @@ export class State {
     const { authority, etcdAuthority, serviceAccountKey } = this.saved;
     await writePrivate(this.path('state.json'), JSON.stringify(this.saved, null, 2));
     for (const folder of ['pki', 'logs']) await mkdir(this.path(folder), { recursive: true, mode: 0o700 });
-    const apiserver = await issue(authority, { user: 'kube-apiserver' }, true, API_SERVER_NAME);
+    const apiserver = await issue(authority, { user: 'kube-apiserver' }, true, [
+      'localhost',
+      API_SERVER_NAME,
+    ]);
     const etcd = await issue(etcdAuthority, { user: 'etcd' }, true);
     const files = {
       'ca.crt': authority.cert,
