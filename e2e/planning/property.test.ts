@@ -9,9 +9,10 @@ test.for(['Pipeline', 'Resources'])(
   'P11: what plan apply says of a generated edit then happens, in %s mode',
   async (flavour, { rig: shared }) => {
     // Any function may read an EnvironmentConfig, so an edit of one reaches other tests' composites too.
-    const rig = await shared.privatePlane({ collector: false });
+    const rig = await shared.privatePlane();
     await rig.controller();
     const { manifests, kinds } = await platformOn(rig, flavour);
+    await rig.collectorKnows();
     const start = ['shop', 'blog'].map((name) => ['claim', { name, spec: { size: 'small', replica: true } }]);
     const outcomes = new Set();
     for (const [part, value] of [...start, ...edits(SEED, EDITS)]) {

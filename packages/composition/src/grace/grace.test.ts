@@ -103,3 +103,15 @@ test.each([
   expect([plan.composite.metadata.finalizers, plan.status]).toEqual([[FINALIZER.composite], { id: 'db-1' }]);
   expect(annotationOf(plan.released, ANNOTATION.takenBy)).toBe('new-uid');
 });
+
+test('the namesake also takes what a restore has cut loose, before the ReleasedComposite can adopt it and go', () => {
+  const loose = { ...NO_CHILDREN, loose: [db] };
+  const plan = decideTakeUp({
+    definition: api,
+    composite: namesake(),
+    released,
+    children: loose,
+    hasRevision: true,
+  });
+  expect(plan.children).toEqual([db]);
+});

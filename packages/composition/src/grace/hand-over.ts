@@ -132,7 +132,9 @@ export function decideTakeUp(observed: TakingUp): TakeUpPlan {
   const { definition, composite, released, children } = observed;
   const isLegacy = definition.spec.scope === 'LegacyCluster';
   const finalizers = [...new Set([...finalizersOf(composite), FINALIZER.composite])];
-  const resourceRefs = inventoryWith(composite, [...children.owned, ...children.loose].map(refOf));
+  // The ReleasedComposite may be adopting the loose ones just now. Both write to them, so one of the two starts again.
+  const taken = [...children.owned, ...children.loose];
+  const resourceRefs = inventoryWith(composite, taken.map(refOf));
   const former = formerStatusOf(released);
   return {
     action: 'takeUp',
@@ -151,6 +153,6 @@ export function decideTakeUp(observed: TakingUp): TakeUpPlan {
       ...atMachinery(isLegacy, { ...formerSelection(observed), resourceRefs }),
     }),
     status: former && { ...former, ...digRecord(composite, 'status') },
-    children: children.owned,
+    children: taken,
   };
 }
