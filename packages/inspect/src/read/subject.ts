@@ -16,7 +16,7 @@ import { type Scope, survey } from './survey.ts';
 
 export type Subject = Readonly<{ object: KubeObject; snapshot: Snapshot }>;
 
-async function readSubject(cluster: Cluster, ref: ObjectRef, opens: Scope['opens']): Promise<Subject> {
+export async function readSubject(cluster: Cluster, ref: ObjectRef, opens: Scope['opens']): Promise<Subject> {
   const snapshot = await survey(cluster, { roots: [ref], opens });
   return subjectIn(cluster, snapshot, ref);
 }
