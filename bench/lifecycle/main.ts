@@ -100,7 +100,7 @@ await program
     '--hosted',
     "20 ms from the API server, and under its priority and fairness, as the chart's service account",
   )
-  .addOption(new Option('--quick', 'the headline ratios, in about a quarter of an hour').implies(QUICK))
+  .addOption(new Option('--quick', 'one round of the main ratios, with 300 claims').implies(QUICK))
   .option('--results <file>', 'keeps each figure as it comes; a later run adds to them')
   .option('--chart <file>', 'an SVG of the measures that both Leafward and Crossplane have')
   .action((options) =>
