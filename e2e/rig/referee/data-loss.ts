@@ -62,11 +62,26 @@ function topOf(object: KubeObject, world: World): string[] {
 const ownSpecOf = (object: KubeObject) =>
   filterEntries(digRecord(object, 'spec'), (field) => !/^(composit|crossplane$|resourceRef)/.test(field));
 
+/** The fields of its own spec that a change has set or removed, each with its new value. */
+function editsIn({ before, object }: Change): string[] {
+  const [earlier, later] = [ownSpecOf(before ?? object), ownSpecOf(object)];
+  return Object.keys({ ...earlier, ...later })
+    .filter((field) => !sameJson(earlier[field], later[field]))
+    .map((field) => JSON.stringify([field, later[field]]));
+}
+
 function wasDroppedByEdit(object: KubeObject, world: World, wishes: Wishes): boolean {
   const top = topOf(object, world);
   const asksFor = wishes.get(resourceNameOf(object) ?? '');
-  return world.stepsSince(object).some(({ actor, before, object: after }) => {
-    if (actor !== 'other' || !before || !top.includes(keyOf(after))) return false;
+  const isOfTop = (change: Change) => top.includes(keyOf(change.object));
+  const since = world.stepsSince(object).filter(isOfTop);
+  // An edit of the claim may still be on its way to the composite when the resource is made.
+  const passedDown = since.filter(({ actor }) => actor === 'leafward').flatMap(editsIn);
+  const onTheirWay = world.steps.filter(
+    (it) => isOfTop(it) && editsIn(it).some((edit) => passedDown.includes(edit)),
+  );
+  return [...since, ...onTheirWay].some(({ actor, before, object: after }) => {
+    if (actor !== 'other' || !before) return false;
     const [earlier, later] = [ownSpecOf(before), ownSpecOf(after)];
     if (asksFor) return asksFor(earlier) && !asksFor(later);
     return before.metadata.generation !== after.metadata.generation && !sameJson(earlier, later);

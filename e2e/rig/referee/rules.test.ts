@@ -185,6 +185,15 @@ test.each(
       [...given(claim, resized, composite, db), removes(db)],
     ],
     [
+      '',
+      'a prune after an edit that reached the composite only after the resource',
+      [
+        ...given(claim, composite, resized, db),
+        writes({ ...composite, spec: { ...composite.spec, ...resized.spec } }),
+        removes(db),
+      ],
+    ],
+    [
       'P9',
       "a prune after Leafward's own write",
       [...given(claim, composite, db), writes(resized), removes(db)],
