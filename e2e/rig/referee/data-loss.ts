@@ -63,7 +63,7 @@ const ownSpecOf = (object: KubeObject) =>
   filterEntries(digRecord(object, 'spec'), (field) => !/^(composit|crossplane$|resourceRef)/.test(field));
 
 /** The fields of its own spec that a change has set or removed, each with its new value. */
-function editsIn({ before, object }: Change): string[] {
+function editsIn({ before, object }: World['steps'][number]): string[] {
   const [earlier, later] = [ownSpecOf(before ?? object), ownSpecOf(object)];
   return Object.keys({ ...earlier, ...later })
     .filter((field) => !sameJson(earlier[field], later[field]))
