@@ -21,7 +21,7 @@ import { COLLECTOR_SOCKET, type PlaneOptions, startPlane } from './plane.ts';
 import { type Behaviour, Provider } from './provider.ts';
 import { HISTORY_FILE } from './referee/recorder.ts';
 import { Referee } from './referee/referee.ts';
-import { rightsArrive } from './rights.ts';
+import { crdRightsArrive, rightsArrive } from './rights.ts';
 import type { resolveSelectors } from './selectors.ts';
 
 export type ApiOptions = build.XrdOptions &
@@ -233,6 +233,7 @@ export class Rig extends Cluster {
   protected override async applyOne(manifest: Manifest): Promise<KubeObject> {
     const object = await super.applyOne(manifest);
     this.#noteKinds(manifest);
+    if (object.kind === 'CustomResourceDefinition') await crdRightsArrive(this.client, object);
     return object;
   }
 

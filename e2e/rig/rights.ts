@@ -19,12 +19,19 @@ const BUILT_IN = [
   { apiGroups: ['rbac.authorization.k8s.io'], resources: ['roles', 'rolebindings'], verbs: ['*'] },
 ];
 
-const grant = (name: string, rules: readonly unknown[]) => ({
-  apiVersion: 'rbac.authorization.k8s.io/v1',
-  kind: 'ClusterRole',
-  metadata: { name: `test:${name}`, labels: { 'rbac.leafward.dev/aggregate-to-leafward': 'true' } },
-  rules,
-});
+const RBAC = 'rbac.authorization.k8s.io';
+const CLUSTER_ROLE = { apiVersion: `${RBAC}/v1`, kind: 'ClusterRole' };
+
+/** Bound directly. Aggregation would rewrite one ever larger role for each CRD of each test, seconds late. */
+function grant(name: string, rules: readonly unknown[]) {
+  const metadata = { name: `test:${name}` };
+  const roleRef = { apiGroup: RBAC, kind: CLUSTER_ROLE.kind, name: metadata.name };
+  const subjects = [{ apiGroup: RBAC, kind: 'User', name: CONTROLLER_USER }];
+  return [
+    { ...CLUSTER_ROLE, metadata, rules },
+    { ...CLUSTER_ROLE, kind: 'ClusterRoleBinding', metadata, roleRef, subjects },
+  ];
+}
 
 /** Leafward must get by with the chart's rights on its own kinds, and with its own roles on those of XRDs. */
 const isForeign = (crd: KubeObject) =>
@@ -37,10 +44,10 @@ export async function grantRights(plane: ControlPlane): Promise<void> {
   const template = ['template', 'leafward', CHART, '-n', CONTROLLER_NAMESPACE, '-s', 'templates/rbac.yaml'];
   await admin.apply([
     { ...NAMESPACE, metadata: { name: CONTROLLER_NAMESPACE } },
-    grant('built-in', BUILT_IN),
+    ...grant('built-in', BUILT_IN),
   ]);
   await admin.apply(await helm(plane.kubeconfig, template));
-  const role = { apiVersion: 'rbac.authorization.k8s.io/v1', kind: 'ClusterRole', name: 'leafward' };
+  const role = { ...CLUSTER_ROLE, name: 'leafward' };
   await admin.until(role, ({ rules }) => JSON.stringify(rules ?? []).includes('escalate'));
 
   const subscription = listWatch(admin.client, CRD)
@@ -62,16 +69,9 @@ export async function grantRights(plane: ControlPlane): Promise<void> {
   });
 }
 
-/** Kubernetes aggregates an XRD's role a moment after it is made. Until then a claim reports that as its error. */
-export async function rightsArrive(client: Client, xrd: KubeObject): Promise<void> {
-  const { name } = xrd.metadata;
-  const role = {
-    apiVersion: 'rbac.authorization.k8s.io/v1',
-    kind: 'ClusterRole',
-    name: `leafward:composite:${name}:aggregate-to-leafward`,
-  };
-  if (!(await client.get(role))) return;
-  const [resource, ...group] = name.split('.');
+/** Waits until the controller may use the kind that a CRD or an XRD defines. A claim would report the lack as its error. */
+async function mayUse(client: Client, definition: KubeObject): Promise<void> {
+  const [resource, ...group] = definition.metadata.name.split('.');
   const body = {
     spec: { user: CONTROLLER_USER, resourceAttributes: { verb: 'patch', group: group.join('.'), resource } },
   };
@@ -80,4 +80,16 @@ export async function rightsArrive(client: Client, xrd: KubeObject): Promise<voi
     async () =>
       dig(await client.transport.json({ method: 'POST', path, body }), 'status', 'allowed') === true,
   );
+}
+
+/** Kubernetes aggregates an XRD's role a moment after it is made. */
+export async function rightsArrive(client: Client, xrd: KubeObject): Promise<void> {
+  const name = `leafward:composite:${xrd.metadata.name}:aggregate-to-leafward`;
+  if (await client.get({ ...CLUSTER_ROLE, name })) await mayUse(client, xrd);
+}
+
+/** A test's own CRD gets its rights from `grantRights`, which has to see it first. */
+export async function crdRightsArrive(client: Client, crd: KubeObject): Promise<void> {
+  if (isForeign(crd) && (await client.get({ ...CLUSTER_ROLE, name: 'test:built-in' })))
+    await mayUse(client, crd);
 }

@@ -7,7 +7,9 @@ import type { Recorded } from './recorder.ts';
 import { type Edge, type Finding, judge, type Promised } from './rules.ts';
 import { World } from './world.ts';
 
-const QUIET_MS = 3_000;
+/** Longer than a watch backs off, since the work that waits for one is late, and not needless. */
+const SETTLE_MS = 6_000;
+const AFTER_POKE_MS = 3_000;
 
 /** Checks Leafward's promises from outside, over everything that happened to one test's objects. */
 export class Referee {
@@ -83,15 +85,15 @@ export class Referee {
       'plane' in this.cluster && this.cluster.plane
         ? true
         : !/^(locks|managedresourceactivationpolicies)$/.test(objectRef?.resource ?? '');
-    const expectNoWriteDuring = async (action?: () => unknown) => {
+    const expectNoWriteDuring = async (ms: number, action?: () => unknown) => {
       const seen = this.audit.writesBy().length;
       await action?.();
-      await sleep(QUIET_MS);
+      await sleep(ms);
       const writes = this.audit.writesBy().slice(seen).filter(isOwn);
       if (writes.length === 0) return;
       throw new Error(`P8: Leafward wrote:\n${writes.map((it) => `${it.verb} ${it.requestURI}`).join('\n')}`);
     };
-    await eventually(expectNoWriteDuring);
-    await expectNoWriteDuring(poke);
+    await eventually(() => expectNoWriteDuring(SETTLE_MS));
+    if (poke) await expectNoWriteDuring(AFTER_POKE_MS, poke);
   }
 }
