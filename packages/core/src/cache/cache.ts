@@ -3,6 +3,7 @@ import QuickLru from 'quick-lru';
 import { BehaviorSubject, concat, defer, filter, firstValueFrom, type Observable, Subject } from 'rxjs';
 import type { Listing, Written } from '../client/client.ts';
 import type { WatchEvent } from './list-watch.ts';
+import { Sharing } from './sharing.ts';
 import { type Indexer, Store, slotOf } from './store.ts';
 
 export type Change = Readonly<{
@@ -21,6 +22,7 @@ const versionOf = (object: KubeObject) => object.metadata.resourceVersion;
 /** The objects of one watch. It shows Leafward's own writes at once, and never answers before it is synced. */
 export class Cache {
   readonly #store = new Store();
+  readonly #sharing = new Sharing();
   readonly #changes$ = new Subject<Change>();
   readonly #state$ = new BehaviorSubject<State>('syncing');
   /** UIDs by slot of objects that were seen to go. */
@@ -131,6 +133,7 @@ export class Cache {
     if (previous && compareVersions(versionOf(previous), versionOf(object)) >= 0) return;
     if (this.#gone.peek(slot) === object.metadata.uid) return;
     this.#gone.delete(slot);
+    this.#sharing.share(object, previous);
     this.#store.put(slot, object);
     this.#changes$.next({ object, previous, deleted: false, initial: false });
   }

@@ -6,6 +6,7 @@ import split from 'split2';
 import { acceptAs, type Client, type Listing, received, type Selector } from '../client/client.ts';
 import { ApiError, hasCode, UnknownKindError } from '../client/errors.ts';
 import { backoffMs } from '../runtime/backoff.ts';
+import { Sharing } from './sharing.ts';
 
 export type WatchEvent =
   | Readonly<{ type: 'LISTING' | 'CAUGHT_UP' }>
@@ -57,7 +58,9 @@ export function listWatch(
         throw new UnknownKindError(kind);
       }
       served = { apiVersion: found.apiVersion, kind: found.kind };
-      const listing = await client.list(served, selector, signal);
+      // Page by page, or a long list would need all the memory that sharing saves.
+      const sharing = new Sharing();
+      const listing = await client.list(served, selector, signal, (object) => sharing.share(object));
       hasListed = true;
       resourceVersion = listing.resourceVersion;
       subscriber.next({ type: 'LISTED', ...served, ...listing });

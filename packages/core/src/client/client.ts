@@ -88,12 +88,12 @@ export class Client {
     );
   }
 
-  /** `onManagers` is given each object's `managedFields`, which the object itself does not keep. */
+  /** `onObject` is given each object as it arrives, with the `managedFields` that it does not keep. */
   async list(
     kind: Kind,
     selector: Selector = {},
     signal?: AbortSignal,
-    onManagers?: (object: KubeObject, managedFields: readonly unknown[]) => void,
+    onObject?: (object: KubeObject, managedFields: readonly unknown[]) => void,
   ): Promise<Listing> {
     const { namespace, metadataOnly, ...filters } = selector;
     const accept = metadataOnly ? acceptAs('PartialObjectMetadataList') : undefined;
@@ -104,7 +104,7 @@ export class Client {
       const page = await this.transport.json({ method: 'GET', path, query, accept, signal });
       for (const item of digArray(page, 'items')) {
         const object = received(item, kind);
-        onManagers?.(object, digArray(item, 'metadata', 'managedFields'));
+        onObject?.(object, digArray(item, 'metadata', 'managedFields'));
         objects.push(object);
       }
       next = digString(page, 'metadata', 'continue');
