@@ -50,6 +50,25 @@ const namespace = (metadata = {}) => ({
   metadata: { uid: 'ns-1', creationTimestamp: '2029-01-01T00:00:00Z', ...metadata },
 });
 
+const compositionOf = (name) => ({
+  apiVersion: 'apiextensions.crossplane.io/v1',
+  kind: 'Composition',
+  metadata: { name, uid: name, labels: { colour: name } },
+  spec: { compositeTypeRef: compositeType },
+});
+/** Each of these Compositions has one revision. */
+const catalogOf = (names) => ({
+  composition: compositionOf,
+  compositions: () => names.map(compositionOf),
+  revision: () => undefined,
+  revisionsOf(name) {
+    const { apiVersion, kind, spec } = compositionOf(name);
+    const ownerReferences = [{ apiVersion, kind, name, uid: name, controller: true }];
+    const revision = { metadata: { name: `${name}-1`, ownerReferences }, spec: { ...spec, revision: 1 } };
+    return names.includes(name) ? [revision] : [];
+  },
+});
+
 const planFor = ({ rules = {}, xrd = {}, ...given }) =>
   decide({
     definition: { xrd: { metadata: {} }, spec: xrd, composite: compositeType, ...rules },
@@ -61,7 +80,7 @@ const planFor = ({ rules = {}, xrd = {}, ...given }) =>
     sawForeground: false,
     leftResources: [],
     compositeNamed: () => undefined,
-    compositionNamed: (name) => ({ metadata: { name, labels: { colour: name } } }),
+    catalog: catalogOf([]),
     connectionSecretAt: () => undefined,
     ...given,
   });
@@ -421,5 +440,32 @@ describe('the selection of a claim', () => {
       dropped: drop,
     });
     expect(steps.map(({ message }) => message).join('')).toMatch(says);
+  });
+
+  function recordedBy(given) {
+    const catalog = catalogOf(['red', 'blue']);
+    const { steps } = planFor({ xrd: { scope: 'LegacyCluster' }, catalog, ...given }).claim;
+    const { resourceRef, ...recorded } = steps.find((step) => step.do === 'patch')?.patch.spec ?? {};
+    return recorded;
+  }
+
+  test.each([
+    { rule: 'what its composite will choose', own: colour('red'), want: { ...red, ...revision('red-1') } },
+    { rule: 'the revision of the Composition that it names', own: blue, want: revision('blue-1') },
+    { rule: 'nothing that would become a pin', own: manual, want: {} },
+    { rule: 'nothing if no Composition fits', own: colour('green'), want: {} },
+  ])('a new one records $rule', ({ own, want }) => {
+    const fresh = claim({ finalizers: [], spec: { ...own, resourceRef: undefined } });
+    expect(recordedBy({ claim: fresh, naming: [] })).toEqual(want);
+  });
+
+  test.each([
+    { rule: 'waits until its composite has reported', seen: 2, generation: 2, want: {} },
+    { rule: 'comes up after that', seen: 2, generation: 1, want: revision('r2') },
+    { rule: 'comes up at once to a claim that was edited', seen: 1, generation: 2, want: revision('r2') },
+  ])('a new revision $rule', ({ seen, generation, want }) => {
+    const own = claim({ spec: { ...red, ...revision('r1') }, status: { observedGeneration: seen } });
+    const theirs = composite({ generation, spec: { ...red, ...revision('r2') } });
+    expect(recordedBy({ claim: own, naming: [theirs] })).toEqual(want);
   });
 });

@@ -8,7 +8,7 @@ import type {
   Propagation,
   Wait,
 } from '@leafward/model';
-import type { Definition } from '@leafward/model/api';
+import type { Catalog, Definition } from '@leafward/model/api';
 
 /** All that goes by one claim's name. */
 export type Observed = Readonly<{
@@ -24,8 +24,8 @@ export type Observed = Readonly<{
   sawForeground: boolean;
   /** The resources of the claim's composite, if that has vanished from over them. */
   leftResources: readonly KubeObject[];
+  catalog: Catalog;
   compositeNamed(name: string): KubeObject | undefined;
-  compositionNamed(name: string): KubeObject | undefined;
   connectionSecretAt(ref: ObjectRef): KubeObject | undefined;
 }>;
 

@@ -5,8 +5,10 @@ import {
   type JsonObject,
   type SelectionFields,
   sameJson,
+  UserError,
 } from '@leafward/model';
-import type { Observed, Step } from './plan.ts';
+import { type Catalog, select } from '@leafward/model/api';
+import type { Step } from './plan.ts';
 import type { Pair } from './spec.ts';
 
 // The composite chooses the Composition and its revision, and the claim mirrors that choice. A field that the claim
@@ -24,24 +26,43 @@ function isManual(pair: Pair): boolean {
 }
 
 /** A claim that merely lacks its reference, as after `kubectl replace`, keeps its Composition. */
-export function choosesAgain(pair: Pair, { compositionNamed }: Pick<Observed, 'compositionNamed'>): boolean {
+export function choosesAgain(pair: Pair, catalog: Catalog): boolean {
   const [own, theirs] = fieldsOf(pair);
   if (own.compositionRef || !theirs.compositionRef || pair.definition.spec.enforcedCompositionRef)
     return false;
-  const chosen = compositionNamed(theirs.compositionRef.name);
+  const chosen = catalog.composition(theirs.compositionRef.name);
   return chosen !== undefined && !hasLabels(chosen, own.compositionSelector?.matchLabels);
 }
 
+/** What a composite that is yet to be made will choose. Recording that with its name saves the claim a write. */
+function expectedSelection(pair: Pair, catalog: Catalog): SelectionFields {
+  const { definition, claim, compositeName: name } = pair;
+  if (isManual(pair)) return {};
+  try {
+    return select(definition, { ...definition.composite, metadata: { name }, spec: claim.spec }, catalog)
+      .record;
+  } catch (error) {
+    // The composite will meet the same obstacle, and report it.
+    if (error instanceof UserError) return {};
+    throw error;
+  }
+}
+
+/** An edit of a Composition goes to the resources of all its composites before it goes up to their claims. */
+const awaitsReport = ({ claim, composite }: Pair): boolean =>
+  !!composite && !!claim.spec?.compositionRevisionRef && isCaughtUp(claim) && !isCaughtUp(composite);
+
 /** The fields that the claim takes from its composite. */
-export function mirroredSelection(pair: Pair, isChoosingAgain: boolean): JsonObject {
+export function mirroredSelection(pair: Pair, catalog: Catalog, isChoosingAgain: boolean): JsonObject {
   const { enforcedCompositionRef, defaultCompositionRevisionSelector } = pair.definition.spec;
-  const [own, theirs] = fieldsOf(pair);
+  const [own, chosen] = fieldsOf(pair);
+  const theirs = pair.composite ? chosen : expectedSelection(pair, catalog);
   const takesRef = enforcedCompositionRef || !(own.compositionRef || isChoosingAgain);
   // Only the default comes up. The composite's own would undo the removal of a selector from the claim.
   const takesDefault = theirs.compositionRevisionSelector && !own.compositionRevisionSelector;
   const mirrored = {
     compositionRef: takesRef ? theirs.compositionRef : undefined,
-    compositionRevisionRef: isManual(pair) ? undefined : theirs.compositionRevisionRef,
+    compositionRevisionRef: isManual(pair) || awaitsReport(pair) ? undefined : theirs.compositionRevisionRef,
     compositionRevisionSelector: takesDefault ? defaultCompositionRevisionSelector : undefined,
   };
   return filterEntries<unknown>(mirrored, (_, value) => value !== undefined);

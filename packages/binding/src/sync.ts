@@ -60,7 +60,7 @@ function copySecret(
 
 /** Binds a live claim and sends its spec down. */
 export function decideSync(observed: Observed, claim: Claim, namespaceUid: string): ClaimPlan {
-  const { definition, naming, compositeNamed } = observed;
+  const { definition, naming, catalog, compositeNamed } = observed;
   const binding = decideBinding({ claim, namespaceUid, naming, compositeNamed });
   if (binding.state === 'refused') return { steps: [], state: { is: 'refused', message: binding.message } };
   if (binding.state === 'awaitingTeardown')
@@ -69,8 +69,8 @@ export function decideSync(observed: Observed, claim: Claim, namespaceUid: strin
   const composite = binding.state === 'bound' ? binding.composite : undefined;
   const compositeName = binding.state === 'bound' ? binding.composite.metadata.name : binding.name;
   const pair: Pair = { definition, claim, compositeName, composite };
-  const isChoosingAgain = choosesAgain(pair, observed);
-  const { patch, recorded } = claimRecord(pair, mirroredSelection(pair, isChoosingAgain));
+  const isChoosingAgain = choosesAgain(pair, catalog);
+  const { patch, recorded } = claimRecord(pair, mirroredSelection(pair, catalog, isChoosingAgain));
   const { manifest, tracked } = compositeManifest({ ...pair, claim: recorded }, namespaceUid);
   const resourceRefs = composite ? [] : keptResources(observed, pair);
   const record: Step[] = sameJson(recorded, claim) ? [] : [{ do: 'patch', object: claim, patch }];

@@ -30,7 +30,7 @@ import {
   refKey,
   SECRET,
 } from '@leafward/model';
-import { CLAIM_ANCHOR, COMPOSITION } from '@leafward/model/api';
+import { CLAIM_ANCHOR, COMPOSITION, COMPOSITION_REVISION, COMPOSITION_ROLLOUT } from '@leafward/model/api';
 import { observe, type Sources } from '@leafward/observation/claim';
 import { EMPTY, from, merge, mergeMap, tap } from 'rxjs';
 import { act, type Result } from './act.ts';
@@ -39,11 +39,13 @@ import { failureStatus, status } from './status.ts';
 /** Binds the claims of every served API to their composites, and deletes the two together. */
 export async function startClaimController(runtime: Runtime, apis: ServedApis): Promise<void> {
   const shared = runtime.watches();
-  const [anchors, secrets, namespaces, compositions] = await Promise.all([
+  const [anchors, secrets, namespaces, compositions, revisions, rollouts] = await Promise.all([
     shared.synced(CLAIM_ANCHOR),
     shared.synced(SECRET, CONNECTION_SECRETS),
     shared.synced(NAMESPACE),
     shared.synced(COMPOSITION),
+    shared.synced(COMPOSITION_REVISION),
+    shared.synced(COMPOSITION_ROLLOUT),
   ]);
   const seenForeground = new Set<string>();
   const watchesByApi = new WeakMap<ServedApi, Watches>();
@@ -57,7 +59,7 @@ export async function startClaimController(runtime: Runtime, apis: ServedApis): 
     const { definition } = api;
     const claims = watchesOf(api).cache(kind);
     const composites = watchesOf(api).cache(definition.composite);
-    const caches = { claims, composites, anchors, secrets, namespaces, compositions };
+    const caches = { claims, composites, anchors, secrets, namespaces, compositions, revisions, rollouts };
     const sources: Sources = { runtime, definition, seenForeground, ...caches };
     return { sources, ref: { ...kind, namespace, name } };
   }

@@ -14,7 +14,7 @@ const fleet = Object.entries({ moved: 'new', next: 'old', late: 'old' }).map(([n
 function topicsNotedBy(composite, record) {
   const topics = [compositionTopic('apps')];
   const lookup = { note: (topic) => topics.push(topic) };
-  catalogOf({ lookup, rollouts: { get: () => record } }).rolloutRecord('apps', composite);
+  catalogOf({ rollouts: { get: () => record } }, lookup.note).rolloutRecord('apps', composite);
   return topics;
 }
 

@@ -15,23 +15,26 @@ import {
   isDeleting,
   type KubeObject,
   LABEL,
+  NAMESPACE,
   type ObjectRef,
   refKey,
 } from '@leafward/model';
 import { type Definition, HOLD_LEDGER } from '@leafward/model/api';
 
-export type Sources = Readonly<{
-  runtime: Runtime;
-  definition: Definition<KubeObject>;
-  claims: Cache;
-  composites: Cache;
-  anchors: Cache;
-  secrets: Cache;
-  namespaces: Cache;
-  compositions: Cache;
-  /** The UIDs of claims on which the watch has shown the collector's foreground finalizer. */
-  seenForeground: ReadonlySet<string>;
-}>;
+import { type CatalogCaches, catalogOf } from './composite/catalog.ts';
+
+export type Sources = CatalogCaches &
+  Readonly<{
+    runtime: Runtime;
+    definition: Definition<KubeObject>;
+    claims: Cache;
+    composites: Cache;
+    anchors: Cache;
+    secrets: Cache;
+    namespaces: Cache;
+    /** The UIDs of claims on which the watch has shown the collector's foreground finalizer. */
+    seenForeground: ReadonlySet<string>;
+  }>;
 
 const byCompositeName = byLabel(LABEL.composite);
 
@@ -73,7 +76,7 @@ export function fromCaches(
   ref: ObjectRef,
   claim: KubeObject | undefined,
 ): Observed {
-  const { definition, composites, anchors, namespaces, compositions, secrets, seenForeground } = sources;
+  const { definition, composites, anchors, namespaces, secrets, seenForeground } = sources;
   // The claim's own is found by its name, in case someone has edited its spec.
   const own = claim && anchors.get(claim.metadata.uid, ref.namespace);
   return {
@@ -86,7 +89,7 @@ export function fromCaches(
     sawForeground: seenForeground.has(claim?.metadata.uid ?? ''),
     leftResources: [],
     compositeNamed: (name) => composites.get(name),
-    compositionNamed: (name) => compositions.get(name),
+    catalog: catalogOf(sources),
     connectionSecretAt: ({ name, namespace }) => secrets.get(name, namespace),
   };
 }
@@ -97,13 +100,16 @@ export async function observe(sources: Sources, ref: ObjectRef, turn: Turn): Pro
   // A cache never proves that a claim is gone.
   const hasOrphans = decideOrphans(cached).steps.length > 0;
   const observed = hasOrphans ? fromCaches(sources, ref, await runtime.client.get(ref)) : cached;
-  const { claim, namespace, naming } = observed;
+  const { claim, naming } = observed;
   if (!claim) return observed;
   if (isDeleting(claim))
     return hasFinalizer(claim, FINALIZER.claim) ? confirmForDelete(sources, observed, claim) : observed;
-  if (!namespace) throw new StaleError('the namespace is not in the cache yet');
+  // Namespaces come by another watch, which may be behind.
+  const namespace =
+    observed.namespace ?? (await runtime.client.get({ ...NAMESPACE, name: ref.namespace ?? '' }));
+  if (!namespace) throw new StaleError('the namespace is gone');
   const lost = naming.length === 0 ? claim.spec?.resourceRef?.name : undefined;
   return lost
-    ? { ...observed, leftResources: await turn.releaseWorkerWhile(resourcesLeftBy(runtime, lost)) }
-    : observed;
+    ? { ...observed, namespace, leftResources: await turn.releaseWorkerWhile(resourcesLeftBy(runtime, lost)) }
+    : { ...observed, namespace };
 }

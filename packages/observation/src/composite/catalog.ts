@@ -20,15 +20,27 @@ export const admissionTopic = (composition: string, admitted: string): string =>
 /** That the rollout of this revision is complete, which is news only to a composite that lacks the revision. */
 export const completionTopic = (revision: string): string => `${revision} is rolled out`;
 
-export const catalogOf = ({ lookup, compositions, revisions, rollouts }: Context): Catalog => ({
-  composition: (name) => lookup.cached(compositions, { ...COMPOSITION, name }),
-  revision: (name) => lookup.cached(revisions, { ...COMPOSITION_REVISION, name }),
+export type CatalogCaches = Pick<Context, 'compositions' | 'revisions' | 'rollouts'>;
+
+/** `note` is given the topic of each thing that is looked at. */
+export const catalogOf = (
+  { compositions, revisions, rollouts }: CatalogCaches,
+  note: (topic: string) => void = () => {},
+): Catalog => ({
+  composition(name) {
+    note(compositionTopic(name));
+    return compositions.get(name);
+  },
+  revision(name) {
+    note(refKey({ ...COMPOSITION_REVISION, name }));
+    return revisions.get(name);
+  },
   compositions() {
-    lookup.note(groupKindOf(COMPOSITION));
+    note(groupKindOf(COMPOSITION));
     return compositions.list();
   },
   revisionsOf(name) {
-    lookup.note(compositionTopic(name));
+    note(compositionTopic(name));
     return revisions.find(byCompositionName, name);
   },
   rolloutRecord:
@@ -36,10 +48,10 @@ export const catalogOf = ({ lookup, compositions, revisions, rollouts }: Context
     ((name, composite) => {
       const record = rollouts.get(name);
       // Its making wakes all of the Composition's composites, so until then none needs a topic of its own.
-      if (record) lookup.note(admissionTopic(name, admissionNameOf(composite)));
+      if (record) note(admissionTopic(name, admissionNameOf(composite)));
       const current = selectionOf(composite).compositionRevisionRef?.name;
       for (const { revision } of rolloutsIn(record).rollouts.filter(isUnderWay))
-        if (revision !== current) lookup.note(completionTopic(revision));
+        if (revision !== current) note(completionTopic(revision));
       return record;
     }),
 });

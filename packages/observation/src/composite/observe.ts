@@ -42,7 +42,7 @@ async function observeLive(
   children: Children,
 ): Promise<Observation> {
   const { definition } = context;
-  const catalog = catalogOf(context);
+  const catalog = catalogOf(context, context.lookup.note);
   const selection = select(definition, composite, catalog);
   const { compositionName, revision } = selection;
   if (!revision) return { stage: 'noRevision', composite, compositionName };
