@@ -39,11 +39,17 @@ function stepsNamespaceOf({ client }: Runtime, { leaseNamespace }: Settings): st
   return namespace === 'default' ? 'kube-system' : namespace;
 }
 
+type Start = Readonly<{
+  onCall: FunctionOptions['onCall'];
+  /** For a standby that has just taken over. Nothing reads its caches before this resolves. */
+  cachesAreCurrent?: Promise<void>;
+}>;
+
 /** Installs what the controllers need, and starts them. They run until the runtime is stopped. */
 export async function startControllers(
   runtime: Runtime,
   settings: Settings,
-  onCall: FunctionOptions['onCall'],
+  { onCall, cachesAreCurrent }: Start,
 ): Promise<ServedApis> {
   const { shard, prune, tlsDir, serviceAddress } = settings;
   const composer = await createComposer({ functions: settings.function, tlsDir, serviceAddress, onCall });
@@ -55,6 +61,7 @@ export async function startControllers(
   });
   const policies = [...holdPolicies(settings), ...policiesFor()];
   await install(runtime, kindsToInstall(settings).filter(installs), [...policies, HISTORY_READER]);
+  await cachesAreCurrent;
   await runtime.records.load();
   startCorrections(runtime);
 

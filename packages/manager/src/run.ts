@@ -64,10 +64,11 @@ export async function run(
       isReady = true;
       log.info('standing by', { leader });
     });
-    await takeOver?.();
-    const apis = await startControllers(runtime, settings, ({ name, outcome, seconds }) =>
-      metrics.functionCalls.observe({ function: name, outcome }, seconds),
-    );
+    const apis = await startControllers(runtime, settings, {
+      onCall: ({ name, outcome, seconds }) =>
+        metrics.functionCalls.observe({ function: name, outcome }, seconds),
+      cachesAreCurrent: takeOver?.(),
+    });
     if (port !== undefined) measureObjects(metrics.registry, runtime, apis);
     measureRollouts(metrics.registry, runtime, apis);
     metrics.leading.set(1);

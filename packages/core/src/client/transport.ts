@@ -108,7 +108,7 @@ export class Transport {
         signal,
         // Left to itself, undici closes the connection after each DELETE that has a body.
         reset: false,
-        headersTimeout: silenceMs ?? REQUEST_TIMEOUT_MS,
+        headersTimeout: Math.min(silenceMs ?? REQUEST_TIMEOUT_MS, REQUEST_TIMEOUT_MS),
         bodyTimeout: silenceMs ?? REQUEST_TIMEOUT_MS,
       });
     } catch (cause) {
