@@ -81,12 +81,13 @@ async function prune(
 
 /** A Secret that cannot be written does not stop the rest of the report. */
 async function writeSecret(
-  { runtime, secrets }: Context,
+  { runtime, secrets, attempt }: Context,
   composite: KubeObject,
   step: SecretStep,
 ): Promise<Result['secret']> {
   try {
     if (step.action === 'publish') {
+      if (step.isProgress && !attempt.progressIsDue()) return {};
       return {
         publishedAt: await publishConnectionSecret(runtime, secrets, composite, step.target, step.details),
       };

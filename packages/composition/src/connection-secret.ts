@@ -33,8 +33,10 @@ export function decideSecret(observed: Rendered, next: KubeObject): SecretDecisi
   });
   const keys = definition.spec.connectionSecretKeys ?? [];
   const details = filterEntries(wanted, (key) => keys.length === 0 || keys.includes(key));
+  const mayBeReady = composed.ready ?? [...composed.resources.values()].every(({ ready }) => ready);
+  const isProgress = !secret?.object && !mayBeReady && Object.keys(details).length === 0;
   return {
-    step: { action: 'publish', target, details },
+    step: { action: 'publish', target, details, ...(isProgress && { isProgress }) },
     missingKeys: keys.filter((key) => !(key in details)),
   };
 }

@@ -24,7 +24,13 @@ export type Write = Readonly<{
 
 /** Only `publish` holds secret values. */
 export type SecretStep =
-  | Readonly<{ action: 'publish'; target: ObjectRef; details: ConnectionDetails }>
+  | Readonly<{
+      action: 'publish';
+      target: ObjectRef;
+      details: ConnectionDetails;
+      /** It would make an empty Secret, which details will probably soon fill, and so may be put off. */
+      isProgress?: true;
+    }>
   | Readonly<{ action: 'delete'; secret: KubeObject }>
   | Readonly<{ action: 'removeFormer' }>;
 

@@ -42,6 +42,8 @@ export function statusUpdateOf(object: KubeObject, report: Report): StatusUpdate
 
 const PROGRESS_FIELDS = {
   conditions: undefined,
+  // It only says when the connection Secret was written.
+  connectionDetails: undefined,
   blockers: undefined,
   observedGeneration: undefined,
   [STATE_FIELD]: undefined,
