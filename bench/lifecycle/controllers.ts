@@ -1,21 +1,21 @@
 import { Crossplane, startFunctionAlone } from '@leafward/e2e/interop/crossplane';
 import { LEAFWARD } from '@leafward/e2e/rig/paths';
 import { Daemon } from '@leafward/local';
-import { DEFAULT_FUNCTION, FUNCTIONS, xrds } from './platform.ts';
+import { DEFAULT_FUNCTION, FUNCTIONS, withSecret, xrds } from './platform.ts';
 import type { Stage } from './stage.ts';
 import type { System } from './system.ts';
 
 /** What a user does, which is the same for both controllers. */
 const userOf = (
-  { cluster }: Stage,
+  { cluster, secrets }: Stage,
   { app, chain },
 ): Pick<System, 'install' | 'create' | 'edit' | 'remove'> => ({
   async install() {
-    await cluster.apply([app(0), chain]);
+    await cluster.apply([secrets ? withSecret(app(0)) : app(0), chain]);
     for (const xrd of await cluster.apply(xrds)) await cluster.condition(xrd, 'Offered');
   },
   create: (claim) => cluster.client.create(claim),
-  edit: (edition) => cluster.apply(app(edition)),
+  edit: (edition) => cluster.apply(secrets ? withSecret(app(edition)) : app(edition)),
   remove: (claim) => cluster.delete(claim),
 });
 

@@ -49,6 +49,8 @@ async function compare({
 }) {
   if (plan.hosted && systems.includes('crossplane'))
     throw new UserError('--hosted is not for Crossplane; give --systems');
+  if (plan.secrets && (systems.includes('floor') || using !== DEFAULT_FUNCTION))
+    throw new UserError(`--secrets is for the controllers, with ${DEFAULT_FUNCTION}; give --systems`);
   const chosen = systems.map((key) => SYSTEMS[key]);
   for (const variable of chosen.flatMap(({ needs }) => needs))
     peer(variable === FUNCTION ? variableOf(`function-${using}`) : variable);
@@ -100,6 +102,7 @@ await program
     '--hosted',
     "20 ms from the API server, and under its priority and fairness, as the chart's service account",
   )
+  .option('--secrets', 'each claim has a connection Secret, and the provider adds its finalizer first')
   .addOption(new Option('--quick', 'one round of the main ratios, with 300 claims').implies(QUICK))
   .option('--results <file>', 'keeps each figure as it comes; a later run adds to them')
   .option('--chart <file>', 'an SVG of the measures that both Leafward and Crossplane have')

@@ -29,6 +29,7 @@ export type Plan = Readonly<{
   idleSeconds: number;
   parts: readonly string[];
   hosted?: boolean;
+  secrets?: boolean;
 }>;
 
 /** One teardown of a chain is too short to tell much. */
@@ -52,7 +53,11 @@ export async function measure(
 
   const newClaim = (policy: Propagation = 'Background', kind = APP) => {
     const manifest = claim(`app-${serial++}`, kind);
-    return { ...manifest, spec: { ...manifest.spec, compositeDeletePolicy: policy } };
+    const writeConnectionSecretToRef = plan.secrets ? { name: manifest.metadata.name } : undefined;
+    return {
+      ...manifest,
+      spec: { ...manifest.spec, compositeDeletePolicy: policy, writeConnectionSecretToRef },
+    };
   };
   async function createOne() {
     const created = await system.create(newClaim());

@@ -42,6 +42,16 @@ export const appComposition = (edition: number) =>
     ),
   });
 
+/** The composite publishes one connection detail, which its claim then copies. */
+export function withSecret(composition) {
+  const copy = structuredClone(composition);
+  copy.spec.writeConnectionSecretsToNamespace = 'kube-public';
+  copy.spec.pipeline[0].input.resources[0].connectionDetails = [
+    { name: 'port', type: 'FromValue', value: '5432' },
+  ];
+  return copy;
+}
+
 const link = (index: number) => ({
   ...THING,
   resourceSelector: { matchControllerRef: true, matchLabels: { link: String(index) } },

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Client, createLogger, Runtime } from '@leafward/core';
+import { Client, createLogger, Runtime, removeFinalizer } from '@leafward/core';
 import { CROSSPLANE_USER } from '@leafward/e2e/interop/crossplane';
 import { COLLECTOR_USER, CONTROLLER_USER, Tail } from '@leafward/e2e/rig/audit';
 import { crd } from '@leafward/e2e/rig/builders';
@@ -10,7 +10,9 @@ import { Cluster } from '@leafward/e2e/rig/cluster';
 import { ControlPlane } from '@leafward/local';
 import {
   available,
+  hasFinalizer,
   isConditionTrue,
+  isDeleting,
   keyOf,
   parseKey,
   synced,
@@ -33,13 +35,18 @@ const AUDIT = [
 const connect = (kubeconfig: string) =>
   new Runtime(Client.connect({ kubeconfig }), createLogger({ level: 'error', format: 'text' }));
 
-/** The cheapest provider there can be: one status write per resource, and no finalizer. */
-async function provide(runtime: Runtime) {
+const FINALIZER = 'finalizer.managedresource.crossplane.io';
+
+/** The cheapest provider there can be: one status write per resource. A real one adds its finalizer before that. */
+async function provide(runtime: Runtime, addsFinalizer: boolean) {
   const things = await runtime.watches().synced(THING);
   const queue = runtime.controller('provider', {
     async reconcile(key) {
       const thing = things.get(parseKey(key).name);
+      if (thing && isDeleting(thing)) return void (await removeFinalizer(runtime.client, thing, FINALIZER));
       if (!thing || isConditionTrue(thing, 'Ready')) return;
+      if (addsFinalizer && !hasFinalizer(thing, FINALIZER))
+        return void (await runtime.client.mergePatch(thing, { metadata: { finalizers: [FINALIZER] } }));
       const value = { conditions: withConditions(thing, [available(), synced()], timestamp()) };
       await runtime.client.jsonPatch(thing, [{ op: 'add', path: '/status', value }], 'status');
     },
@@ -49,7 +56,7 @@ async function provide(runtime: Runtime) {
 }
 
 /** A fresh control plane with default settings and a stand-in provider. */
-export async function openStage({ hosted = false } = {}) {
+export async function openStage({ hosted = false, secrets = false } = {}) {
   const dir = await mkdtemp(join(tmpdir(), 'leafward-bench-'));
   const plane = await ControlPlane.start({ dir, audit: AUDIT });
   // Crossplane's user is in this group too, so that the API server queues neither controller.
@@ -66,11 +73,12 @@ export async function openStage({ hosted = false } = {}) {
     plane,
     cluster,
     hosted,
+    secrets,
     /** For the system under test, unless another user is given. */
     kubeconfigOf: (name: string, user = CONTROLLER_USER) =>
       plane.state.writeKubeconfig(plane.state.path('pki', `${name}.kubeconfig`), { user, groups }, server),
     serverPids: [plane.pidOf('apiserver'), plane.pidOf('etcd')],
-    things: await provide(provider),
+    things: await provide(provider, secrets),
     watches: observer.watches(),
     /** Those since the last call of this or of `settle`. */
     requests,
