@@ -1,4 +1,5 @@
-import { ANNOTATION, conditionOf, controllerRefTo, LABEL } from '@leafward/model';
+import { ANNOTATION, controllerRefTo, LABEL } from '@leafward/model';
+import { failsWith } from '../lifecycle/support.ts';
 import { expect, test } from '../rig/index.ts';
 import {
   configMap,
@@ -125,9 +126,7 @@ test("protect-by-default covers an API's claims, old and new, until they say oth
 test('a bad value on a claim protects it, and is reported', async ({ rig }) => {
   const api = await rig.api({ resources: { note: configMap(undefined, { namespace: rig.namespace }) } });
   const claim = await rig.apply(api.claim('shop', {}, protection('no')));
-  expect(conditionOf(await rig.condition(claim, 'Synced', 'False'), 'Synced').message).toContain(
-    ANNOTATION.protected,
-  );
+  await failsWith(rig, claim, new RegExp(ANNOTATION.protected));
   await isProtected(rig, (await rig.composedOf(await rig.compositeOf(claim))).note);
 });
 

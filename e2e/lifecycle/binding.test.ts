@@ -1,7 +1,7 @@
 import { CONTROLLER } from '../faults/lab/lab.ts';
 import { ApiProxy } from '../faults/lab/proxy.ts';
 import { expect, test } from '../rig/index.ts';
-import { ANCHOR, failureOf, patch, SCHEMA_WITH_ID, untouched } from './support.ts';
+import { ANCHOR, blockedByError, failureOf, patch, SCHEMA_WITH_ID, untouched } from './support.ts';
 
 async function app(rig, spec = {}, metadata = {}) {
   const cloud = await rig.provider();
@@ -159,7 +159,7 @@ for (const kind of ['Thing', 'Secret']) {
       resources: { it: { base, patches: [patch('spec.name', 'metadata.name')] } },
     });
     const claim = await rig.apply(api.claim('shop', { name: 'theirs' }));
-    expect((await rig.blocked(claim, 'Error')).message).toMatch(/theirs exists already/);
+    await blockedByError(rig, claim, /theirs exists already/);
     await rig.referee.idle();
 
     const composite = await rig.compositeOf(claim);

@@ -1,6 +1,15 @@
 import { SECRET } from '@leafward/model';
 import { expect, test } from '../rig/index.ts';
-import { ANCHOR, failureOf, patch, untouched, warningsOf } from './support.ts';
+import {
+  ANCHOR,
+  blockedByError,
+  blockedWith,
+  failsWith,
+  failureOf,
+  patch,
+  untouched,
+  warningsOf,
+} from './support.ts';
 
 const crdNamed = (name) => ({
   apiVersion: 'apiextensions.k8s.io/v1',
@@ -85,7 +94,7 @@ test('a mistyped annotation is reported on its object', async ({ rig }) => {
   });
   expect(await failureOf(rig, api.xrd)).toMatch(/annotations\[leafward.dev\/allow-orphan\]: .*"true"/);
   const claim = await rig.apply(api.claim('shop', {}, { annotations: { 'leafward.dev/protectd': 'true' } }));
-  expect(await failureOf(rig, claim)).toMatch(/annotations\[leafward.dev\/protectd\]: unknown key/);
+  await failsWith(rig, claim, /annotations\[leafward.dev\/protectd\]: unknown key/);
 });
 
 test('a setting without effect is reported where it stands, and stops nothing', async ({ rig }) => {
@@ -110,9 +119,7 @@ test('a selector that matches nothing is reported on the claim, until something 
   const claim = await rig.apply(
     api.claim('shop', { compositionSelector: { matchLabels: { tier: 'gold' } } }),
   );
-  expect(await failureOf(rig, claim, 'Blocked', 'True')).toMatch(
-    /compositionSelector: no Composition .* tier=gold/,
-  );
+  await failsWith(rig, claim, /compositionSelector: no Composition .* tier=gold/, 'Blocked', 'True');
   await rig.apply(
     rig.composition({ resources, metadata: { name: `gold-${rig.id}`, labels: { tier: 'gold' } } }),
   );
@@ -152,7 +159,8 @@ test('a resource that cannot be written does not stop its siblings, and is writt
   };
   const api = await rig.api({ resources });
   const claim = await rig.apply(api.claim('shop'));
-  expect(await rig.blocked(claim, 'Error')).toMatchObject({
+  await blockedWith(rig, claim, {
+    reason: 'Error',
     resource: 'later',
     message: expect.stringContaining('install its CRD'),
   });
@@ -170,7 +178,7 @@ test('a resource that cannot be written does not stop its siblings, and is writt
 test('a Composition that composes itself is refused', async ({ rig }) => {
   const api = await rig.api({ resources: { again: { apiVersion: rig.apiVersion, kind: 'XApp', spec: {} } } });
   const claim = await rig.apply(api.claim('shop'));
-  expect((await rig.blocked(claim, 'Error')).message).toMatch(/composes itself/);
+  await blockedByError(rig, claim, /composes itself/);
   expect(await rig.list(api.compositeKind)).toHaveLength(2);
 });
 
@@ -283,7 +291,7 @@ test('a namespaced composite cannot compose a cluster-scoped kind', async ({ rig
     resources: { db: cloud.thing() },
   });
   const composite = await rig.apply(api.composite('solo'));
-  expect(await failureOf(rig, composite)).toMatch(/cannot compose the cluster-scoped kind Thing/);
+  await failsWith(rig, composite, /cannot compose the cluster-scoped kind Thing/);
   expect(await rig.list(cloud.thing())).toEqual([]);
 });
 

@@ -139,6 +139,8 @@ test("a Secret of another type is read and followed, unless it could be anyone's
     await holds(rig, 'provided', { password });
   }
   await write('admin', 'root-password', 'kubectl');
-  expect(await warningsOf(rig, anothers.composite)).toMatch(/admin is not read/);
+  await rig.eventually(async () =>
+    expect(await warningsOf(rig, anothers.composite)).toMatch(/admin is not read/),
+  );
   await holds(rig, 'admin', {});
 });

@@ -1,5 +1,5 @@
-import { conditionOf, type KubeObject, refOf } from '@leafward/model';
-import type { Rig } from '../rig/index.ts';
+import { blockersOf, conditionOf, type KubeObject, refOf } from '@leafward/model';
+import { expect, type Rig } from '../rig/index.ts';
 
 export const ANCHOR = { apiVersion: 'leafward.dev/v1alpha1', kind: 'ClaimAnchor' };
 export const BACKUP = 'example.org/backup';
@@ -37,6 +37,19 @@ export const deletePolicies = (rig: Rig, plural: string) =>
 
 export const failureOf = async (rig: Rig, target, type = 'Synced', status = 'False') =>
   conditionOf(await rig.condition(target, type, status), type)?.message;
+
+/** Waits for this failure. A first reconcile may report another, which passes. */
+export const failsWith = (rig: Rig, target, message: RegExp, type = 'Synced', status = 'False') =>
+  rig.until(target, (live) =>
+    expect(conditionOf(live, type)).toMatchObject({ status, message: expect.stringMatching(message) }),
+  );
+
+/** Waits for a blocker with these fields. An earlier one may have the same reason. */
+export const blockedWith = (rig: Rig, target, fields: object) =>
+  rig.until(target, (live) => expect(blockersOf(live)).toContainEqual(expect.objectContaining(fields)));
+
+export const blockedByError = (rig: Rig, target, message: RegExp) =>
+  blockedWith(rig, target, { reason: 'Error', message: expect.stringMatching(message) });
 
 /** True of each object that exists and has not been asked to go. */
 export const untouched = async (rig: Rig, ...objects: KubeObject[]) =>

@@ -8,7 +8,7 @@ import {
   SECRET,
   stepsOf,
 } from '@leafward/model';
-import { untouched } from '../lifecycle/support.ts';
+import { blockedWith, untouched } from '../lifecycle/support.ts';
 import { leafward } from '../managed/support.ts';
 import { expect, test } from '../rig/index.ts';
 import { backupJob, endJob } from '../rig/jobs.ts';
@@ -85,7 +85,7 @@ test("a nested composite's step comes after its owner's and its dependents, and 
   cloud.behave('dump', { ready: false });
   const deleting = leafward(rig, `delete ${name} --yes`);
   await rig.condition(stepOf(await rig.get(composed.data)), 'Ready', 'False');
-  expect((await rig.blocked(composite, 'BeforeDelete')).resource).toBe('data/dump');
+  await blockedWith(rig, composite, { reason: 'BeforeDelete', resource: 'data/dump' });
   expect(await untouched(rig, db, composed.bucket)).toBe(true);
   expect(cloud.destroyed).toEqual(['server']);
 

@@ -1,4 +1,5 @@
 import { isDeleting, NAMESPACE, neededBecause } from '@leafward/model';
+import { failsWith } from '../lifecycle/support.ts';
 import { COLLECTOR_USER, expect, test } from '../rig/index.ts';
 import { platformOf, usageOf } from './platform.ts';
 
@@ -126,8 +127,7 @@ test('a declared cycle creates nothing, and an inferred one is dropped with an e
   const declared = await rig.api({
     resources: { a: configMap(rig, 'a', after('b')), b: configMap(rig, 'b', after('a')) },
   });
-  const failed = await rig.condition(await rig.apply(declared.composite(rig.id)), 'Synced', 'False');
-  expect(JSON.stringify(failed.status.conditions)).toContain('resources a, b depend on each other');
+  await failsWith(rig, await rig.apply(declared.composite(rig.id)), /resources a, b depend on each other/);
   expect(await rig.get(configMap(rig, 'a'))).toBeUndefined();
 
   const cloud = await rig.provider();

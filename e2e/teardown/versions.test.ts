@@ -1,4 +1,5 @@
 import { CRD, isDeleting, refOf } from '@leafward/model';
+import { blockedWith } from '../lifecycle/support.ts';
 import { crd } from '../rig/builders.ts';
 import { expect, test } from '../rig/index.ts';
 import { nameOf, report, usageOf } from './platform.ts';
@@ -80,7 +81,8 @@ test('a kind that is not served is waited for, across a restart, and one whose C
   await serve();
   await controller.restart();
   await rig.delete(first.composite);
-  expect((await rig.blocked(first.composite, 'Error')).message).toContain(`the CRD ${definition.name}`);
+  const unserved = { reason: 'Error', message: expect.stringContaining(`the CRD ${definition.name}`) };
+  await blockedWith(rig, first.composite, unserved);
   expect(JSON.stringify(await report(rig, `why ${nameOf(first.composite)}`))).toContain(definition.name);
   await rig.condition(second.composite, 'Synced', 'False');
   await serve('v1beta1');
