@@ -40,6 +40,7 @@ test.for(['Background', 'Foreground'])(
     const api = await rig.api({ annotations: CASCADING, resources: { db: cloud.thing() } });
     const shop = await rig.provision(api.claim('shop', { compositeDeletePolicy: 'Foreground' }));
     const bare = await rig.provision(api.composite('bare'));
+    for (const crd of crdsOf(rig)) await held(rig, crd);
     if (policy === 'Foreground') await rig.collectorKnows();
     cloud.behave('db', { delete: 'stuck' });
 
@@ -60,6 +61,7 @@ test('an orphan delete of a Cascading XRD deletes no instance', async ({ rig }) 
   const cloud = await rig.provider();
   const api = await rig.api({ annotations: CASCADING, resources: { db: cloud.thing() } });
   const { claim, composite, composed } = await rig.provision(api.claim('shop'));
+  for (const crd of crdsOf(rig)) await held(rig, crd);
   await rig.collectorKnows();
   await rig.delete(api.xrd, 'Orphan');
   await rig.until(api.xrd, ({ metadata }) => !metadata.finalizers.includes('orphan'));

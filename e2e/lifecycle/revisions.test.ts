@@ -91,7 +91,9 @@ test("the XRD's enforced Composition yields to neither a reference nor a pinned 
   expect(picky.composed.config.data.value).toBe('enforced');
   expect(picky.claim.spec.compositionRef).toEqual({ name });
 
-  const [revision] = await rig.list(REVISION, `crossplane.io/composition-name=${other}`);
+  const revision = await rig.eventually(
+    async () => (await rig.list(REVISION, `crossplane.io/composition-name=${other}`))[0] ?? false,
+  );
   const pin = { compositionUpdatePolicy: 'Manual', compositionRevisionRef: { name: revision.metadata.name } };
   expect(await failureOf(rig, await rig.apply(api.claim('pinned', pin)), 'Blocked', 'True')).toMatch(
     /not a revision of the enforced/,

@@ -68,9 +68,9 @@ test('a revision that breaks its resources reaches 1 of 100 claims, and undo bri
 
   expect((await fleet.rollout('undo')).stdout).toContain('returns from revision 2 to revision 1');
   await fleet.reaches({ phase: 'Undone', moved: 0 });
-  await rig.ready(claim);
   const { db: thing } = await rig.composedOf(composite);
-  expect(thing.spec.forProvider.size).toBe('small');
+  await rig.until(thing, ({ spec }) => spec.forProvider.size === 'small');
+  await rig.ready(claim);
   expect(cloud.destroyed).toEqual([]);
   await rig.referee.idle();
 

@@ -1,4 +1,4 @@
-import { isDeleting, NAMESPACE, neededBecause } from '@leafward/model';
+import { inventoryOf, isDeleting, NAMESPACE, neededBecause } from '@leafward/model';
 import { failsWith } from '../lifecycle/support.ts';
 import { COLLECTOR_USER, expect, test } from '../rig/index.ts';
 import { platformOf, usageOf } from './platform.ts';
@@ -244,6 +244,8 @@ test('a released resource keeps its composed ProviderConfig and credentials', as
     kept: cloud.thing({ providerConfigRef: { name: rig.id } }, { annotations }),
   };
   const composite = await rig.apply((await rig.api({ resources })).composite(rig.id));
+  // A resource is not listed until the controller can read its kind.
+  await rig.until(composite, (live) => inventoryOf(live).length === 3);
   const composed = await rig.composedOf(composite);
   await rig.delete(composite);
   await rig.gone(composite);

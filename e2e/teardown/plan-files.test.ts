@@ -1,5 +1,6 @@
 import { ANNOTATION } from '@leafward/model';
 import { stringify } from 'yaml';
+import { held } from '../holds/support.ts';
 import { expect, test } from '../rig/index.ts';
 
 function plan(rig, manifests, ...flags) {
@@ -27,6 +28,7 @@ test('plan delete -f plans its objects together, and says what then happens', as
 
   // Alone, the XRD is refused. With all of its claims it goes, and its Composition leaves nobody behind.
   await rig.patch(guarded, { metadata: { annotations: { [ANNOTATION.protected]: 'false' } } });
+  await held(rig, api.xrd);
   const platform = [rig.xrd(), rig.composition()];
   expect((await plan(rig, platform)).stdout).toMatch(
     /refused +CompositeResourceDefinition.*\n.*\/a, .*\/b, .*: uses it\n/,
