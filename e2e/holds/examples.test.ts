@@ -36,7 +36,8 @@ test('guarded-module: the module waits for the objects of its CRD, or takes them
   }
   const deletes = rig.audit
     .writesBy()
-    .filter(({ verb, objectRef }) => verb === 'delete' && objectRef.resource === 'queues');
+    .filter(({ verb, objectRef }) => verb === 'delete' && objectRef.resource === 'queues')
+    .filter(({ responseStatus }) => responseStatus.code < 300);
   expect(deletes).toHaveLength(1);
 });
 

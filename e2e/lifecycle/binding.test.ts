@@ -72,7 +72,8 @@ test('a restart writes nothing', async ({ rig }) => {
 
 test('a claim that is replaced without its reference keeps its one composite', async ({ rig }) => {
   const { api, claim, composite } = await app(rig);
-  await rig.kubectl('replace -f -', api.claim('shop', { size: 3 }));
+  // kubectl does not try again if the claim changes between its read and its write.
+  await rig.eventually(() => rig.kubectl('replace -f -', api.claim('shop', { size: 3 })));
   await rig.until(composite, ({ spec }) => spec.size === 3);
   expect((await rig.compositeOf(claim)).metadata.uid).toBe(composite.metadata.uid);
   expect(await rig.list(api.compositeKind)).toHaveLength(1);

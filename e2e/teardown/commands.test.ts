@@ -186,16 +186,20 @@ test('wrong usage exits with 2, and what cannot be found with 1', async ({ rig }
 });
 
 test('reading a tree takes requests by kind, not by object', async ({ rig }) => {
-  const survey = async (kind, count) => {
+  const claimOf = async (kind, count) => {
     const base = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { namespace: rig.namespace } };
     const api = await rig.api({
       kind,
       resources: Object.fromEntries(Array.from({ length: count }, (_, i) => [`r${i}`, base])),
     });
-    const claim = await rig.ready(await rig.apply(api.claim('shop')));
+    return rig.ready(await rig.apply(api.claim('shop')));
+  };
+  const survey = async (claim, count) => {
     const { requests, snapshot, object } = await requestsToSurvey(rig.kubeconfig, refOf(claim));
     expect(snapshot.treeOf(object).children[0].children).toHaveLength(count);
     return requests;
   };
-  expect(await survey('Large', 40)).toBe(await survey('Small', 5));
+  const [large, small] = [await claimOf('Large', 40), await claimOf('Small', 5)];
+  // A busy API server has a request sent again, and other tests' XRDs can add a page to a list.
+  await rig.eventually(async () => expect(await survey(large, 40)).toBe(await survey(small, 5)));
 });

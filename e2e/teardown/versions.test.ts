@@ -1,3 +1,4 @@
+import { unlessMissing } from '@leafward/core';
 import { CRD, isDeleting, refOf } from '@leafward/model';
 import { blockedWith } from '../lifecycle/support.ts';
 import { crd } from '../rig/builders.ts';
@@ -60,7 +61,8 @@ test('a hold outlasts the version that its Usage names, and ends with its user',
   const [used, user] = disks('v1');
   await expect(rig.delete(used)).rejects.toThrow('in-use');
   await rig.delete(user);
-  await rig.delete(usage);
+  // Leafward deletes it too, once it sees that the user is gone.
+  await unlessMissing(rig.delete(usage));
   await rig.eventually(() => rig.delete(used));
   await rig.gone(used, usage);
 });
