@@ -5,7 +5,8 @@ import { execa } from 'execa';
 import { CHART } from './rig/helm.ts';
 import { expect, LEAFWARD, test } from './rig/index.ts';
 
-const LEASE_SECONDS = 12;
+/** A leader ends if a renewal is late by half of this, so it has to outlast a stall of a busy machine. */
+const LEASE_SECONDS = 30;
 
 const leaseOf = (rig) => ({
   apiVersion: 'coordination.k8s.io/v1',

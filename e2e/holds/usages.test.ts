@@ -1,5 +1,5 @@
 import { conditionOf, controllerRefTo, LABEL } from '@leafward/model';
-import { expect, test } from '../rig/index.ts';
+import { COLLECTOR_USER, expect, test } from '../rig/index.ts';
 import {
   configMap,
   end,
@@ -162,14 +162,16 @@ test("when a hold ends, Leafward sends the collector's delete and does not wait 
   const { a, b, c } = await chainOfThree(rig, { ownerReferences: [controllerRefTo(owner)] });
   await rig.delete(owner, 'Foreground');
   await rig.deleting(a);
+  // The back-off doubles from 5 ms. Until it has reached 10 s, the collector may well come first.
+  const isRefusal = ({ verb, objectRef, responseStatus }) =>
+    verb === 'delete' && objectRef.name === 'c' && responseStatus.code >= 400;
+  await rig.eventually(() => rig.audit.writesBy(COLLECTOR_USER).filter(isRefusal).length >= 12);
   await untouched(rig, b, c);
   await rig.removeFinalizer(a, SLOW);
   await rig.gone(c, owner);
   expect(await removalOrder(rig, a, b, c, owner)).toEqual(['a', 'b', 'c', 'owner']);
-  const deleted = rig.audit
-    .writesBy()
-    .filter(({ verb, objectRef }) => verb === 'delete' && objectRef.resource === 'configmaps');
-  expect(deleted.length).toBeGreaterThan(0);
+  const isDelete = ({ verb, objectRef }) => verb === 'delete' && objectRef.resource === 'configmaps';
+  await rig.eventually(() => rig.audit.writesBy().some(isDelete));
 });
 
 const pause = (rig, object, value) =>

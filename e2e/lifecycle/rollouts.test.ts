@@ -47,7 +47,8 @@ test('a revision that breaks its resources reaches 1 of 100 claims, and undo bri
     behaviour: ({ spec }) => ({ ready: spec.forProvider.size !== 'huge' }),
   });
   const db = (size) => ({ db: cloud.thing({ forProvider: { size } }) });
-  const fleet = await fleetOf(rig, 100, db('small'), staged('1,10%,100%', '5s'));
+  // The stand-in records no generation, so it has to report the break within the soak.
+  const fleet = await fleetOf(rig, 100, db('small'), staged('1,10%,100%', '20s'));
   await rig.referee.idle();
   const earlier = rig.audit.writesBy().length;
 
