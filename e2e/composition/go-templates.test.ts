@@ -26,6 +26,15 @@ spec:
   forProvider: ${forProvider}
 `;
 
+/** The claim's composite, once it fails for this cause. A new one may fail for a passing cause first. */
+const failsWith = async (rig, claim, text) =>
+  rig.until(await rig.compositeOf(claim), (live) =>
+    expect(conditionOf(live, 'Synced')).toMatchObject({
+      status: 'False',
+      message: expect.stringContaining(text),
+    }),
+  );
+
 test('in examples/go-templates a password is kept until its Secret is deleted', async ({ rig }) => {
   const read = async (file) =>
     (await readFile(example(file), 'utf8'))
@@ -62,6 +71,8 @@ test('a template with random values and timestamps comes to rest', async ({ rig 
 
 test('runaway templates fail, while other composites and the Lease go on', async ({ rig }) => {
   const controller = await rig.controller({
+    // The default term ends when one renewal is 8 s late, which a busy API server can cause by itself.
+    args: ['--lease-seconds', '30'],
     env: { LEAFWARD_LEADER_ELECT: 'true', LEAFWARD_LEASE_NAMESPACE: 'leafward-system' },
   });
   const cloud = await rig.provider();
@@ -72,10 +83,7 @@ test('runaway templates fail, while other composites and the Lease go on', async
     Array.from({ length: 10 }, (_, index) => api.claim(`runaway-${index}`, { turns: 1e15 })),
   );
   await rig.provision(api.claim('sound', { turns: 1 }));
-  for (const claim of runaways) {
-    const failed = await rig.condition(await rig.compositeOf(claim), 'Synced', 'False');
-    expect(conditionOf(failed, 'Synced').message).toContain('line 1: the template takes more than');
-  }
+  for (const claim of runaways) await failsWith(rig, claim, 'line 1: the template takes more than');
   const lease = await rig.get({
     apiVersion: 'coordination.k8s.io/v1',
     kind: 'Lease',
@@ -100,8 +108,7 @@ test('an installed Function is not replaced by the built-in until it is annotate
   });
   const api = await rig.api(templated(thing(cloud, '{}'), name));
   const claim = await rig.apply(api.claim('shop'));
-  const composite = await rig.condition(await rig.compositeOf(claim), 'Synced', 'False');
-  expect(conditionOf(composite, 'Synced').message).toContain(`function "${name}" is not running`);
+  const composite = await failsWith(rig, claim, `function "${name}" is not running`);
   expect(composite.spec.resourceRefs ?? []).toEqual([]);
 
   await rig.patch(installed, { metadata: { annotations: { 'leafward.dev/built-in': 'true' } } });
@@ -153,6 +160,5 @@ metadata:
 stringData: { key: swordfish }
 `;
   const claim = await rig.apply((await rig.api(templated(template))).claim('shop'));
-  const failed = await rig.condition(await rig.compositeOf(claim), 'Synced', 'False');
-  expect(conditionOf(failed, 'Synced').message).toContain('refused "[redacted]", [redacted]');
+  await failsWith(rig, claim, 'refused "[redacted]", [redacted]');
 });
