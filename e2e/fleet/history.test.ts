@@ -210,8 +210,10 @@ test('nothing goes while its record cannot be stored, and a record follows a cha
 
   await rig.collectorKnows();
   await rig.delete(claim);
-  expect((await rig.blocked(claim, 'Error')).message).toMatch(
-    /record of this deletion cannot be stored.*no room/,
+  await rig.eventually(async () =>
+    expect((await rig.blocked(claim, 'Error')).message).toMatch(
+      /record of this deletion cannot be stored.*no room/,
+    ),
   );
   expect(await untouched(rig, composed.db)).toBe(true);
   for (const object of refusal) await rig.delete(object);

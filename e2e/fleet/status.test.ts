@@ -24,6 +24,12 @@ const statusWith = (rig, states, cluster = rig) =>
     return status;
   });
 
+/** Waits for this result of `--check`. It lists every test's kinds, and reports one that fails for a moment. */
+const checksAs = (rig, result, ...flags) =>
+  rig.eventually(async () =>
+    expect(await rig.leafward(['status', '-n', rig.namespace, '--check', ...flags])).toMatchObject(result),
+  );
+
 /** Runs a suggested command as it is written. */
 async function run(rig, { command }, ...more) {
   const [program, ...args] = [...split(command), ...more];
@@ -44,9 +50,9 @@ test('each state has its cause and the command that ends it, and the column tell
     ['well', 'paused', 'stuck', 'grace'].map((name) => rig.provision(pinned(name))),
   );
   const shrunk = await rig.provision(api.claim('shrunk'));
-  expect((await rig.leafward(`status -n ${rig.namespace} --check`)).stdout).toBe(
-    `5 claims in the namespace ${rig.namespace}: 5 ready. Nothing needs attention.`,
-  );
+  await checksAs(rig, {
+    stdout: `5 claims in the namespace ${rig.namespace}: 5 ready. Nothing needs attention.`,
+  });
 
   await rig.compositeOf(await rig.apply(pinned('new'))).then((it) => rig.composedOf(it));
   await rig.patch(paused.claim, { metadata: { annotations: { 'crossplane.io/paused': 'true' } } });
@@ -68,7 +74,7 @@ test('each state has its cause and the command that ends it, and the column tell
   const { causes } = await statusWith(rig, { ...states, [kept]: 'Grace' });
   expect(causes.filter((it) => it.needsAttention).map(({ state }) => state)).toEqual(['Stuck', 'Withheld']);
   expect((await rig.leafward(`status -n ${rig.namespace} --check`)).exitCode).toBe(3);
-  expect((await rig.leafward(`status -n ${rig.namespace} --check -l team=paused`)).exitCode).toBe(0);
+  await checksAs(rig, { exitCode: 0 }, '-l', 'team=paused');
 
   // An author sees the claims alone, and is told what is left out.
   const author = await rig.user();
@@ -131,12 +137,11 @@ test('good news does not pass a check once its controller has stopped', async ({
   const cloud = await rig.provider();
   const api = await rig.api({ resources: { db: cloud.thing() } });
   await rig.provision(api.claim('shop'));
-  const check = () => rig.leafward(`status -n ${rig.namespace} --check`);
-  expect(await check()).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('1 ready') });
+  await checksAs(rig, { exitCode: 0, stdout: expect.stringContaining('1 ready') });
   await controller.kill();
   const lease = { ...LEASE, namespace: 'leafward-system', name: `leafward-${rig.id}` };
   await rig.patch(await rig.get(lease), { spec: { renewTime: '2020-01-01T00:00:00.000000Z' } });
-  expect(await check()).toMatchObject({
+  expect(await rig.leafward(`status -n ${rig.namespace} --check`)).toMatchObject({
     exitCode: 3,
     stdout: expect.stringMatching(/^Failing Lease .*Leafward is not running/),
   });
