@@ -125,6 +125,7 @@ test('no write follows the redirect of a renamed repository, or lands on its nam
   const paused = (value) =>
     rig.patch(repository, { metadata: { annotations: { 'crossplane.io/paused': value } } });
   await paused('true');
+  await rig.condition(repository, 'Synced', 'False', 'ReconcilePaused');
   await gitea.api('PATCH', `/repos/${fullName}`, { name: 'renamed' });
   const file = await rig.apply(resource('File', 'a', { repository: fullName, path: 'a', content: '' }));
   await failure(rig, file, /301.*follows no redirect/);

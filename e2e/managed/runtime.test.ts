@@ -47,11 +47,14 @@ test('a delete waits for a service that is down, and for the right token, and th
 }) => {
   const { make, gate, setCredential } = await use(rig, vault);
   const secret = await make('KVSecret', 'a', KEY, DELETE);
+  // The controller must have dropped the right token before the service is back, or the delete would go through.
+  await setCredential('hvs.not-the-token');
+  await failure(rig, secret, /Vault answered 403/);
   gate.down();
   await rig.delete(secret);
+  await rig.condition(secret, 'Ready', 'False', 'Deleting');
   await failure(rig, secret, /cannot reach Vault at http:\/\/127\.0\.0\.1/);
   expect(await rig.blocked(secret, 'ProviderError')).not.toHaveProperty('message');
-  await setCredential('hvs.not-the-token');
   gate.up();
   await failure(rig, secret, /Vault answered 403/);
   const { exitCode, stderr } = await rig.leafward(`retry ${nameOf(secret)}`);
@@ -129,6 +132,8 @@ test('a thing that has vanished is made again for a live object, and never for a
 
   gate.down();
   await rig.delete(secret);
+  // Until the controller has seen the delete, it would be right to make the thing again.
+  await rig.condition(secret, 'Ready', 'False', 'Deleting');
   await destroy();
   const before = writesTo(gate).length;
   gate.up();

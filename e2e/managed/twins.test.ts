@@ -188,6 +188,10 @@ test("a namespace's delete waits for a protected twin, and keeps the tenant's cr
   );
   const namespace = { ...NAMESPACE, name: rig.namespace };
   await rig.until(namespace, ({ metadata }) => !!metadata.labels['leafward.dev/held']);
+  // On a new control plane the admission policy may not be in force yet.
+  await rig.eventually(() =>
+    expect(rig.kubectl(`delete namespace ${rig.namespace} --dry-run=server`)).rejects.toThrow('protected'),
+  );
   await expect(rig.delete(namespace)).rejects.toThrow('protected');
 
   await rig.patch(database, { metadata: UNPROTECTED });

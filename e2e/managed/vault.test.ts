@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { conditionOf } from '@leafward/model';
 import { afterAll, beforeAll } from 'vitest';
 import { parse } from 'yaml';
 import { expect, test } from '../rig/index.ts';
@@ -168,9 +169,9 @@ test('of two claims that race for a path one gets it, and the other never sees t
       ),
     ),
   );
-  const outcomes = await Promise.all(
-    racers.map((racer) => rig.until(racer, ({ status }) => !!status.conditions)),
-  );
+  // A first try may fail only because the controller has yet to see the ProviderConfig.
+  const isDecided = (live) => ['Available', 'NameTaken'].includes(conditionOf(live, 'Ready')?.reason);
+  const outcomes = await Promise.all(racers.map((racer) => rig.until(racer, isDecided)));
   const won = outcomes.map(({ status }) => status.conditions.every(({ status }) => status === 'True'));
   expect(won.toSorted()).toEqual([false, true]);
   const loser = racers[won.indexOf(false)];
