@@ -27,7 +27,8 @@ test.for(['Background', 'Foreground'] as const)(
       cloud.thing({ providerConfigRef, forProvider: { thingRef: { name: network } } }, { name: server }),
     ]);
     await rig.eventually(() => cloud.external.size === 2);
-    await depot.held(provider, 'its kinds have instances');
+    // The hold may name the ProviderConfigs alone at first.
+    await depot.held(provider, `things.cloud.${rig.group}`);
     await expect(rig.delete(provider, policy)).rejects.toThrow(
       /in-use.*kubectl get -A .*things\..*Cascading/,
     );

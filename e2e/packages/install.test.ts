@@ -43,7 +43,9 @@ test('a Configuration brings its dependencies, serves a claim, and goes without 
     metadata: { name: 'shop' },
     spec: {},
   });
-  await depot.held(platform, 'its kinds have instances');
+  // Each hold may give another cause at first.
+  await depot.held(platform, `its kinds have instances (kubectl get -A apps.${rig.group}`);
+  await depot.held(provider, 'it is a dependency of');
   await expect(rig.delete(platform)).rejects.toThrow(`kubectl get -A apps.${rig.group}`);
   await expect(rig.delete(provider)).rejects.toThrow(
     `it is a dependency of Configuration ${rig.id}-platform`,

@@ -114,11 +114,16 @@ async function handshake(rig: Rig, service: string) {
     const data = decodeSecret(await rig.get({ ...SECRET, namespace, name }));
     return { ca: data['ca.crt'], cert: data['tls.crt'], key: data['tls.key'] };
   };
-  const options = { ...(await tlsOf(`${service}-tls-server`)), requestCert: true };
+  // The two Secrets are written one after the other.
+  const [ofServer, ofClient] = await rig.eventually(async () => {
+    const both = await Promise.all([`${service}-tls-server`, 'crossplane-tls-client'].map(tlsOf));
+    return String(both[0].ca) === String(both[1].ca) && both;
+  });
+  const options = { ...ofServer, requestCert: true };
   const server = createServer(options, (socket) => socket.end('hello'));
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const address = { host: '127.0.0.1', port: server.address().port, servername: `${service}.${namespace}` };
-  const socket = connect({ ...address, ...(await tlsOf('crossplane-tls-client')) });
+  const socket = connect({ ...address, ...ofClient });
   try {
     await once(socket, 'data');
     return String(options.ca);

@@ -188,5 +188,5 @@ test('with the registry down a restart changes nothing, and only activated kinds
   await depot.healthy(platform);
   await depot.registry.start();
   await depot.healthy(provider);
-  expect((await rig.until(definition)).spec.state).toBe('Active');
+  await rig.until(definition, ({ spec }) => spec.state === 'Active');
 });
