@@ -278,10 +278,12 @@ data:
     api.claim('shop', { token, writeConnectionSecretToRef: { name: 'shop' } }),
   ];
   await rig.apply(files(oldLiteral, 'a:%s@db', 'password', oldFile, oldClaim));
-  const { composed } = await rig.provision(
+  const { composite } = await rig.provision(
     api.claim('shop', { token: oldClaim, writeConnectionSecretToRef: { name: 'shop' } }),
   );
-  await rig.until(composed.urls, ({ data }) => data.url.includes(reported));
+  // The claim may have become Ready on the first revision, which has no such resource.
+  const urls = await rig.eventually(async () => (await rig.composedOf(composite)).urls ?? false);
+  await rig.until(urls, ({ data }) => data.url.includes(reported));
   await rig.until({ ...SECRET, name: 'shop' }, ({ data }) => !!data?.password);
 
   const change = files(newLiteral, 'bb:%s@db', 'pass', newFile, newClaim);

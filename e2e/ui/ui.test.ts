@@ -151,9 +151,8 @@ describe('the web view', { concurrent: false }, () => {
 
     const command = details().locator('.command').first();
     await command.getByLabel('Copy').click();
-    expect(await page.evaluate('navigator.clipboard.readText()')).toBe(
-      await command.locator('code').textContent(),
-    );
+    const code = await command.locator('code').textContent();
+    await eventually(async () => expect(await page.evaluate('navigator.clipboard.readText()')).toBe(code));
   });
 
   test('groups what fails by its cause, and shows a halted rollout', async () => {
