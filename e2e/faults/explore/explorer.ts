@@ -114,13 +114,19 @@ async function attemptKills(lab, positions) {
   const outcomes = [];
   const reach = (position) =>
     new Promise((resolve) => {
-      outcomes.push(attempt(lab, position, (run) => resolve(cutOff.push(run))).finally(resolve));
+      outcomes.push(
+        attempt(lab, position, (run) => resolve(cutOff.push({ run, position }))).finally(resolve),
+      );
     });
   await pMap(positions, reach, { concurrency: RUNS_AT_ONCE });
   await lab.crash(async () => {
     // The collector and the provider carry on meanwhile.
     await sleep(QUIET_MS);
-    for (const run of cutOff) run.isCutOff = false;
+    for (const { run, position } of cutOff) {
+      // If it waits in vain, the run's outcome says so.
+      if (position.restartsAfter) await lab.rig.eventually(() => position.restartsAfter(run)).catch(() => {});
+      run.isCutOff = false;
+    }
   });
   return Promise.all(outcomes);
 }

@@ -1,4 +1,4 @@
-import { LABEL } from '@leafward/model';
+import { FINALIZER, hasFinalizer, isDeleting, LABEL } from '@leafward/model';
 import { refusal } from '../lab/proxy.ts';
 import { explore } from './explorer.ts';
 
@@ -12,7 +12,8 @@ const editing = (edit) => (request, forward) => {
 
 /**
  * Each safeguard, how the proxy switches it off for one run, a position at which that should show, and the
- * promise that then breaks. The product itself has no such switches.
+ * promise that then breaks. The product itself has no such switches. Where the bug needs the collector to act while
+ * the controllers are down, `restartsAfter` tells that it has.
  */
 const SAFEGUARDS = {
   preconditions: {
@@ -44,6 +45,8 @@ const SAFEGUARDS = {
   'the anchor': {
     where: 'delete-foreground-request:kill-before:patch-apps.1',
     breaks: 'P1',
+    restartsAfter: (run) =>
+      run.all('App').every((it) => isDeleting(it) && !hasFinalizer(it, FINALIZER.foreground)),
     sabotage: () =>
       editing((body) => {
         if (body.kind !== 'ClaimAnchor') return;
@@ -56,6 +59,7 @@ const SAFEGUARDS = {
   'the owned hold': {
     where: 'delete-foreground-policy:kill-after:delete-xapps.1',
     breaks: 'P3',
+    restartsAfter: (run) => run.all('Thing').every(isDeleting),
     sabotage: () =>
       editing(({ metadata }) => {
         if (metadata?.labels?.[LABEL.owned]) metadata.labels[LABEL.owned] = 'nobody';

@@ -80,7 +80,8 @@ export function regressions(lab) {
       run,
       ({ resource, method }) => resource === 'secrets' && method === 'POST',
       async () => {
-        const [composite] = run.all('XApp');
+        // The run's record may be behind the controller.
+        const composite = await run.until('the composite', () => run.all('XApp')[0]);
         await run.annotate(composite, ANNOTATION.paused, 'true');
         await run.patch(composite, { metadata: { finalizers: null } });
         await run.delete(composite);
