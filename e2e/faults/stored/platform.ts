@@ -5,9 +5,9 @@ import { inClaimNamespace } from '../lab/apis.ts';
 export const NAME = 'pinned';
 export const BACKUP = 'example.org/backup';
 
-const GROUP = `${NAME}.example.org`;
+export const GROUP = `${NAME}.example.org`;
 
-const configMap = (metadata = {}) => {
+export const configMap = (metadata = {}) => {
   const { base, patches, readinessChecks } = inClaimNamespace('ConfigMap');
   const size = { type: 'FromCompositeFieldPath', fromFieldPath: 'spec.size', toFieldPath: 'data.size' };
   const connectionDetails = [{ name: 'user', type: 'FromValue', value: 'app' }];

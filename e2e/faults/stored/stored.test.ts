@@ -4,10 +4,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Daemon, ETCD, findProgram, State } from '@leafward/local';
 import { RECIPES } from '@leafward/local/components';
-import { ANNOTATION, isDeleting, isRecord } from '@leafward/model';
+import { ANNOTATION, isDeleting, isRecord, timestamp } from '@leafward/model';
 import { test } from 'vitest';
 import { expect } from '../../rig/expect.ts';
 import { startUp } from '../../rig/up.ts';
+import { CASES } from './cases.ts';
 import { load } from './etcd.ts';
 import { BACKUP, claim } from './platform.ts';
 
@@ -29,6 +30,8 @@ async function unpack(file, dir) {
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
+  // Otherwise they would have expired.
+  for (const [, { kind, spec }] of entries) if (kind.endsWith('DeletionRecord')) spec.time = timestamp();
   const state = await State.prepare(dir);
   const flags = { ...RECIPES.etcd.flags(state), 'data-dir': state.path('etcd') };
   const args = Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
@@ -42,12 +45,15 @@ async function unpack(file, dir) {
     .ready(() => load(state, Object.fromEntries(entries)).then(() => true))
     .finally(() => etcd.stop());
   const fresh = JSON.parse(await readFile(state.path('state.json'), 'utf8'));
+  // Another test may be listening on the pinned ports.
+  for (const name of Object.keys(saved.ports)) saved.ports[name] = fresh.ports[name];
   await writeFile(state.path('state.json'), JSON.stringify(withKeys(saved, fresh)));
   return entries.map(([, object]) => object);
 }
 
 test.for(pins)(
   'up opens the folder of %s, and carries on with every object in it',
+  { timeout: 900_000 },
   async (file, { onTestFinished }) => {
     const dir = await mkdtemp(join(tmpdir(), 'leafward-stored-'));
     onTestFinished(() => rm(dir, { recursive: true, force: true }));
@@ -78,6 +84,13 @@ test.for(pins)(
         isDeleting(object),
       ]);
     }
+
+    await Promise.all(
+      Object.values(CASES).map(({ find, check }) => {
+        const found = find(stored);
+        return found && check(cluster, found, stored);
+      }),
+    );
 
     await cluster.removeFinalizer(resourcesOf('halfway').find(isDeleting), BACKUP);
     await cluster.patch(claim('protected'), {
