@@ -459,13 +459,19 @@ describe('the selection of a claim', () => {
     expect(recordedBy({ claim: fresh, naming: [] })).toEqual(want);
   });
 
-  test.each([
-    { rule: 'waits until its composite has reported', seen: 2, generation: 2, want: {} },
-    { rule: 'comes up after that', seen: 2, generation: 1, want: revision('r2') },
-    { rule: 'comes up at once to a claim that was edited', seen: 1, generation: 2, want: revision('r2') },
-  ])('a new revision $rule', ({ seen, generation, want }) => {
-    const own = claim({ spec: { ...red, ...revision('r1') }, status: { observedGeneration: seen } });
-    const theirs = composite({ generation, spec: { ...red, ...revision('r2') } });
-    expect(recordedBy({ claim: own, naming: [theirs] })).toEqual(want);
+  // A switch to Manual pins what the claim shows, which would take the resources back a revision.
+  test('follows a new revision before its composite has reported on that', () => {
+    const own = claim({ spec: { ...red, ...revision('r1') }, status: { observedGeneration: 2 } });
+    const theirs = composite({ generation: 2, spec: { ...red, ...revision('r2') } });
+    expect(recordedBy({ claim: own, naming: [theirs] })).toEqual(revision('r2'));
+  });
+
+  test('is corrected in silence if the composite chose another revision than was expected', () => {
+    const own = claim({ spec: { ...red, ...revision('r1') } });
+    const { steps } = planFor({
+      claim: own,
+      naming: [composite({ spec: { ...red, ...revision('r2') } })],
+    }).claim;
+    expect(steps.map(describeStep)).toEqual(['patch App', APPLY, 'removeFormerSecrets App']);
   });
 });

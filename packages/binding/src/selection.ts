@@ -38,19 +38,15 @@ export function choosesAgain(pair: Pair, catalog: Catalog): boolean {
 function expectedSelection(pair: Pair, catalog: Catalog): SelectionFields {
   const { definition, claim, compositeName: name } = pair;
   if (isManual(pair)) return {};
+  const spec = { ...claim.spec, compositionRevisionRef: undefined };
   try {
-    return select(definition, { ...definition.composite, metadata: { name }, spec: claim.spec }, catalog)
-      .record;
+    return select(definition, { ...definition.composite, metadata: { name }, spec }, catalog).record;
   } catch (error) {
     // The composite will meet the same obstacle, and report it.
     if (error instanceof UserError) return {};
     throw error;
   }
 }
-
-/** An edit of a Composition goes to the resources of all its composites before it goes up to their claims. */
-const awaitsReport = ({ claim, composite }: Pair): boolean =>
-  !!composite && !!claim.spec?.compositionRevisionRef && isCaughtUp(claim) && !isCaughtUp(composite);
 
 /** The fields that the claim takes from its composite. */
 export function mirroredSelection(pair: Pair, catalog: Catalog, isChoosingAgain: boolean): JsonObject {
@@ -62,7 +58,7 @@ export function mirroredSelection(pair: Pair, catalog: Catalog, isChoosingAgain:
   const takesDefault = theirs.compositionRevisionSelector && !own.compositionRevisionSelector;
   const mirrored = {
     compositionRef: takesRef ? theirs.compositionRef : undefined,
-    compositionRevisionRef: isManual(pair) || awaitsReport(pair) ? undefined : theirs.compositionRevisionRef,
+    compositionRevisionRef: isManual(pair) ? undefined : theirs.compositionRevisionRef,
     compositionRevisionSelector: takesDefault ? defaultCompositionRevisionSelector : undefined,
   };
   return filterEntries<unknown>(mirrored, (_, value) => value !== undefined);
@@ -102,13 +98,15 @@ export function overruledSelection(pair: Pair, isChoosingAgain: boolean): string
   const { claim, composite, definition } = pair;
   const { enforcedCompositionRef: enforced, defaultCompositionRef } = definition.spec;
   const [own, theirs] = fieldsOf(pair);
-  const wasEdited = composite ? isCaughtUp(composite) && !isCaughtUp(claim) : !claim.spec?.resourceRef;
+  const wasBound = (claim.status?.observedGeneration ?? 0) > 0;
+  const wasEdited = composite
+    ? wasBound && isCaughtUp(composite) && !isCaughtUp(claim)
+    : !claim.spec?.resourceRef;
   const messages: string[] = [];
   if (enforced && own.compositionRef && own.compositionRef.name !== enforced.name)
     messages.push(`compositionRef: the XRD enforces Composition ${enforced.name}`);
   const chosen = theirs.compositionRef?.name;
   const asksForDefault = !(enforced || own.compositionRef || own.compositionSelector || isChoosingAgain);
-  const wasBound = (claim.status?.observedGeneration ?? 0) > 0;
   if (asksForDefault && wasBound && chosen && chosen !== defaultCompositionRef?.name)
     messages.push(
       `compositionRef: Composition ${chosen} was chosen earlier, and stays. Name another to move`,
