@@ -1,4 +1,11 @@
-import { connectionSecretOf, dig, filterEntries, type KubeObject, sameJson } from '@leafward/model';
+import {
+  conditionOf,
+  connectionSecretOf,
+  dig,
+  filterEntries,
+  type KubeObject,
+  sameJson,
+} from '@leafward/model';
 import { decideDetails } from './connection-details.ts';
 import { isEvicted } from './eviction.ts';
 import type { Rendered } from './observed.ts';
@@ -34,7 +41,9 @@ export function decideSecret(observed: Rendered, next: KubeObject): SecretDecisi
   const keys = definition.spec.connectionSecretKeys ?? [];
   const details = filterEntries(wanted, (key) => keys.length === 0 || keys.includes(key));
   const mayBeReady = composed.ready ?? [...composed.resources.values()].every(({ ready }) => ready);
-  const isProgress = !secret?.object && !mayBeReady && Object.keys(details).length === 0;
+  // To put off a write that has failed would report the failure as over.
+  const isFailing = conditionOf(composite, 'Synced')?.status === 'False';
+  const isProgress = !secret?.object && !mayBeReady && !isFailing && Object.keys(details).length === 0;
   return {
     step: { action: 'publish', target, details, ...(isProgress && { isProgress }) },
     missingKeys: keys.filter((key) => !(key in details)),
