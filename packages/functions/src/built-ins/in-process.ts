@@ -5,6 +5,7 @@ import { messageOf, UserError } from '@leafward/model';
 import * as z from 'zod';
 import { at, Fault, parseShape } from '../fault.ts';
 import { jsonObject } from '../templates/schema.ts';
+import { copyOf } from '../values.ts';
 import type { CompositionFunction, FunctionRequest, FunctionResponse } from './api.ts';
 
 // What comes back is treated as it would be on the wire: plain JSON, of which the function keeps no part.
@@ -58,6 +59,14 @@ const response = z.strictObject({
   ttlMs: z.number().positive().optional(),
 }) satisfies z.ZodType<FunctionResponse>;
 
+/** The originals belong to the caches. Those of one kind share their equal parts, which a clone would go on doing. */
+const ownCopyOf = (request: FunctionRequest): FunctionRequest =>
+  structuredClone({
+    ...request,
+    context: copyOf(request.context),
+    requiredResources: new Map([...request.requiredResources].map(([name, found]) => [name, copyOf(found)])),
+  });
+
 /** A function that is the default export of a JavaScript module. */
 export class InProcess {
   private constructor(private readonly run: CompositionFunction) {}
@@ -78,8 +87,7 @@ export class InProcess {
       throw new Fault(`did not answer within ${timeoutMs / 1000} s`);
     };
     try {
-      // It gets a copy, since the originals belong to the caches.
-      const answer = await Promise.race([this.run(structuredClone(request)), tooLate()]);
+      const answer = await Promise.race([this.run(ownCopyOf(request)), tooLate()]);
       return at('response', () => parseShape(response, answer));
     } finally {
       answered.abort();

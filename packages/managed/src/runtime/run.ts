@@ -54,7 +54,8 @@ export class Run {
 
   /** The resource as its provider sees it. `resolved` holds the values of its references. */
   async resource(thing: External, resolved: JsonObject = {}): Promise<Resource<JsonObject>> {
-    const given = digRecord(this.kind.parse(this.object), 'spec', 'forProvider') ?? {};
+    // A copy, since cached objects share their equal parts.
+    const given = structuredClone(digRecord(this.kind.parse(this.object), 'spec', 'forProvider') ?? {});
     const parameters = withNamespaceInSecretRefs(this.kind.shape.parameters, this.object, given);
     const deleting = isDeleting(this.object);
     return {
