@@ -23,6 +23,8 @@ import { hostedAccess } from './hosted.ts';
 import { NAMESPACE, THING } from './platform.ts';
 
 const QUIET_MS = 2_000;
+/** The largest fleet does not fit into the default of 2 GiB. */
+const ETCD_FLAGS = { 'quota-backend-bytes': 8 * 2 ** 30 };
 
 /** The requests of the system under test and of the garbage collector, but for watches and leases. */
 const AUDIT = [
@@ -58,7 +60,7 @@ async function provide(runtime: Runtime, addsFinalizer: boolean) {
 /** A fresh control plane with default settings and a stand-in provider. */
 export async function openStage({ hosted = false, secrets = false } = {}) {
   const dir = await mkdtemp(join(tmpdir(), 'leafward-bench-'));
-  const plane = await ControlPlane.start({ dir, audit: AUDIT });
+  const plane = await ControlPlane.start({ dir, audit: AUDIT, flags: { etcd: ETCD_FLAGS } });
   // Crossplane's user is in this group too, so that the API server queues neither controller.
   const { server, groups } = hosted
     ? await hostedAccess(plane)
