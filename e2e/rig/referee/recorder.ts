@@ -14,7 +14,7 @@ export const HISTORY_FILE = 'history.log';
 export const RECORDABLE = { 'storage-media-type': 'application/json', 'etcd-compaction-interval': '0' };
 
 const UNINTERESTING =
-  /^\/registry\/(apiextensions\.k8s\.io|apiregistration\.k8s\.io|clusterroles|events|(master)?leases|ranges)\//;
+  /^\/registry\/(apiextensions\.k8s\.io|apiregistration\.k8s\.io|clusterrole(binding)?s|events|(master)?leases|ranges)\//;
 
 /** A provider's CRDs count, since the order of its delete shows in them. */
 const OF_A_PROVIDER = /"kind":"(ProviderRevision|ManagedResourceDefinition)"/;
