@@ -1,5 +1,12 @@
 import { Client, type ClusterOptions, hasCode } from '@leafward/core';
-import { describeRef, groupOf, type KubeObject, type ObjectRef, UserError } from '@leafward/model';
+import {
+  describeRef,
+  groupOf,
+  type KubeObject,
+  type ObjectRef,
+  qualifiedTypeOf,
+  UserError,
+} from '@leafward/model';
 import { Catalog } from './catalog.ts';
 
 /** `type` is what kubectl takes: a kind, plural or short name, with or without `.group`. */
@@ -29,9 +36,7 @@ export function resolveRef(
   const [only] = kinds;
   if (!only) throw new UserError(`the cluster has no kind "${type}"; list them with: kubectl api-resources`);
   if (kinds.length > 1) {
-    const choices = kinds
-      .flatMap((kind) => [kind, catalog.twinOf(kind) ?? []].flat())
-      .map((kind) => `${kind.kind.toLowerCase()}.${groupOf(kind)}`);
+    const choices = kinds.flatMap((kind) => [kind, catalog.twinOf(kind) ?? []].flat()).map(qualifiedTypeOf);
     throw new UserError(`"${type}" can mean several kinds; write one of: ${choices.join(', ')}`);
   }
   const ref = { apiVersion: only.apiVersion, kind: only.kind, name };
@@ -53,7 +58,7 @@ export async function refuseNamesakeTwin(
   const ref = resolveRef(cluster, name, namespace);
   const twin = cluster.catalog.twinOf(ref);
   if (!twin || name.type.endsWith(groupOf(ref))) return;
-  const spelled = [ref, twin].map((kind) => `${kind.kind.toLowerCase()}.${groupOf(kind)}`);
+  const spelled = [ref, twin].map(qualifiedTypeOf);
   const twinRef = resolveRef(cluster, { ...name, type: cluster.catalog.typeOf(twin) }, namespace);
   const found = await cluster.client
     .get(twinRef)

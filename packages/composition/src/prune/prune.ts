@@ -2,11 +2,11 @@ import {
   ANNOTATION,
   annotationList,
   annotationOf,
-  groupOf,
   isDeleting,
   type KubeObject,
   keyOf,
   type Manifest,
+  qualifiedTypeOf,
   type Wait,
   waitOn,
 } from '@leafward/model';
@@ -111,7 +111,7 @@ export function planPrunes(input: PrunePlanInput): PrunePlan {
 
 export function withheldWait(composite: Manifest, child: KubeObject): Wait {
   const { name, namespace } = composite.metadata;
-  const subject = `${composite.kind.toLowerCase()}.${groupOf(composite)}/${name}${namespace ? ` -n ${namespace}` : ''}`;
+  const subject = `${qualifiedTypeOf(composite)}/${name}${namespace ? ` -n ${namespace}` : ''}`;
   return waitOn(
     child,
     'PruneWithheld',

@@ -1,6 +1,6 @@
 // Crossplane's three kinds of package, and their revisions.
 import * as z from 'zod';
-import { digRecord, type Kind, type Manifest, sameKind } from '../objects/index.ts';
+import { applyMergePatch, digRecord, type Kind, type Manifest, sameKind } from '../objects/index.ts';
 import { conditionColumn, defineKind } from './custom-kind.ts';
 import { blockerList, conditionList, nameRef, stringMap, typeRef } from './fields.ts';
 
@@ -41,6 +41,14 @@ const passedOn = z.object({
 export function commonMetadataOf(owner: Manifest | undefined) {
   const read = (field: string) => stringMap.safeParse(digRecord(owner, 'spec', field)).data;
   return { labels: read('commonLabels'), annotations: read('commonAnnotations') };
+}
+
+/** A package's object, with what its package or revision adds. */
+export function withCommonMetadata(object: Manifest, owner: Manifest): Manifest {
+  const { labels, annotations } = commonMetadataOf(owner);
+  return applyMergePatch(object, {
+    metadata: { ...(labels && { labels }), ...(annotations && { annotations }) },
+  });
 }
 
 const runtimeSpec = {

@@ -32,6 +32,9 @@ export type KubeObject = Manifest &
 export const groupOf = ({ apiVersion }: Pick<Kind, 'apiVersion'>): string =>
   apiVersion.slice(0, Math.max(apiVersion.indexOf('/'), 0));
 
+/** A kind as kubectl takes it, whatever other groups there are. */
+export const qualifiedTypeOf = (kind: Kind): string => `${kind.kind.toLowerCase()}.${groupOf(kind)}`;
+
 export const versionOf = ({ apiVersion }: Pick<Kind, 'apiVersion'>): string =>
   apiVersion.slice(apiVersion.indexOf('/') + 1);
 

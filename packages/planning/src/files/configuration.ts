@@ -15,7 +15,7 @@ import {
   messageOf,
   sameJson,
 } from '@leafward/model';
-import { CONFIGURATION_REVISION, commonMetadataOf } from '@leafward/model/api';
+import { CONFIGURATION_REVISION, commonMetadataOf, withCommonMetadata } from '@leafward/model/api';
 import type { Simulation } from '../simulate/simulation.ts';
 import { contentOf } from '../writes/local.ts';
 
@@ -28,17 +28,6 @@ export type Upgrade = Readonly<{
 }>;
 
 const NO_UPGRADE: Upgrade = { contents: [], dropped: [] };
-
-const asInstalled = (object: Manifest, common: ReturnType<typeof commonMetadataOf>): Manifest => ({
-  ...object,
-  metadata: {
-    ...object.metadata,
-    labels: common.labels ? { ...object.metadata.labels, ...common.labels } : object.metadata.labels,
-    annotations: common.annotations
-      ? { ...object.metadata.annotations, ...common.annotations }
-      : object.metadata.annotations,
-  },
-});
 
 /** The objects that a Configuration could install, by whether one of its own revisions controls them. */
 async function readControlled({ setting, incomplete }: Simulation, configuration: KubeObject) {
@@ -60,8 +49,9 @@ async function readControlled({ setting, incomplete }: Simulation, configuration
 export async function upgradeOf(simulation: Simulation, { before, after }: Edit): Promise<Upgrade> {
   const { setting, incomplete, warnings } = simulation;
   const image = digString(after, 'spec', 'package');
-  const common = commonMetadataOf(after);
-  const isSame = image === digString(before, 'spec', 'package') && sameJson(common, commonMetadataOf(before));
+  const isSame =
+    image === digString(before, 'spec', 'package') &&
+    sameJson(commonMetadataOf(after), commonMetadataOf(before));
   if (!after || !image || isSame) return NO_UPGRADE;
   const subject = describe(after);
   if (isPaused(after) || dig(after, 'spec', 'revisionActivationPolicy') === 'Manual') {
@@ -89,7 +79,7 @@ export async function upgradeOf(simulation: Simulation, { before, after }: Edit)
   }
   return {
     contents: content.objects.map((object) => ({
-      object: asInstalled(contentOf(object), common),
+      object: withCommonMetadata(contentOf(object), after),
       where: () => image,
     })),
     dropped: own.filter((it) => !wanted.has(keyOf(it))).map((manifest) => ({ manifest, droppedBy: image })),

@@ -27,7 +27,7 @@ import {
   ownersOf,
   sameKind,
 } from '@leafward/model';
-import { commonMetadataOf, hasCapability, MRD, packageTypeOf } from '@leafward/model/api';
+import { hasCapability, MRD, packageTypeOf, withCommonMetadata } from '@leafward/model/api';
 import { isXrd } from '@leafward/teardown';
 import type { Content } from '@leafward/xpkg/content';
 import { activates } from '../../activation/decide.ts';
@@ -56,19 +56,18 @@ const isManagedKind = (crd: Manifest) => !/^(Cluster)?ProviderConfig(Usage)?$/.t
 
 /** The package's objects as they are installed. One that a policy would activate is made Active, which saves a write. */
 export function manifestsOf(content: Content, revision: Manifest, policies: readonly Manifest[]): Manifest[] {
-  const common = commonMetadataOf(revision);
   const startsActive = ({ metadata }: Manifest) =>
     !hasCapability(content.capabilities, 'safe-start') ||
     policies.some((policy) => activates(policy, metadata.name));
   return content.objects.map((object) => {
     const { name, labels, annotations } = object.metadata;
     const own = Object.keys({ ...labels, ...annotations }).filter((key) => key.startsWith(KEY_PREFIX));
+    const merged = withCommonMetadata(object, revision).metadata;
     const metadata = {
       name,
-      labels: { ...labels, ...common.labels },
+      labels: { ...merged.labels },
       annotations: {
-        ...annotations,
-        ...common.annotations,
+        ...merged.annotations,
         ...(own.length > 0 && { [ANNOTATION.packagedKeys]: own.sort().join() }),
       },
     };
