@@ -151,9 +151,14 @@ test('a Function is refused while a composite is pinned to a revision that calls
   await rig.apply(rig.composition());
   await depot.held(fn, `CompositionRevision ${first} calls it`);
   await expect(rig.delete(fn)).rejects.toThrow('composites are on that revision');
+  const plan = async () =>
+    JSON.parse((await rig.leafward(`plan delete function/${fn.metadata.name} -o json`)).stdout);
+  expect(await plan()).toMatchObject({ refused: true, causes: [{ object: { name: first } }] });
 
   await rig.patch(composite, { spec: pin(await revisionName(2)) });
-  await rig.delete(await depot.freed(fn));
+  await depot.freed(fn);
+  expect(await plan()).toMatchObject({ causes: [] });
+  await rig.delete(fn);
   await rig.gone(fn);
 });
 

@@ -10,6 +10,7 @@ export * from './order/usages.ts';
 export * from './outline.ts';
 export { otherOwnersOf } from './owners.ts';
 export * from './package-cascade.ts';
+export { functionsCalledBy, pipelinesWith, revisionsUsedBy } from './packages/calls.ts';
 export { installedRefsOf, LOCK_REF, revisionsOf } from './packages/relations.ts';
 export { kindsComposedBy } from './plan/affected.ts';
 export * from './plan/done.ts';

@@ -20,6 +20,7 @@ import {
 import {
   CLAIM_ANCHOR,
   COMPOSITION,
+  COMPOSITION_REVISION,
   DELETION_RECORD,
   FUNCTION,
   isPackage,
@@ -43,6 +44,7 @@ import {
   neededBy,
   PROVIDER_CONFIG_IN_USE,
   perObject,
+  pipelinesWith,
   recordedUserOf,
   revisionsOf,
   rolloutRefsOf,
@@ -81,7 +83,7 @@ export const refsFrom = perObject((object: KubeObject): readonly Wanted[] => {
 function packageListingsFor(object: KubeObject): Listing[] {
   if (!isPackage(object)) return isManaged(object) && !isLeafwardKind(object) ? [PROVIDER_REVISION] : [];
   const kinds = PACKAGE_TYPES.flatMap((type) => [type.package, type.revision]);
-  return sameKind(object, FUNCTION) ? [...kinds, COMPOSITION] : kinds;
+  return sameKind(object, FUNCTION) ? [...kinds, COMPOSITION, COMPOSITION_REVISION] : kinds;
 }
 
 export const listingsFor = (catalog: Catalog, object: KubeObject): Listing[] => [
@@ -130,6 +132,7 @@ export const neighboursOf = (snapshot: Snapshot, object: KubeObject): (KubeObjec
   ...snapshot.usagesOf(keyOf(object)).map((usage) => snapshot.at(keyOf(usage))),
   ...snapshot.guardsOf(object),
   ...revisionsOf(snapshot, object),
+  ...pipelinesWith(snapshot, object),
   ...snapshot.recordsOn(object),
   ...(isGuard(object) ? snapshot.dependentsOf(object) : []),
   ...neededBy(snapshot, object),

@@ -17,7 +17,9 @@ import {
 } from '@leafward/model';
 import {
   CLAIM_ANCHOR,
+  COMPOSITION_REVISION,
   DELETION_GUARD,
+  FUNCTION,
   isPackage,
   PROVIDER,
   PROVIDER_REVISION,
@@ -25,7 +27,14 @@ import {
   USAGE_KINDS,
   XRD,
 } from '@leafward/model/api';
-import { indexBy, kindsDefinedBy, perObject, Snapshot, type UnreadableKind } from '@leafward/teardown';
+import {
+  functionsCalledBy,
+  indexBy,
+  kindsDefinedBy,
+  perObject,
+  Snapshot,
+  type UnreadableKind,
+} from '@leafward/teardown';
 import pMap from 'p-map';
 import type { Cluster } from '../resolve.ts';
 import { follow } from './follow.ts';
@@ -75,9 +84,15 @@ export class Surveyor {
     const rootKeys = new Set(roots.map(refKey));
     const isAskedFor = (object: KubeObject) =>
       (rootKeys.has(placeOf(object)) || labelOf(object, LABEL.composite) !== undefined) && opens(object);
+    const reached = new Set<string>();
+    // Only its composites tell whether a revision still calls a Function.
+    const mayBeCaller = (object: KubeObject) =>
+      sameKind(object, COMPOSITION_REVISION) &&
+      functionsCalledBy(object).some((name) => reached.has(refKey({ ...FUNCTION, name })));
     // A package holds the instances of the kinds that it has installed.
     const isOpened = (object: KubeObject) =>
       isAskedFor(object) ||
+      mayBeCaller(object) ||
       (kindsDefinedBy(object).length > 0 &&
         ownersOf(object)
           .filter(isPackage)
@@ -88,7 +103,6 @@ export class Surveyor {
     await this.#byKind(ALWAYS_LISTED, (reader) => reader.list([undefined], roots[0]?.namespace));
     await this.#get(roots);
     let snapshot = this.#snapshot();
-    const reached = new Set<string>();
     let found = roots.map((ref) => snapshot.get(ref));
     for (;;) {
       const frontier = [...new Set(found)].flatMap((object) =>

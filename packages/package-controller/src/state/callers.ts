@@ -1,14 +1,7 @@
-import type { Indexer, Runtime, Watches } from '@leafward/core';
-import {
-  digArray,
-  digString,
-  type Kind,
-  type KubeObject,
-  once,
-  sameKind,
-  selectionOf,
-} from '@leafward/model';
+import type { Runtime, Watches } from '@leafward/core';
+import { digString, type Kind, type KubeObject, once, sameJson, sameKind } from '@leafward/model';
 import { COMPOSITION, COMPOSITION_REVISION, TWIN_XRD, XRD } from '@leafward/model/api';
+import { functionsCalledBy, revisionsUsedBy } from '@leafward/teardown';
 import { filter, merge, type Observable, Subject } from 'rxjs';
 import type { Store } from './store.ts';
 
@@ -19,12 +12,6 @@ export type Calls = Readonly<{
   possibleCallers: readonly KubeObject[];
 }>;
 
-const byFunction: Indexer = (composition) =>
-  digArray(composition, 'spec', 'pipeline').flatMap((step) => digString(step, 'functionRef', 'name') ?? []);
-
-const revisionOf = (composite: KubeObject) => selectionOf(composite).compositionRevisionRef?.name;
-const byRevision: Indexer = (composite) => [revisionOf(composite) ?? []].flat();
-
 function kindAt(object: KubeObject, ...path: string[]): Kind[] {
   const [apiVersion, kind] = ['apiVersion', 'kind'].map((field) => digString(object, ...path, field));
   return apiVersion && kind ? [{ apiVersion, kind }] : [];
@@ -32,7 +19,7 @@ function kindAt(object: KubeObject, ...path: string[]): Kind[] {
 
 const idOf = ({ apiVersion, kind }: Kind) => `${apiVersion} ${kind}`;
 
-/** Finds what calls a Function. A pin or a rollout keeps a composite on steps that its Composition no longer has. */
+/** Finds what calls a Function, from caches. */
 export class Callers {
   /** Fires whenever the callers of any Function may have changed. */
   readonly changes$: Observable<unknown>;
@@ -57,10 +44,10 @@ export class Callers {
       this.store.synced(COMPOSITION),
       this.store.synced(COMPOSITION_REVISION),
     ]);
-    const [calling, served] = [revisions.find(byFunction, name), this.#served()];
+    const [calling, served] = [revisions.find(functionsCalledBy, name), this.#served()];
     const uses = await Promise.all(calling.map((revision) => this.#isInUse(revision, served)));
     return {
-      callers: [...compositions.find(byFunction, name), ...calling.filter((_, i) => uses[i])],
+      callers: [...compositions.find(functionsCalledBy, name), ...calling.filter((_, i) => uses[i])],
       possibleCallers: calling.filter((_, i) => uses[i] === undefined),
     };
   }
@@ -72,7 +59,7 @@ export class Callers {
     const composites = await once(this.#watches, idOf(kind), () => this.#open())
       .synced(kind)
       .catch(() => undefined);
-    return composites && composites.find(byRevision, revision.metadata.name).length > 0;
+    return composites && composites.find(revisionsUsedBy, revision.metadata.name).length > 0;
   }
 
   #served(): Kind[] {
@@ -87,7 +74,7 @@ export class Callers {
       .pipe(
         filter(
           ({ object, previous, deleted }) =>
-            deleted || !previous || revisionOf(previous) !== revisionOf(object),
+            deleted || !previous || !sameJson(revisionsUsedBy(previous), revisionsUsedBy(object)),
         ),
       )
       .subscribe(() => this.#moves$.next());

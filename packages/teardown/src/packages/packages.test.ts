@@ -46,6 +46,15 @@ function cloud(metadata: JsonObject = {}, pod?: JsonObject) {
   return [provider, revisionOf(provider, [refOf(definition)], pod), definition, network, db] as const;
 }
 
+/** A Function that only an old revision of a Composition calls, and a composite on the given revision. */
+function called(metadata: JsonObject, on: string) {
+  const fn = packageOf('Function', 'fn', metadata);
+  const pipeline = [{ step: 'fn', functionRef: { name: 'fn' } }];
+  const old = object('apiextensions.crossplane.io/CompositionRevision', 'app-1', { spec: { pipeline } });
+  const composite = object('example.org/XApp', 'app', { spec: { compositionRevisionRef: { name: on } } });
+  return [fn, revisionOf(fn), old, composite];
+}
+
 const CASCADING = { annotations: { 'leafward.dev/delete-strategy': 'Cascading' } };
 const HELD = { labels: { 'crossplane.io/in-use': 'true' } };
 const DOWN = { type: 'RuntimeHealthy', status: 'False', message: 'its Deployment is not available' };
@@ -64,6 +73,21 @@ test.each([
     rule: 'a provider is refused for its instances',
     given: cloud(HELD),
     want: { refused: true, causes: ['network: uses it', 'db: uses it'] },
+  },
+  {
+    rule: 'a function is refused for a revision that a composite is on',
+    given: called(HELD, 'app-1'),
+    want: { refused: true, causes: ['app-1: uses it'] },
+  },
+  {
+    rule: 'its cascade warns of that revision',
+    given: called(CASCADING, 'app-1'),
+    want: { warnings: [expect.stringContaining('CompositionRevision app-1 will follow no edit')] },
+  },
+  {
+    rule: 'a revision that no composite is on holds no function',
+    given: called({}, 'app-2'),
+    want: { causes: [], waves: ['removed fn-1', 'removed fn'] },
   },
   {
     rule: 'a cascade takes instances in order, then kinds, then the pod',

@@ -17,8 +17,6 @@ import {
   sameKind,
 } from '@leafward/model';
 import {
-  COMPOSITION,
-  FUNCTION,
   isPackage,
   LOCK,
   LOCK_NAME,
@@ -100,16 +98,6 @@ export const dependenciesOf = (snapshot: Snapshot, pkg: Manifest): KubeObject[] 
 
 export const dependentsOf = (snapshot: Snapshot, pkg: Manifest): KubeObject[] =>
   linksIn(snapshot).flatMap(({ from, to }) => (keyOf(to) === keyOf(pkg) ? [from] : []));
-
-/** The Compositions that need a Function's pod. One that is built in has none. */
-export function callersOf(snapshot: Snapshot, pkg: KubeObject): KubeObject[] {
-  const hasPod = (revision: KubeObject) => isActiveRevision(revision) && digString(revision, 'spec', 'image');
-  if (!sameKind(pkg, FUNCTION) || !revisionsOf(snapshot, pkg).some(hasPod)) return [];
-  const calls = (step: unknown) => digString(step, 'functionRef', 'name') === pkg.metadata.name;
-  return snapshot.objects.filter(
-    (it) => sameKind(it, COMPOSITION) && digArray(it, 'spec', 'pipeline').some(calls),
-  );
-}
 
 const providersIn = perObject((snapshot: Snapshot) => {
   const definitions = snapshot.objects

@@ -3,7 +3,8 @@ import { describe, isDeleting, isPaused, type KubeObject, listSome } from '@leaf
 import { isPackage } from '@leafward/model/api';
 import { decidePackageWave, takesItsInstances } from '../package-cascade.ts';
 import { kindsDefinedBy, type Snapshot } from '../snapshot.ts';
-import { callersOf, dependentsOf, installedBy, instancesOfPackage, revisionsOf } from './relations.ts';
+import { callersOf } from './calls.ts';
+import { dependentsOf, installedBy, instancesOfPackage, revisionsOf } from './relations.ts';
 
 export type Removal = Readonly<{
   deletes: readonly KubeObject[];
@@ -13,7 +14,7 @@ export type Removal = Readonly<{
   stalled?: boolean;
 }>;
 
-/** The packages and Compositions for whose sake a package stays. */
+/** The packages, Compositions and revisions for whose sake a package stays. */
 const usersOfPackage = (snapshot: Snapshot, pkg: KubeObject): KubeObject[] => [
   ...dependentsOf(snapshot, pkg),
   ...(takesItsInstances(pkg) ? [] : callersOf(snapshot, pkg)),
