@@ -145,6 +145,11 @@ test('good news does not pass a check once its controller has stopped', async ({
     exitCode: 3,
     stdout: expect.stringMatching(/^Failing Lease .*Leafward is not running/),
   });
+  await rig.apply(api.claim('unseen'));
+  expect(await rig.leafward(`why app.${rig.group}/unseen -n ${rig.namespace}`)).toMatchObject({
+    stdout: expect.stringContaining('not ready; if this lasts'),
+    stderr: expect.stringMatching(/^Lease .*Leafward is not running/),
+  });
 });
 
 test('a question that cannot be answered is refused, and never passes for good news', async ({ rig }) => {

@@ -290,7 +290,19 @@ describe('why', () => {
       objects: claimed([thing('a', failing), thing('b')]),
       causes: ['a, ProviderError'],
     },
-    { rule: 'nothing', objects: claimed([thing('a')]), causes: ['app, Ready'] },
+    {
+      rule: 'a claim that nobody has reported on',
+      objects: claimed([thing('a')]),
+      causes: ['app, NotReady'],
+    },
+    {
+      rule: 'nothing',
+      objects: claimed([thing('a')]).map((it) => ({
+        ...it,
+        status: { ...it.status, conditions: [{ type: 'Ready', status: 'True' }] },
+      })),
+      causes: ['app, Ready'],
+    },
   ])('finds $rule', ({ objects, causes }) => {
     expect(causeLines(rootCausesOf(explain(snapshotOf(objects), objects[0])))).toEqual(causes);
   });

@@ -26,5 +26,6 @@ export { blockerOnStep, hasFailed } from './steps.ts';
 export * from './tree.ts';
 export * from './wave.ts';
 export * from './why/finding.ts';
+export { unconfirmed } from './why/own.ts';
 export { rolloutRefsOf, rolloutRemedies } from './why/rollout.ts';
 export * from './why/why.ts';

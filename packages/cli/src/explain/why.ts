@@ -2,6 +2,7 @@ import { readSubjectOrRemains } from '@leafward/inspect/read/subject';
 import type { ObjectName } from '@leafward/inspect/resolve';
 import { type ObjectOptions, withCluster } from '@leafward/inspect/resolve';
 import { spelledOut, spellFor } from '@leafward/inspect/spell';
+import { absenceNoteOn } from '@leafward/inspect/status/leaders';
 import { holdsOn, isDeleting, type KubeObject, printableLines } from '@leafward/model';
 import { explain } from '@leafward/teardown';
 import { showWhy } from './show/findings.ts';
@@ -20,7 +21,8 @@ export const why = (name: ObjectName, options: ReportOptions): Promise<void> =>
       options.namespace,
       isKeptByContents,
     );
-    if (note) console.error(printableLines(note));
+    for (const line of [note, await absenceNoteOn(cluster, snapshot, object)])
+      if (line) console.error(printableLines(line));
     const finding = explain(snapshot, object);
     const spell = spellFor(cluster.catalog, options);
     print(

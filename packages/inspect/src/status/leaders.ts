@@ -1,5 +1,6 @@
 import { unlessForbidden } from '@leafward/core';
 import {
+  describeRef,
   digString,
   groupKindOf,
   INSTALLED_SELECTOR,
@@ -8,9 +9,10 @@ import {
   labelOf,
   refOf,
 } from '@leafward/model';
-import { indexBy, isXrd, kindsDefinedBy } from '@leafward/teardown';
+import { indexBy, isXrd, kindsDefinedBy, type Snapshot } from '@leafward/teardown';
 import { durationMsOf, LEASE, leaseNameOf } from '../leases.ts';
 import type { Cluster } from '../resolve.ts';
+import { isServed } from './members.ts';
 import type { Trouble } from './troubles.ts';
 
 // Every status is as old as its controller's last write, so good news counts only while that one runs.
@@ -59,4 +61,16 @@ export function absenceTroublesOf({ leases, xrds }: Absences, served: readonly K
         remedies: [{ purpose, program: 'kubectl', verb: 'describe', object: subject, args: [] }],
       };
     });
+}
+
+/** What to tell someone who asks about this one object, if its controller does not run. */
+export async function absenceNoteOn(
+  cluster: Cluster,
+  snapshot: Snapshot,
+  object: KubeObject,
+): Promise<string | undefined> {
+  const served = snapshot.lineageOf(object).filter((it) => isServed(snapshot, it));
+  const absences = served.length > 0 ? await readAbsences(cluster) : undefined;
+  const [trouble] = absences ? absenceTroublesOf(absences, served) : [];
+  return trouble?.subject && `${describeRef(trouble.subject)}: ${trouble.finding.message}`;
 }

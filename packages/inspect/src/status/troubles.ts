@@ -4,7 +4,6 @@ import {
   conditionOf,
   describeRef,
   isComposite,
-  isConditionTrue,
   isDeleting,
   type Kind,
   type KubeObject,
@@ -21,6 +20,7 @@ import {
   needsPerson,
   type Remedy,
   type Snapshot,
+  unconfirmed,
 } from '@leafward/teardown';
 import type { RootCause } from './document.ts';
 
@@ -133,18 +133,6 @@ function messageOf({ finding: { reason, message }, above }: Trail): string {
   return used ? message.replace(/^uses it\b/, () => `uses ${describeRef(used)}`) : message;
 }
 
-/** For a member of which `why` has nothing to say, although it is not ready. */
-const silence = (member: KubeObject): Finding => ({
-  object: refOf(member),
-  reason: 'NotReady',
-  message: conditionOf(member, 'Ready')
-    ? 'not ready'
-    : 'not ready; if this lasts, check that its controller is running',
-  since: member.metadata.creationTimestamp,
-  remedies: [],
-  causes: [],
-});
-
 /** The root causes that `why` would give for one member. */
 export function troublesOf(member: KubeObject, around: Surroundings): Trouble[] {
   const troubleOf = (trail: Trail): Trouble[] => {
@@ -156,8 +144,8 @@ export function troublesOf(member: KubeObject, around: Surroundings): Trouble[] 
   const found = explain(around.snapshot, member);
   // The ReleasedComposite that it waits for is a member too, and has those causes.
   const troubles = trailsIn(predecessorOf(member) ? { ...found, causes: [] } : found).flatMap(troubleOf);
-  if (troubles.length === 0 && !isConditionTrue(member, 'Ready'))
-    return troubleOf({ finding: silence(member), above: [] });
+  const silence = troubles.length === 0 && unconfirmed(member);
+  if (silence) return troubleOf({ finding: silence, above: [] });
   // Beside a fault, what merely waits is taken to wait for that.
   const isWaiting = ({ state }: Trouble) => ['Unready', 'Creating', 'Deleting'].includes(state);
   const hasFault = troubles.some((it) => needsAttention(it.state) && !isWaiting(it));

@@ -83,6 +83,7 @@ export class Election {
     } finally {
       watches.close();
     }
+    this.log.info('leading', { lease: this.name, identity: this.identity });
     this.#renewing = this.#keepRenewing();
   }
 

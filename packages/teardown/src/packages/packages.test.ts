@@ -118,11 +118,11 @@ test.each([
 ])('$rule', ({ given, want }) => expect(planOf(given)).toMatchObject(want));
 
 test.each([
-  { pod: HEALTHY, says: 'Ready' },
+  { pod: HEALTHY, says: 'not ready' },
   { pod: DOWN, says: 'Provider cloud is not running' },
   { pod: { ...HEALTHY, reason: 'ScaledToZero' }, says: 'Provider cloud is not running' },
   { pod: { ...DOWN, type: 'Healthy' }, says: 'Provider cloud is not running' },
-  { pod: { type: 'RevisionHealthy', status: 'False' }, says: 'Ready' },
+  { pod: { type: 'RevisionHealthy', status: 'False' }, says: 'not ready' },
 ])('why says "$says" of a resource whose revision has $pod', ({ pod, says }) => {
   expect(explain(snapshotOf(cloud({}, pod)), db).message).toContain(says);
 });

@@ -5,6 +5,7 @@ import {
   finalizersOf,
   isClaim,
   isComposite,
+  isConditionTrue,
   type KubeObject,
   refOf,
 } from '@leafward/model';
@@ -103,4 +104,12 @@ export function unready(object: KubeObject): Finding {
   const detail = ready?.status === 'True' ? undefined : (ready?.message ?? ready?.reason);
   const since = ready?.lastTransitionTime ?? object.metadata.creationTimestamp;
   return finding(object, 'NotReady', detail ? `not ready: ${detail}` : 'not ready', { since });
+}
+
+/** No news is not good news, for a kind whose controller has to say that it is ready. */
+export function unconfirmed(object: KubeObject): Finding | undefined {
+  const reports = isClaim(object) || isComposite(object) || isManaged(object);
+  if (!reports || isConditionTrue(object, 'Ready')) return undefined;
+  if (conditionOf(object, 'Ready')) return unready(object);
+  return { ...unready(object), message: 'not ready; if this lasts, check that its controller is running' };
 }

@@ -25,7 +25,7 @@ import type { Wave } from '../wave.ts';
 import { breakLink, dropUsagesOf } from './cycle.ts';
 import type { Finding } from './finding.ts';
 import { blockerOn, explainLive, hiddenCausesOf, withRelease } from './live.ts';
-import { failing, finalized, finding, paused, underWay } from './own.ts';
+import { failing, finalized, finding, paused, unconfirmed, underWay } from './own.ts';
 import { providerDown } from './packages.ts';
 import { explainProtection } from './protection.ts';
 import * as remedy from './remedies.ts';
@@ -242,10 +242,9 @@ export const explain = (snapshot: Snapshot, object: KubeObject): Finding =>
 function explainOwn(snapshot: Snapshot, object: KubeObject): Finding {
   const inquiry = new Inquiry(snapshot);
   if (inquiry.isGoing(object)) return inquiry.going(object);
-  const trouble = withRelease(
-    object,
-    explainLive(snapshot, object, (child) => inquiry.going(child)),
-  );
+  const live = explainLive(snapshot, object, (child) => inquiry.going(child));
+  const silence = (!live || live.reason === 'Ready') && unconfirmed(object);
+  const trouble = withRelease(object, silence ? { ...silence, causes: live?.causes ?? [] } : live);
   const holds = snapshot.holdsOn(object).map((hold) => asAdvice(object, inquiry.held(object, hold)));
   const [first, ...others] = trouble ? [trouble, ...holds] : holds;
   if (!first) return finding(object, 'Ready', 'Ready');
