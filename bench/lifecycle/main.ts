@@ -1,5 +1,5 @@
 // Leafward beside Crossplane and the API server's own limit. See docs/performance.md.
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { peer, variableOf } from '@leafward/e2e/interop/peers';
 import { UserError } from '@leafward/model';
 import { Option, program } from 'commander';
@@ -48,13 +48,19 @@ async function compare({
   ...plan
 }) {
   if (plan.hosted && systems.includes('crossplane'))
-    throw new UserError('--hosted is not for Crossplane; give --systems');
-  if (plan.secrets && (systems.includes('floor') || using !== DEFAULT_FUNCTION))
-    throw new UserError(`--secrets is for the controllers, with ${DEFAULT_FUNCTION}; give --systems`);
+    throw new UserError('--hosted is not for Crossplane; add --systems leafward,floor');
+  if (plan.secrets && systems.includes('floor'))
+    throw new UserError('the floor writes no Secrets; add --systems leafward');
+  if (plan.secrets && using !== DEFAULT_FUNCTION)
+    throw new UserError(`--secrets works only with ${DEFAULT_FUNCTION}`);
   const chosen = systems.map((key) => SYSTEMS[key]);
   for (const variable of chosen.flatMap(({ needs }) => needs))
     peer(variable === FUNCTION ? variableOf(`function-${using}`) : variable);
+  if (rounds === 0 && !existsSync(resultsFile ?? ''))
+    throw new UserError('--rounds 0 needs --results with a file from an earlier run');
   const { results, add } = openResults(resultsFile, using === DEFAULT_FUNCTION ? plan : { ...plan, using });
+  if (chartFile && !results.Crossplane && !systems.includes('crossplane'))
+    throw new UserError('--chart needs figures of Crossplane');
   for (let round = 1; round <= rounds; round++) {
     for (const { name, start } of chosen) {
       console.error(`Round ${round} of ${rounds}: ${name}`);
@@ -96,16 +102,28 @@ await program
   .addOption(countOption('singles', 'how many claims are timed one by one', 100))
   .addOption(countOption('idle-seconds', 'how long the part idle lasts', 600))
   .addOption(
-    countOption('rounds', 'how often each system has its turn; 0 only prints the results file', 3, 0),
+    countOption(
+      'rounds',
+      'how often each system has its turn; 0 only prints the results file, given its sizes',
+      3,
+      0,
+    ),
   )
   .option(
     '--hosted',
     "20 ms from the API server, and under its priority and fairness, as the chart's service account",
   )
-  .option('--secrets', 'each claim has a connection Secret, and the provider adds its finalizer first')
+  .option(
+    '--secrets',
+    'each claim has a connection Secret, and the provider adds its finalizer first; not for the floor',
+  )
   .addOption(new Option('--quick', 'one round of the main ratios, with 300 claims').implies(QUICK))
   .option('--results <file>', 'keeps each figure as it comes; a later run adds to them')
   .option('--chart <file>', 'an SVG of the measures that both Leafward and Crossplane have')
+  .addHelpText(
+    'after',
+    '\ngrpc is Leafward calling the real function, and floor a bare client that makes only the writes needed.\ndocs/performance.md describes each part.',
+  )
   .action((options) =>
     compare(options).catch((error) =>
       error instanceof UserError ? program.error(`error: ${error.message}`) : Promise.reject(error),

@@ -16,9 +16,9 @@ export const titlesOf = ({ claims, crowd, idleSeconds }: Plan): Record<string, s
   edit: `A Composition edit reaching ${claims} composites (s)`,
   'edit confirmed': 'The same, until every claim shows it (s)',
   background: 'Teardown, Background (s)',
-  'background collector': "The garbage collector's requests in it, per claim",
+  'background collector': "The garbage collector's requests per claim, Background",
   foreground: 'Teardown, Foreground (s)',
-  'foreground collector': "The garbage collector's requests in it, per claim",
+  'foreground collector': "The garbage collector's requests per claim, Foreground",
   chain: `Teardown of a chain ${CHAIN_LENGTH} deep (s)`,
   restart: `Restart with ${crowd} claims, until a new one is Ready (s)`,
   'restart writes': 'Writes to unchanged objects after it',
@@ -60,7 +60,13 @@ export function table(results: Results, plan: Plan): string {
       ...ratios.map((it) => ratio(it, measure)),
       String(Math.min(...systems.flatMap((it) => results[it][measure]?.length ?? []))),
     ]);
-  const head = ['Measure', ...systems, ...ratios.map((pair) => pair.join(' ÷ ')), 'Rounds'];
+  const modes = [plan.hosted && 'hosted', plan.secrets && 'with Secrets'].filter(Boolean);
+  const head = [
+    ['Measure', ...modes].join(', '),
+    ...systems,
+    ...ratios.map((pair) => pair.join(' ÷ ')),
+    'Rounds',
+  ];
   return markdown(head, rows);
 }
 
