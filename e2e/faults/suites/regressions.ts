@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ANNOTATION, conditionOf, FINALIZER, hasFinalizer } from '@leafward/model';
+import { ANNOTATION, conditionOf, FINALIZER, hasFinalizer, stepProgressOf } from '@leafward/model';
 import { CLAIM_ANCHOR } from '@leafward/model/api';
 import { expect, test } from 'vitest';
+import { endJob } from '../../rig/jobs.ts';
 import { partsOf } from '../lab/apis.ts';
 import { refusal } from '../lab/proxy.ts';
 
@@ -45,6 +46,21 @@ export function regressions(lab) {
       owners().every((it) => it.status.connectionDetails?.lastPublishedTime),
     );
     expect(refused.size).toBe(2);
+  });
+
+  regression('a retry replaces a failed Job that the cache still shows as running', async (run) => {
+    const claim = await run.provision(run.claim('backed-up'));
+    const [composite] = run.all('XApp');
+    const nextJob = () => run.until('the Job', () => run.all('Job')[0]);
+    await run.delete(claim);
+    const job = await nextJob();
+    await run.until('the Job to be recorded', () => stepProgressOf(run.live(composite))?.made.backup);
+    lab().proxy.watches.delay('jobs', 3_000);
+    await endJob(run.user, job, 'Failed');
+    await run.annotate(composite, ANNOTATION.retry, 'again');
+    await run.gone(job);
+    await endJob(run.user, await nextJob(), 'Complete');
+    await run.gone(composite);
   });
 
   regression(

@@ -7,6 +7,7 @@ import {
   inventoryOf,
   isDeleting,
   isOwnedBy,
+  isRetryDue,
   type KubeObject,
   keyOf,
   listSome,
@@ -118,7 +119,7 @@ function showsOldFailure(owner: KubeObject, step: DeleteStep, { wait, create }: 
 export function decideSteps(owner: KubeObject, steps: readonly ObservedStep[]): StepsPlan {
   const request = annotationOf(owner, ANNOTATION.retry);
   const before = stepProgressOf(owner) ?? { done: [], made: {}, discarded: [], retried: request };
-  const isRetry = request !== undefined && request !== before.retried;
+  const isRetry = isRetryDue(owner);
   const made = new Map(Object.entries(before.made));
   const due = steps.map(({ name }) => name);
   const turns = steps.map((step) => ({

@@ -72,6 +72,12 @@ export const stepProgressRecord = (composite: Manifest, progress: StepProgress):
 
 export const hasBegunSteps = (composite: Manifest): boolean => stepProgressOf(composite) !== undefined;
 
+/** A retry was asked for after the steps had begun, and has not been acted on. */
+export function isRetryDue(composite: Manifest): boolean {
+  const [request, progress] = [annotationOf(composite, ANNOTATION.retry), stepProgressOf(composite)];
+  return request !== undefined && !!progress && request !== progress.retried;
+}
+
 /** The steps that have neither finished nor been skipped. */
 export function pendingStepsOf(composite: Manifest): DeleteStep[] {
   const steps = stepsOf(composite);

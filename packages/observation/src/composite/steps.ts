@@ -10,6 +10,7 @@ import {
 } from '@leafward/composition';
 import {
   dueStepsOf,
+  isRetryDue,
   type KubeObject,
   type Manifest,
   messageOf,
@@ -34,7 +35,10 @@ async function destinationOf(
   try {
     const kind = await runtime.client.discovery.resolve(form);
     if (scopeProblem(owner, form, kind)) return { kind };
-    return { kind, occupant: await lookup.composed(refOf(inScope(form, kind))) };
+    const ref = refOf(inScope(form, kind));
+    const known = await lookup.composed(ref);
+    // A retry is acted on once, and whoever asked may have seen a failure that the cache has not.
+    return { kind, occupant: isRetryDue(owner) ? await runtime.client.get(ref) : known };
   } catch (error) {
     return { error: messageOf(error) };
   }
