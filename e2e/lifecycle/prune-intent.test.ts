@@ -86,6 +86,39 @@ test('a change of the function or of the XRD prunes nothing, even beside a harml
   expect(cloud.destroyed).toEqual([]);
 });
 
+test.for([
+  [
+    'gained a default',
+    { 'x-kubernetes-preserve-unknown-fields': true, properties: { off: { type: 'boolean', default: true } } },
+    ['db', 'queue'],
+  ],
+  ['lost a field', { properties: { queue: { type: 'boolean' } } }, ['db']],
+])(
+  'an XRD that %s for a while, unseen by the composite, prunes nothing',
+  async ([, mistake, kept], { rig }) => {
+    const { cloud, api, parts, withholds } = await platform(rig);
+    const { claim } = await rig.provision((await api(parts)).claim('shop', ALL));
+    const composite = await rig.compositeOf(claim);
+    const annotate = (object, annotations) => rig.patch(object, { metadata: { annotations } });
+    const pause = (object, value) => annotate(object, { 'crossplane.io/paused': value });
+    const isPaused = ({ status }) => status.conditions.some(({ reason }) => reason === 'ReconcilePaused');
+    for (const object of [claim, composite]) await rig.until(await pause(object, 'true'), isPaused);
+    const isMistaken = ({ spec }) => spec.off || !spec.db;
+
+    await rig.apply(
+      rig.xrd({ schema: { type: 'object', properties: { spec: { type: 'object', ...mistake } } } }),
+    );
+    await rig.eventually(async () => isMistaken(await annotate(claim, { touched: `${Date.now()}` })));
+    await rig.apply(rig.xrd());
+    await rig.eventually(async () => !isMistaken(await rig.get(composite)));
+    await pause(composite, null);
+    await rig.until(composite, (live) => !isPaused(live));
+    await pause(claim, null);
+    await withholds(claim, ...kept);
+    expect(cloud.destroyed).toEqual([]);
+  },
+);
+
 test.for(['XStore', 'Store'])(
   'a nested %s takes an edit from its parent, and no typo',
   async (kind, { rig }) => {

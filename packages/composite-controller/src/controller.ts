@@ -3,6 +3,7 @@ import {
   type Attempt,
   byCompositionName,
   type Change,
+  managersOf,
   type Runtime,
   type ServedApi,
   type ServedApis,
@@ -137,6 +138,7 @@ export async function startCompositeController(
       lookup,
       released,
       stepStore: { namespace: stepsNamespace, secrets: stepSecrets },
+      managersOf: (object) => managersOf(runtime.client, object),
       definition: api.definition,
     };
     try {

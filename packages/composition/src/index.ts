@@ -8,6 +8,7 @@ export * from './nesting.ts';
 export type * from './observed.ts';
 export type * from './plan.ts';
 export * from './prepare.ts';
+export { addsOrRemovesFields, authoredPartOf } from './prune/authorship.ts';
 export { causeOfPrune, editedFields } from './prune/cause.ts';
 export { type Edit, pendingEdit } from './prune/edit.ts';
 export { type EditEffect, effectOf, type Nested, wantedKeysOf } from './prune/effect.ts';

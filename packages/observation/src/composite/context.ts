@@ -41,4 +41,6 @@ export type Context = CompositeOptions &
     lookup: Lookup;
     /** Only the controller reads it. */
     stepStore?: StepStore;
+    /** An object's `managedFields`. A plan has none, since its edit is known to be one. */
+    managersOf?(object: KubeObject): Promise<readonly unknown[]>;
   }>;

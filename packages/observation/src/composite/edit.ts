@@ -1,4 +1,13 @@
-import { type Children, type Nested, pendingEdit, type Rendered, wantedKeysOf } from '@leafward/composition';
+import {
+  addsOrRemovesFields,
+  authoredPartOf,
+  type Children,
+  type Edit,
+  type Nested,
+  pendingEdit,
+  type Rendered,
+  wantedKeysOf,
+} from '@leafward/composition';
 import type { Composed } from '@leafward/functions';
 import {
   ANNOTATION,
@@ -19,6 +28,17 @@ import type { Render } from './render.ts';
 const isComposed = (object: KubeObject): boolean =>
   controllerOf(object) !== undefined && annotationOf(object, ANNOTATION.resourceName) !== undefined;
 
+/** Caches keep no `managedFields`, so this reads, and only if they could matter. */
+async function authoredEdit(
+  { managersOf }: Context,
+  edit: Edit,
+  objects: readonly KubeObject[],
+): Promise<Edit> {
+  if (!managersOf || !addsOrRemovesFields(edit)) return edit;
+  const sources = objects.map(async (object) => ({ object, managers: await managersOf(object) }));
+  return authoredPartOf(edit, await Promise.all(sources));
+}
+
 /** Finds out what a pending edit of the spec does. That takes two more renders, so only if a prune may hang on it. */
 export async function observeEdit(
   context: Context,
@@ -33,9 +53,12 @@ export async function observeEdit(
     composite: isClaim(child) ? (await readChildren(child, (ref) => lookup.composed(ref)))[0] : child,
   });
   const nested = await Promise.all(owned.filter((it) => isClaim(it) || isComposite(it)).map(withComposite));
-  const isNested = isComposed((await servedObject(context, claimRefOf(composite))) ?? composite);
+  const claim = await servedObject(context, claimRefOf(composite));
+  const isNested = isComposed(claim ?? composite);
   const wanted = wantedKeysOf(composed);
   const matters = nested.length > 0 || owned.some((child) => !wanted.has(keyOf(child)));
-  const edit = matters ? pendingEdit({ definition, composite, isNested }) : undefined;
+  const pending = matters ? pendingEdit({ definition, composite, isNested }) : undefined;
+  const edit =
+    pending && !isNested ? await authoredEdit(context, pending, [claim ?? [], composite].flat()) : pending;
   return { isNested, nested, effect: edit && (await effectOf(edit)) };
 }
