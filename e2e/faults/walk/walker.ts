@@ -2,7 +2,16 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, isStale, unlessMissing } from '@leafward/core';
-import { conditionOf, controllerOf, describe, isDeleting, keyOf, sha256 } from '@leafward/model';
+import {
+  conditionOf,
+  controllerOf,
+  describe,
+  FINALIZER,
+  hasFinalizer,
+  isDeleting,
+  keyOf,
+  sha256,
+} from '@leafward/model';
 import { conditionalSteps, environmentConfig } from '../../rig/conditional.ts';
 import { MAY_PRUNE, partsOf } from '../lab/apis.ts';
 import { isCurrent } from '../lab/run.ts';
@@ -107,6 +116,7 @@ export class Walker {
     for (let seen = -1; seen !== run.changes.length; ) {
       await persist(() => clearTheWay(run));
       seen = run.changes.length;
+      await this.#passCollector();
       await run.until('the deletes to end', () => !hasWaits() || seen !== run.changes.length);
       await run.quiet(QUIET_MS);
     }
@@ -132,6 +142,22 @@ export class Walker {
       () => isCurrent(composite()) && conditionOf(composite(), 'Synced')?.status === 'True',
     );
     if (run.objects.some(({ kind }) => OF_LEASE.test(kind))) await this.#convergeLease();
+  }
+
+  /** The collector can miss a foreground delete that follows a namesake's. The user then does as `why` says. */
+  async #passCollector() {
+    const { run } = this;
+    const [claim] = run.all('App');
+    if (claim?.metadata.finalizers?.join() !== FINALIZER.foreground || run.all('ClaimAnchor').length > 0)
+      return;
+    const wasNamesake = ({ object }) =>
+      object.kind === 'App' &&
+      object.metadata.uid !== claim.metadata.uid &&
+      hasFinalizer(object, FINALIZER.foreground);
+    if (!run.changes.some(wasNamesake)) return;
+    await this.awhile(() => !run.live(claim));
+    if (run.live(claim))
+      await run.delete(claim, 'Background').catch((error) => isRefusal(error) || Promise.reject(error));
   }
 
   /** Whatever is left of the composite without a claim goes back to it, and nothing is made beside that. */

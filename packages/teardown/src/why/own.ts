@@ -79,7 +79,7 @@ export function failing(object: KubeObject): Finding | undefined {
 }
 
 const WAITS_FOR_COLLECTOR =
-  'waits only for the garbage collector. If this lasts, the object has dependents that Leafward did not make, or the collector knows it by an API version that is no longer served, which a restart of kube-controller-manager mends';
+  'waits only for the garbage collector. If this lasts, the object has dependents that Leafward did not make, or the collector has lost track of it, as after an API version is retired, which a restart of kube-controller-manager mends';
 
 export function underWay(object: KubeObject): Finding {
   // An object that only a plan has deleted has no time.
