@@ -367,7 +367,7 @@ test('why names the collector when only its finalizer is left', () => {
   });
   const causes = rootCausesOf(explain(snapshotOf(objects), objects[0]));
   expect(causeLines(causes)).toEqual(['root, Deleting, delete root']);
-  expect(causes[0].message).toMatch(/garbage collector.*no longer served/);
+  expect(causes[0].message).toMatch(/garbage collector.*lost track of it/);
 });
 
 test('with a grace of 0s, the plan lists what is destroyed', () => {
