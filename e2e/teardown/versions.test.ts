@@ -1,5 +1,6 @@
 import { unlessMissing } from '@leafward/core';
 import { CRD, isDeleting, refOf } from '@leafward/model';
+import { vi } from 'vitest';
 import { blockedWith } from '../lifecycle/support.ts';
 import { crd } from '../rig/builders.ts';
 import { expect, test } from '../rig/index.ts';
@@ -30,6 +31,24 @@ async function twoVersions(rig) {
   const disk = (version, metadata = {}) => ({ ...at(version), metadata, spec: { forProvider: { version } } });
   return { serve, disk, definition: { ...CRD, name: head.metadata.name } };
 }
+
+test('a kind that was seen served is told unserved, and then gone, without a list of all CRDs', async ({
+  rig,
+}) => {
+  const { serve, disk, definition } = await twoVersions(rig);
+  const { discovery, transport } = rig.client;
+  const resolve = () => {
+    for (const version of ['v1', 'v1beta1']) discovery.forget(disk(version));
+    return discovery.resolveAnyVersion(disk('v1')).catch(({ crdName }) => crdName);
+  };
+  const requests = vi.spyOn(transport, 'json');
+  await serve();
+  await rig.eventually(async () => (await resolve()) === definition.name);
+  await rig.client.delete(await rig.client.get(definition));
+  await rig.eventually(async () => (await resolve()) === undefined);
+  expect(requests.mock.calls.filter(([{ query }]) => query?.includeObject)).toEqual([]);
+  requests.mockRestore();
+});
 
 test('prunes and deletes follow a kind to the version that is still served', async ({ rig }) => {
   const { serve, disk } = await twoVersions(rig);

@@ -41,8 +41,8 @@ export const pathSegment = (text: string): string =>
 export class Discovery {
   readonly #known = new Map<string, readonly ApiResource[]>();
   readonly #pending = new Map<string, Promise<readonly ApiResource[]>>();
-  /** By `Kind.group`, for as long as a kind is not served: the name of its CRD, or null if it has none. */
-  readonly #unserved = new Map<string, string | null>();
+  /** By `Kind.group`: the name that a kind's CRD has, or null if it has none. It saves listing every CRD. */
+  readonly #crdNames = new Map<string, string | null>();
 
   constructor(private readonly transport: Transport) {}
 
@@ -86,6 +86,7 @@ export class Discovery {
     for (const resource of resources) {
       this.#known.set(resource.apiVersion, [...(this.#known.get(resource.apiVersion) ?? []), resource]);
     }
+    this.#noteCrdNames(resources);
     return resources;
   }
 
@@ -97,14 +98,16 @@ export class Discovery {
   async #find(kind: Kind): Promise<ApiResource | undefined> {
     const { apiVersion } = kind;
     const matches = (resource: ApiResource) => resource.kind === kind.kind;
-    const found = this.#known.get(apiVersion)?.find(matches) ?? (await this.#load(apiVersion)).find(matches);
-    if (found && this.#unserved.size > 0) this.#unserved.delete(groupKindOf(kind));
-    return found;
+    return this.#known.get(apiVersion)?.find(matches) ?? (await this.#load(apiVersion)).find(matches);
+  }
+
+  #noteCrdNames(resources: readonly ApiResource[]): void {
+    for (const it of resources) this.#crdNames.set(groupKindOf(it), `${it.name}.${groupOf(it)}`);
   }
 
   /** The name of the CRD that stores a kind which is not served. */
   async #findCrd(kind: Kind): Promise<string | undefined> {
-    const known = this.#unserved.get(groupKindOf(kind));
+    const known = this.#crdNames.get(groupKindOf(kind));
     // The group of a CRD has a dot in it.
     if (known === null || !groupOf(kind).includes('.')) return undefined;
     for (const name of known ? [known] : await this.#crdNamesIn(groupOf(kind))) {
@@ -113,14 +116,14 @@ export class Discovery {
       // One that was never established has never had objects.
       if (digString(crd, 'spec', 'names', 'kind') !== kind.kind || !isConditionTrue(crd, 'Established'))
         continue;
-      this.#unserved.set(groupKindOf(kind), name);
+      this.#crdNames.set(groupKindOf(kind), name);
       return name;
     }
-    this.#unserved.set(groupKindOf(kind), null);
+    this.#crdNames.set(groupKindOf(kind), null);
     return undefined;
   }
 
-  /** A CRD is named for its plural, which nothing tells once the kind has left discovery. */
+  /** A CRD is named for its plural, which nothing tells of a kind that was never seen served. */
   async #crdNamesIn(group: string): Promise<string[]> {
     const query = { includeObject: 'None' };
     const reply = await this.transport.json({ method: 'GET', path: CRDS, query, accept: AS_TABLE });
@@ -144,6 +147,7 @@ export class Discovery {
       .filter(({ name }) => !name.includes('/'))
       .map((resource) => ({ ...resource, apiVersion, hasStatus: names.has(`${resource.name}/status`) }));
     this.#known.set(apiVersion, resources);
+    this.#noteCrdNames(resources);
     return resources;
   }
 }
