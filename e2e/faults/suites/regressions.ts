@@ -63,6 +63,29 @@ export function regressions(lab) {
     await run.gone(composite);
   });
 
+  regression('a retry outlasts a failed read of the Job', async (run) => {
+    const claim = await run.provision(run.claim('backed-up'));
+    const [composite] = run.all('XApp');
+    const nextJob = () => run.until('the Job', () => run.all('Job')[0]);
+    await run.delete(claim);
+    const job = await nextJob();
+    await endJob(run.user, job, 'Failed');
+    await run.until(
+      'the failure',
+      () => run.live(composite).status.blockers?.[0]?.reason === 'BeforeDeleteFailed',
+    );
+    let refusals = 0;
+    run.intercept = (request, forward) =>
+      request.method === 'GET' && request.name && request.resource === 'jobs' && refusals++ === 0
+        ? refusal(500)
+        : forward(request);
+    await run.annotate(composite, ANNOTATION.retry, 'again');
+    await run.gone(job);
+    expect(refusals).toBeGreaterThan(1);
+    await endJob(run.user, await nextJob(), 'Complete');
+    await run.gone(composite);
+  });
+
   regression(
     'a foreground delete that comes just as the claim goes still waits for the composite',
     async (run) => {

@@ -8,6 +8,7 @@ import {
   scopeProblem,
   stepsSecretNameOf,
 } from '@leafward/composition';
+import type { ApiResource } from '@leafward/core';
 import {
   dueStepsOf,
   isRetryDue,
@@ -32,16 +33,19 @@ async function destinationOf(
   owner: KubeObject,
   form: Manifest,
 ): Promise<Destination> {
+  let kind: ApiResource;
+  let occupant: KubeObject | undefined;
   try {
-    const kind = await runtime.client.discovery.resolve(form);
+    kind = await runtime.client.discovery.resolve(form);
     if (scopeProblem(owner, form, kind)) return { kind };
-    const ref = refOf(inScope(form, kind));
-    const known = await lookup.composed(ref);
-    // A retry is acted on once, and whoever asked may have seen a failure that the cache has not.
-    return { kind, occupant: isRetryDue(owner) ? await runtime.client.get(ref) : known };
+    occupant = await lookup.composed(refOf(inScope(form, kind)));
   } catch (error) {
     return { error: messageOf(error) };
   }
+  // Whoever asked for a retry may have seen a failure that the cache has not. A retry is acted on once, so
+  // if this read fails, the pass must fail with it.
+  if (isRetryDue(owner)) occupant = await runtime.client.get(refOf(inScope(form, kind)));
+  return { kind, occupant };
 }
 
 /** The steps that have to finish before the deleted composite deletes anything. */
