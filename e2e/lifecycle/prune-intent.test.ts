@@ -119,6 +119,32 @@ test.for([
   },
 );
 
+test('a field that an XRD lost, and that came back as its default, is no part of a later edit', async ({
+  rig,
+}) => {
+  const { cloud, api, parts, withholds } = await platform(rig);
+  const { claim } = await rig.provision((await api(parts)).claim('shop', ALL));
+  const defining = (fields) => {
+    const properties = { queue: { type: 'boolean' }, size: { type: 'integer' }, ...fields };
+    return rig.apply(
+      rig.xrd({ schema: { type: 'object', properties: { spec: { type: 'object', properties } } } }),
+    );
+  };
+  const touch = () => rig.patch(claim, { metadata: { annotations: { touched: `${Date.now()}` } } });
+  await defining({});
+  await rig.eventually(async () => (await touch()).spec.db === undefined);
+  await withholds(claim, 'db');
+  await defining({ db: { type: 'boolean', default: false } });
+  await rig.eventually(async () => (await touch()).spec.db === false);
+  await rig.patch(claim, { spec: { size: 2 } });
+  await rig.until(
+    await rig.compositeOf(claim),
+    ({ spec, status, metadata }) => spec.size === 2 && status.observedGeneration === metadata.generation,
+  );
+  await withholds(claim, 'db');
+  expect(cloud.destroyed).toEqual([]);
+});
+
 test.for(['XStore', 'Store'])(
   'a nested %s takes an edit from its parent, and no typo',
   async (kind, { rig }) => {

@@ -17,9 +17,6 @@ import type { Definition } from '@leafward/model/api';
 import { argoTreeAnnotations } from './argocd.ts';
 import { echoedSelection, withheldSelection } from './selection.ts';
 
-/** Crossplane's name for who applies a claim's spec to its composite. */
-export const CLAIM_MANAGER = 'apiextensions.crossplane.io/claim';
-
 export type Pair = Readonly<{
   definition: Definition;
   claim: Claim;

@@ -1,5 +1,4 @@
 import type { Plan, Step } from '@leafward/binding/plan';
-import { CLAIM_MANAGER } from '@leafward/binding/spec';
 import {
   isStale,
   publishConnectionSecret,
@@ -8,7 +7,15 @@ import {
   retireConnectionSecrets,
   StaleError,
 } from '@leafward/core';
-import { decodeSecret, FINALIZER, isDeleting, type KubeObject, keyOf, refOf } from '@leafward/model';
+import {
+  CLAIM_MANAGER,
+  decodeSecret,
+  FINALIZER,
+  isDeleting,
+  type KubeObject,
+  keyOf,
+  refOf,
+} from '@leafward/model';
 import type { Sources } from '@leafward/observation/claim';
 
 export type Result = {

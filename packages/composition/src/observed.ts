@@ -50,6 +50,7 @@ export type Rendered = AfterRender &
     destinations: ReadonlyMap<string, Destination>;
     /** Globs of the resource names that may be pruned for any reason. */
     prunable: readonly string[];
+    claim?: KubeObject;
     /** Another composite writes its spec, or its claim's. */
     isNested: boolean;
     nested: readonly Nested[];

@@ -25,6 +25,14 @@ const xrd =
   });
 const defaulting = (value) => xrd({ ...OPEN_SPEC, properties: { off: { type: 'boolean', default: value } } });
 const dropsDb = xrd({ type: 'object', properties: { size: { type: 'integer' } } });
+const dbIsOffByDefault = xrd({ ...OPEN_SPEC, properties: { db: { type: 'boolean', default: false } } });
+const dropsKeep = xrd({
+  ...OPEN_SPEC,
+  properties: {
+    disks: { type: 'array', items: { type: 'object', properties: { id: { type: 'integer' } } } },
+  },
+});
+const claimed = (spec) => (state) => ({ ...state, claim: { metadata: { name: 'shop' }, spec } });
 const pass =
   ({ patch, isEditDone = true } = {}) =>
   (state) => {
@@ -34,9 +42,13 @@ const pass =
   };
 const fromParent = (...edits) => annotate({ [ANNOTATION.parentEdits]: JSON.stringify(edits) });
 
-function editAfter(history, isNested) {
+function pendingAfter(history, isNested = false) {
   const start = { definition: definition(), composite: composite({ db: true, size: 1 }), isNested };
-  const edit = pendingEdit(history.reduce((state, step) => step(state), start));
+  return pendingEdit(history.reduce((state, step) => step(state), start));
+}
+
+function editAfter(history, isNested) {
+  const edit = pendingAfter(history, isNested);
   const fields = edit && Object.keys({ ...edit.before, ...edit.after });
   return fields?.filter((field) => edit.before[field] !== edit.after[field]).join() ?? 'nothing';
 }
@@ -84,6 +96,26 @@ test.for([
     'nothing',
   ],
   [
+    'a lost field that the mended XRD gives a default',
+    [pass(), dropsDb, pass(), dbIsOffByDefault, read({ db: false }), pass(), write({ size: 2 })],
+    'size',
+  ],
+  [
+    'what the claim lost to a schema that was never seen',
+    [pass(), dropsDb, dbIsOffByDefault, claimed({ db: false, size: 1 }), pass(), write({ db: false })],
+    'nothing',
+  ],
+  [
+    'an edit after a schema that was never seen',
+    [pass(), dropsDb, xrd(), claimed({ db: true, size: 1 }), pass(), write({ db: false })],
+    'db',
+  ],
+  [
+    'an edit of a field that the XRD dropped, and no write lost',
+    [pass(), dropsDb, pass(), xrd(), pass(), write({ db: false })],
+    'db',
+  ],
+  [
     'a default that changes',
     [pass(), defaulting(false), read({ off: false }), pass(), defaulting(true), pass(), write({ off: true })],
     'nothing',
@@ -111,6 +143,14 @@ test.for([
   ],
 ])('at the top, %s', ([, history, edited]) => {
   expect(editAfter(history, false)).toBe(edited);
+});
+
+test('what the XRD dropped within a list is no part of a later edit of that list', () => {
+  const kept = write({ disks: [{ id: 1, keep: true }] });
+  const edited = write({ disks: [{ id: 1 }, { id: 2 }] });
+  expect(pendingAfter([kept, pass(), dropsKeep, pass(), xrd(), pass(), edited]).before.disks).toEqual([
+    { id: 1 },
+  ]);
 });
 
 const dropDb = { id: 'a', changes: [{ path: ['db'], before: true, after: false }] };

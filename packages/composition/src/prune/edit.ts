@@ -1,4 +1,4 @@
-import { dig, type JsonObject, type Manifest, sameJson, sha256 } from '@leafward/model';
+import { dig, inheritedFrom, type JsonObject, type Manifest, sameJson, sha256 } from '@leafward/model';
 import type { Definition } from '@leafward/model/api';
 import {
   changesBetween,
@@ -22,6 +22,7 @@ export type EditInput = Readonly<{
   definition: Definition;
   /** As it is stored. */
   composite: Manifest;
+  claim?: Manifest;
   /** Another composite writes its spec, or its claim's. */
   isNested: boolean;
 }>;
@@ -47,15 +48,30 @@ function editOf(origin: unknown, before: JsonObject, after: JsonObject): Edit | 
 }
 
 /** What the XRD makes of a spec today, and has made of it before. A write may have stored either for good. */
-function xrdChangesOf(
-  input: EditInput,
-  spec: JsonObject,
-  earlier: readonly FieldChange[] = [],
-): FieldChange[] {
+function xrdChangesOf(input: EditInput, spec: JsonObject, earlier: readonly FieldChange[]): FieldChange[] {
   const today = changesBetween(spec, asServed(input, spec));
   const stillApplies = (change: FieldChange) =>
     sameJson(dig(spec, ...change.path), change.before) && !today.some((it) => sameJson(it, change));
   return [...earlier.filter(stillApplies), ...today];
+}
+
+/** A schema that is no longer known may have changed the claim alone, which passes that down later. */
+function unexplainedChangesOf({ definition, composite, claim }: EditInput): FieldChange[] {
+  if (!claim || !renderRecordOf(composite)?.baseline) return [];
+  const passedDown = { ...composite, spec: inheritedFrom(claim).spec };
+  return changesBetween(ownSpecOf(definition, composite), ownSpecOf(definition, passedDown));
+}
+
+/** Those of the XRD's changes that a spec shows. */
+function changesKeptIn(input: EditInput, spec: JsonObject, { spec: earlier, byXrd = [] }: Baseline) {
+  // A field that was dropped comes back with its default.
+  const defaulted = asServed(input, withChanges(earlier, byXrd));
+  return byXrd.filter(({ path, before, after }) => {
+    const value = dig(spec, ...path);
+    // A list is one value, so an edit of one item may carry what the XRD did to another.
+    if (Array.isArray(before) && Array.isArray(after) && !sameJson(value, before)) return true;
+    return sameJson(value, after) || sameJson(value, dig(defaulted, ...path));
+  });
 }
 
 /** What the XRD has changed is put on both sides, and so is never taken for the edit. */
@@ -64,8 +80,8 @@ function ownEdit(input: EditInput): Edit | undefined {
   const baseline = usableBaseline(input);
   if (!baseline || generationOf(composite) <= baseline.generation) return undefined;
   const after = asServed(input, ownSpecOf(definition, composite));
-  const byXrd = baseline.byXrd?.filter((change) => sameJson(dig(after, ...change.path), change.after));
-  const before = asServed(input, withChanges(baseline.spec, byXrd ?? []));
+  const byXrd = baseline.byXrd ? changesKeptIn(input, after, baseline) : [];
+  const before = asServed(input, withChanges(baseline.spec, byXrd));
   return editOf([composite.metadata.uid, baseline.generation], before, after);
 }
 
@@ -95,7 +111,9 @@ function nextBaseline(input: EditInput, { next, isEditDone }: Progress): Baselin
   const start = !baseline || (isEditDone && ownEdit(input)) ? current : baseline.spec;
   // Resources mode may patch the composite's spec, which is no edit either.
   const spec = withChanges(start, changesBetween(current, ownSpecOf(definition, next)));
-  const changes = xrdChangesOf(input, spec, renderRecordOf(composite)?.baseline?.byXrd);
+  const earlier = renderRecordOf(composite)?.baseline?.byXrd ?? [];
+  const unexplained = baseline ? [] : unexplainedChangesOf(input);
+  const changes = xrdChangesOf(input, spec, [...earlier, ...unexplained]);
   const content = { spec, byXrd: changes.length > 0 ? changes : undefined };
   if (!fitsRecord(content)) return undefined;
   if (baseline && !isEditDone)

@@ -34,6 +34,9 @@ export function inheritedFrom(claim: Manifest) {
   };
 }
 
+/** Crossplane's name for who applies a claim's spec to its composite. */
+export const CLAIM_MANAGER = 'apiextensions.crossplane.io/claim';
+
 // Two fields of a claim mean something else on a composite, or nothing. `restore` needs them to make the claim again.
 
 export function recordOfClaimOnlyFields(claim: Manifest): Labels {

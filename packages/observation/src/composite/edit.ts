@@ -32,11 +32,12 @@ const isComposed = (object: KubeObject): boolean =>
 async function authoredEdit(
   { managersOf }: Context,
   edit: Edit,
-  objects: readonly KubeObject[],
+  composite: KubeObject,
+  claim: KubeObject | undefined,
 ): Promise<Edit> {
   if (!managersOf || !addsOrRemovesFields(edit)) return edit;
-  const sources = objects.map(async (object) => ({ object, managers: await managersOf(object) }));
-  return authoredPartOf(edit, await Promise.all(sources));
+  const read = async (object: KubeObject) => ({ object, managers: await managersOf(object) });
+  return authoredPartOf(edit, { composite: await read(composite), claim: claim && (await read(claim)) });
 }
 
 /** Finds out what a pending edit of the spec does. That takes two more renders, so only if a prune may hang on it. */
@@ -46,7 +47,7 @@ export async function observeEdit(
   { owned }: Children,
   composed: Composed,
   effectOf: Render['effectOf'],
-): Promise<Pick<Rendered, 'isNested' | 'nested' | 'effect'>> {
+): Promise<Pick<Rendered, 'claim' | 'isNested' | 'nested' | 'effect'>> {
   const { definition, lookup } = context;
   const withComposite = async (child: KubeObject): Promise<Nested> => ({
     child,
@@ -58,7 +59,6 @@ export async function observeEdit(
   const wanted = wantedKeysOf(composed);
   const matters = nested.length > 0 || owned.some((child) => !wanted.has(keyOf(child)));
   const pending = matters ? pendingEdit({ definition, composite, isNested }) : undefined;
-  const edit =
-    pending && !isNested ? await authoredEdit(context, pending, [claim ?? [], composite].flat()) : pending;
-  return { isNested, nested, effect: edit && (await effectOf(edit)) };
+  const edit = pending && !isNested ? await authoredEdit(context, pending, composite, claim) : pending;
+  return { claim, isNested, nested, effect: edit && (await effectOf(edit)) };
 }

@@ -1,8 +1,8 @@
 import { decide } from '@leafward/binding/decide';
-import { CLAIM_MANAGER } from '@leafward/binding/spec';
 import { Cache } from '@leafward/core';
 import {
   applyMergePatch,
+  CLAIM_MANAGER,
   compositeRefOf,
   conditionsOf,
   decodeSecret,
