@@ -57,6 +57,8 @@ export type Surroundings = Readonly<{
   /** Rejects if the Secret is missing. */
   secret(ref: Readonly<{ namespace: string; name: string }>): Promise<ConnectionDetails>;
   installedFunction(name: string): Promise<InstalledFunction>;
+  /** No remembered reply will do. */
+  callsAfresh?: boolean;
 }>;
 
 export type DesiredResource = Readonly<{

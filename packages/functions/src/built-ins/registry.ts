@@ -94,7 +94,8 @@ export class FunctionRegistry {
   async #find(step: PipelineStep, surroundings: Surroundings): Promise<Runner> {
     const { name } = step.functionRef;
     const given = this.options.functions?.get(name);
-    if (given) return this.#external(name, this.#modules.get(name) ?? (await this.#remote(given)));
+    if (given)
+      return this.#external(name, this.#modules.get(name) ?? (await this.#remote(given, surroundings)));
 
     const installed = await surroundings.installedFunction(name);
     const builtIn = builtInFor(step, installed);
@@ -104,7 +105,7 @@ export class FunctionRegistry {
     }
     const { packages } = this.options;
     if (packages && installed.package)
-      return this.#packaged(name, packages.serve({ ...installed, package: installed.package }));
+      return this.#packaged(name, packages.serve({ ...installed, package: installed.package }), surroundings);
     if (!installed.endpoint) {
       const address = `give ${packages ? 'a Function that names its package, ' : ''}its address with --function ${name}=HOST:PORT`;
       throw new NotRunning(
@@ -117,14 +118,18 @@ export class FunctionRegistry {
     // A request carries secrets, so it is sent in plain text only where someone has asked for that.
     if (!this.options.tlsDir && !tls?.client)
       throw new Fault(`function "${name}" needs a client certificate, and none was given`);
-    return this.#external(name, await this.#remote(installed.endpoint, tls, installed.package));
+    return this.#external(name, await this.#remote(installed.endpoint, surroundings, tls, installed.package));
   }
 
-  async #packaged(name: string, serving: Promise<ServedFunction>): Promise<Runner> {
+  async #packaged(
+    name: string,
+    serving: Promise<ServedFunction>,
+    surroundings: Surroundings,
+  ): Promise<Runner> {
     const { address, ended } = await serving.catch((error) => {
       throw new NotRunning(`function "${name}": ${messageOf(error)}`);
     });
-    const run = this.#external(name, await this.#remote(address));
+    const run = this.#external(name, await this.#remote(address, surroundings));
     // A crash drops the connection a moment before its cause is known.
     return async (request) => {
       try {
@@ -136,7 +141,12 @@ export class FunctionRegistry {
     };
   }
 
-  async #remote(address: string, tls?: FunctionTls, code = ''): Promise<External> {
+  async #remote(
+    address: string,
+    { callsAfresh }: Surroundings,
+    tls?: FunctionTls,
+    code = '',
+  ): Promise<External> {
     const { tlsDir, serviceAddress } = this.options;
     const endpoint = await once(this.#endpoints, address, async () => {
       const { Endpoint } = await import('../remote/endpoint.ts');
@@ -146,13 +156,12 @@ export class FunctionRegistry {
       return new Endpoint(address, target ? { target, serverName } : undefined);
     });
     return {
-      call: async (request, timeoutMs) =>
-        endpoint.callOrRecall(
-          code,
-          request,
-          timeoutMs,
-          tlsDir ? { ...tls, client: readTlsFiles(tlsDir) } : tls,
-        ),
+      async call(request, timeoutMs) {
+        const security = tlsDir ? { ...tls, client: readTlsFiles(tlsDir) } : tls;
+        return callsAfresh
+          ? endpoint.call(request, timeoutMs, security)
+          : endpoint.callOrRecall(code, request, timeoutMs, security);
+      },
     };
   }
 

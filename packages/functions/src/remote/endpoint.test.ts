@@ -35,6 +35,7 @@ test.each(['v1', 'v1beta1'])(
 test.each([
   ['within its TTL', { meta: { ttl: { seconds: 60 } } }, {}, 1],
   ['with another spec', { meta: { ttl: { seconds: 60 } } }, { xr: composite({ spec: { size: 2 } }) }, 2],
+  ['to test an edit', { meta: { ttl: { seconds: 60 } } }, { surroundings: { callsAfresh: true } }, 2],
   ['without a TTL', {}, {}, 2],
   ['after a fatal result', { meta: { ttl: { seconds: 60 } }, results: [{ severity: 1 }] }, {}, 2],
 ])('calls for a request that is made again %s', async (_, reply, second, expected) => {

@@ -67,12 +67,16 @@ export async function render(
   ]);
   const conceal = (message: string) => redact(message, secrets.flatMap(spellingsOf));
   const surroundings = frozen(surroundingsOf(context, (values) => secrets.push(values)));
-  const compose = (object: Manifest) =>
+  const compose = (object: Manifest, callsAfresh = false) =>
     context.attempt.releaseWorkerWhile(
-      context.composer.compose({ ...request, composite: { ...request.composite, object } }, surroundings),
+      context.composer.compose(
+        { ...request, composite: { ...request.composite, object } },
+        { ...surroundings, callsAfresh },
+      ),
     );
+  // If one side of an edit were a remembered reply, a change in the function would pass for the edit's effect.
   const composeWith = (spec: JsonObject) =>
-    compose(withOwnSpec(context.definition, request.composite.object, spec));
+    compose(withOwnSpec(context.definition, request.composite.object, spec), true);
   const composed = await compose(request.composite.object);
   const results = composed.results.map((result) => ({ ...result, message: conceal(result.message) }));
   const fault = composed.ok
