@@ -22,6 +22,16 @@ function justBefore(run, matches, act) {
   });
 }
 
+const nextJob = (run) => run.until('the Job', () => run.all('Job')[0]);
+
+/** Deletes a claim whose before-delete step is a Job. */
+async function startBackup(run) {
+  const claim = await run.provision(run.claim('backed-up'));
+  const [composite] = run.all('XApp');
+  await run.delete(claim);
+  return { composite, job: await nextJob(run) };
+}
+
 /** What the explorer and the walks have found, each cut down to the steps that it needs. */
 export function regressions(lab) {
   const regression = (name, play) =>
@@ -49,26 +59,18 @@ export function regressions(lab) {
   });
 
   regression('a retry replaces a failed Job that the cache still shows as running', async (run) => {
-    const claim = await run.provision(run.claim('backed-up'));
-    const [composite] = run.all('XApp');
-    const nextJob = () => run.until('the Job', () => run.all('Job')[0]);
-    await run.delete(claim);
-    const job = await nextJob();
+    const { composite, job } = await startBackup(run);
     await run.until('the Job to be recorded', () => stepProgressOf(run.live(composite))?.made.backup);
     lab().proxy.watches.delay('jobs', 3_000);
     await endJob(run.user, job, 'Failed');
     await run.annotate(composite, ANNOTATION.retry, 'again');
     await run.gone(job);
-    await endJob(run.user, await nextJob(), 'Complete');
+    await endJob(run.user, await nextJob(run), 'Complete');
     await run.gone(composite);
   });
 
   regression('a retry outlasts a failed read of the Job', async (run) => {
-    const claim = await run.provision(run.claim('backed-up'));
-    const [composite] = run.all('XApp');
-    const nextJob = () => run.until('the Job', () => run.all('Job')[0]);
-    await run.delete(claim);
-    const job = await nextJob();
+    const { composite, job } = await startBackup(run);
     await endJob(run.user, job, 'Failed');
     await run.until(
       'the failure',
@@ -82,7 +84,7 @@ export function regressions(lab) {
     await run.annotate(composite, ANNOTATION.retry, 'again');
     await run.gone(job);
     expect(refusals).toBeGreaterThan(1);
-    await endJob(run.user, await nextJob(), 'Complete');
+    await endJob(run.user, await nextJob(run), 'Complete');
     await run.gone(composite);
   });
 
