@@ -70,11 +70,25 @@ function editsIn({ before, object }: World['steps'][number]): string[] {
     .map((field) => JSON.stringify([field, later[field]]));
 }
 
+/** Leafward decides on a resource when it lists it, and an edit can land between that write and the create. */
+function stepsSinceDecided(object: KubeObject, world: World): World['steps'] {
+  const birth = world.steps.length - world.stepsSince(object).length;
+  const lists = (owner: KubeObject | undefined) =>
+    !!owner &&
+    inventoryOf(owner).some(({ kind, name }) => kind === object.kind && name === object.metadata.name);
+  const earlier = world.steps.slice(0, birth);
+  const listing = earlier.findLastIndex(
+    (it) => it.actor === 'leafward' && lists(it.object) && !lists(it.before),
+  );
+  const namesake = earlier.findLastIndex((it) => keyOf(it.object) === keyOf(object));
+  return world.steps.slice(listing > namesake ? listing + 1 : birth);
+}
+
 function wasDroppedByEdit(object: KubeObject, world: World, wishes: Wishes): boolean {
   const top = topOf(object, world);
   const asksFor = wishes.get(resourceNameOf(object) ?? '');
   const isOfTop = (change: Change) => top.includes(keyOf(change.object));
-  const since = world.stepsSince(object).filter(isOfTop);
+  const since = stepsSinceDecided(object, world).filter(isOfTop);
   // An edit of the claim may still be on its way to the composite when the resource is made.
   const passedDown = since.filter(({ actor }) => actor === 'leafward').flatMap(editsIn);
   const onTheirWay = world.steps.filter(

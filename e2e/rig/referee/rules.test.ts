@@ -194,6 +194,16 @@ test.each(
       ],
     ],
     [
+      '',
+      'a prune after an edit that came between the listing and the resource',
+      [...given(claim, { ...composite, spec: {} }), writes(composite), ...given(resized, db), removes(db)],
+    ],
+    [
+      'P9',
+      'a prune after an edit that came before the listing',
+      [...given(claim, { ...composite, spec: {} }, resized), writes(composite), ...given(db), removes(db)],
+    ],
+    [
       'P9',
       "a prune after Leafward's own write",
       [...given(claim, composite, db), writes(resized), removes(db)],
