@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ANNOTATION, conditionOf, FINALIZER, hasFinalizer, stepProgressOf } from '@leafward/model';
 import { CLAIM_ANCHOR } from '@leafward/model/api';
 import { expect, test } from 'vitest';
+import { conditionalSteps, environmentConfig } from '../../rig/conditional.ts';
 import { endJob } from '../../rig/jobs.ts';
 import { partsOf } from '../lab/apis.ts';
 import { refusal } from '../lab/proxy.ts';
@@ -132,6 +133,60 @@ export function regressions(lab) {
     );
     await run.apply(run.claim('secret', WITH_SECRET));
     await landed;
+  });
+
+  regression(
+    'a Secret that lands after its claim was forced away is swept, however late the answer',
+    async (run) => {
+      const claim = run.claim('secret', WITH_SECRET);
+      let isAnswered = false;
+      run.intercept = async (request, forward) => {
+        if (request.method !== 'POST' || !request.url.includes(`/${run.id}/secrets`)) return forward(request);
+        await run.annotate(claim, ANNOTATION.paused, 'true');
+        await run.patch(claim, { metadata: { finalizers: null } });
+        await run.delete(claim);
+        await sleep(2_000);
+        const answer = await forward(request);
+        await sleep(2_000);
+        isAnswered = true;
+        return answer;
+      };
+      await run.apply(claim);
+      await run.until('the answer', () => isAnswered);
+    },
+  );
+
+  regression('a Secret is swept although its claim was replaced while the watch was broken', async (run) => {
+    const claim = await run.provision(run.claim('secret', WITH_SECRET));
+    const secret = await run.until('the Secret', () =>
+      run.all('Secret').find(({ metadata }) => metadata.name === 'connection'),
+    );
+    await run.quiet(500);
+    lab().proxy.watches.lose('apps', 3_000);
+    await run.patch(claim, { metadata: { finalizers: null } });
+    await run.delete(claim);
+    await run.apply(run.claim('secret'));
+    await run.gone(secret);
+  });
+
+  regression('an edit that comes just before a resource is made drops that resource', async (run) => {
+    const { network } = partsOf(lab().cloud);
+    const store = { base: lab().cloud.thing({}, {}, 'Store'), when: ['spec.store'] };
+    const steps = conditionalSteps(run.id, { resources: { store } });
+    await run.apply(environmentConfig(run.id, {}));
+    await run.apply(run.user.composition({ resources: { network }, steps, metadata: { name: run.id } }));
+    const claim = run.claim(run.id, { store: true });
+    const made = justBefore(
+      run,
+      ({ resource, method }) => resource === 'stores' && method !== 'GET',
+      async () => {
+        await run.patch(claim, { spec: { store: false } });
+        await run.until('the edit to be passed down', () => run.all('XApp')[0]?.spec.store === false);
+      },
+    );
+    await run.apply(claim);
+    await made;
+    await run.until('the prune', () => run.changes.some((it) => it.removed && it.object.kind === 'Store'));
   });
 
   regression(

@@ -77,6 +77,23 @@ test.each(cases)('a cache $rule', ({ steps, matches, version, sawDeleted = false
   expect([cache.get('a')?.metadata.resourceVersion, cache.sawDeleted('a')]).toEqual([version, sawDeleted]);
 });
 
+test.each([
+  { by: 'a list', steps: [listing, listed(20, thing(13, { uid: 'two' }))] },
+  { by: 'a write', steps: [wrote(thing(13, { uid: 'two' })), watched('DELETED', thing(12))] },
+])('a namesake that $by shows is announced as a deletion and a creation', ({ steps }) => {
+  const cache = new Cache();
+  listed(10, thing(1))(cache);
+  const seen = [];
+  cache.changes$.subscribe(({ object, previous, deleted }) =>
+    seen.push([deleted ? 'gone' : 'there', object.metadata.uid, previous?.metadata.uid]),
+  );
+  for (const step of steps) step(cache);
+  expect(seen.slice(1)).toEqual([
+    ['gone', 'one', 'one'],
+    ['there', 'two', undefined],
+  ]);
+});
+
 test('an index follows changes', () => {
   const byTeam = ({ metadata }) => [metadata.labels.team];
   const cache = new Cache();

@@ -9,6 +9,7 @@ import { type Indexer, Store, slotOf } from './store.ts';
 export type Change = Readonly<{
   /** For a deletion, the object as it last was. */
   object: KubeObject;
+  /** Never a namesake: an object that takes another's place is announced as a deletion and a creation. */
   previous?: KubeObject;
   deleted: boolean;
   /** The object was already there when the subscriber started to look. */
@@ -18,6 +19,16 @@ export type Change = Readonly<{
 type State = 'syncing' | 'synced' | Readonly<{ error: unknown }>;
 
 const versionOf = (object: KubeObject) => object.metadata.resourceVersion;
+
+/** A new list, or the answer to a create, can show a namesake before any event has told of the deletion. */
+function changesOf(object: KubeObject, previous: KubeObject | undefined, initial: boolean): Change[] {
+  if (!previous || previous.metadata.uid === object.metadata.uid)
+    return [{ object, previous, deleted: false, initial }];
+  return [
+    { object: previous, previous, deleted: true, initial },
+    { object, deleted: false, initial },
+  ];
+}
 
 /** The objects of one watch. It shows Leafward's own writes at once, and never answers before it is synced. */
 export class Cache {
@@ -135,7 +146,7 @@ export class Cache {
     this.#gone.delete(slot);
     this.#sharing.share(object, previous);
     this.#store.put(slot, object);
-    this.#changes$.next({ object, previous, deleted: false, initial: false });
+    for (const change of changesOf(object, previous, false)) this.#changes$.next(change);
   }
 
   #remove(object: KubeObject, deleted: boolean): void {
@@ -162,7 +173,7 @@ export class Cache {
       // A new schema can change how an object reads, and leave its version as it was.
       if (sameJson(previous, object)) continue;
       this.#store.put(slot, object);
-      changes.push({ object, previous, deleted: false, initial });
+      changes.push(...changesOf(object, previous, initial));
     }
     for (const [slot, object] of stale) {
       this.#store.put(slot, undefined);

@@ -232,11 +232,9 @@ export class Observer {
   }
 }
 
-/** Whether the object came, went, was replaced or began to terminate. */
+/** Whether the object came, went or began to terminate. */
 export const isLifecycleChange = ({ object, previous, deleted }: Change): boolean =>
-  deleted ||
-  previous?.metadata.uid !== object.metadata.uid ||
-  previous.metadata.deletionTimestamp !== object.metadata.deletionTimestamp;
+  deleted || !previous || previous.metadata.deletionTimestamp !== object.metadata.deletionTimestamp;
 
 /** What was there at the start goes behind what has just changed. */
 export const initialLast = ({ initial }: Change): Priority => (initial ? 'background' : 'urgent');

@@ -1,5 +1,4 @@
 import {
-  type Change,
   type Indexer,
   type Occasion,
   removeInOrder,
@@ -109,11 +108,12 @@ export function startSweepController({ runtime, observer, lineage }: Context): v
     if (waits.some(({ reason }) => reason === 'Refused')) turn.requeueAfter(LOOK_AGAIN_MS);
   }
 
+  const isKnown = (object: KubeObject) => observer.get(keyOf(object))?.metadata.uid === object.metadata.uid;
   const departures$ = observer.changes$.pipe(
-    filter(({ object, deleted }) => deleted && lineage.isRunHere(object) && !observer.get(keyOf(object))),
+    filter(({ object, deleted }) => deleted && lineage.isRunHere(object) && !isKnown(object)),
     tap(({ object }) => departed.set(object.metadata.uid, { owner: object, at: Date.now() })),
   );
-  const missingOwnerOf = ({ object }: Change) => {
+  const missingOwnerOf = (object: KubeObject) => {
     const owner = isOwned(object) ? controllerOf(object) : undefined;
     return owner && isOursToSweep(owner) && lineage.ownerOf(object)?.metadata.uid !== owner.uid
       ? [owner.uid]
@@ -125,7 +125,9 @@ export function startSweepController({ runtime, observer, lineage }: Context): v
     laneOf: () => '',
     triggers: [
       departures$.pipe(triggerKeys(({ object }) => [object.metadata.uid], 'background')),
-      observer.changes$.pipe(triggerKeys(missingOwnerOf)),
+      observer.changes$.pipe(triggerKeys(({ object }) => missingOwnerOf(object))),
+      // The answer to a create, which shows where the object came from, can arrive after its watch event.
+      client.created$.pipe(triggerKeys(missingOwnerOf)),
     ],
     observe,
     decide: (observed) => decideSweep(observed),

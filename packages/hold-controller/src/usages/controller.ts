@@ -18,7 +18,7 @@ const byUser: Indexer = (usage) => {
 };
 
 const hasNewEnds = ({ object, previous, deleted }: Change) =>
-  !deleted && (previous?.metadata.uid !== object.metadata.uid || !sameJson(endsOf(previous), endsOf(object)));
+  !deleted && (!previous || !sameJson(endsOf(previous), endsOf(object)));
 
 /** Runs Usages and ClusterUsages, in all of Crossplane's groups. */
 export function startUsageController(shared: Context): void {
