@@ -133,6 +133,17 @@ test('a key that is not to be paced keeps its speed', async () => {
   expect(runs).toHaveLength(300);
 });
 
+test('runs that are not paced leave no debt to a namesake', async () => {
+  const { queue, runs } = recording((key) => runs.length < 300 && queue.add(key), {
+    skipsRateLimit: () => runs.length < 300,
+  });
+  queue.add('a');
+  await vi.advanceTimersByTimeAsync(1000);
+  queue.add('a');
+  await vi.advanceTimersByTimeAsync(1);
+  expect(runs).toHaveLength(301);
+});
+
 test('run settles with a run that starts after it, not with the one under way', async () => {
   vi.useRealTimers();
   let runs = 0;

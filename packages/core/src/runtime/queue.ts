@@ -26,7 +26,7 @@ export type QueueOptions = Readonly<{
   concurrency?: number;
   /** Lanes share the workers equally. By default the lane is the namespace in a `keyOf` key. */
   laneOf?(key: string): string;
-  /** True of a key whose many runs are work that will end, and no flapping. */
+  /** True of a key whose many runs are work that will end, and no flapping. They are neither slowed nor counted. */
   skipsRateLimit?(key: string): boolean;
 }>;
 
@@ -130,7 +130,7 @@ export class KeyQueue {
     this.#timers.delete(key);
     const outcome$ = this.#awaited.get(key);
     this.#awaited.delete(key);
-    this.#rateLimiter.count(key);
+    if (!this.options.skipsRateLimit?.(key)) this.#rateLimiter.count(key);
     this.#busyWorkers++;
     let holdsWorker = true;
     let hasEnded = false;
