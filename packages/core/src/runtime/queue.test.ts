@@ -103,6 +103,15 @@ test('stopping waits for the run under way and starts no other', async () => {
   expect(runs).toEqual(['a']);
 });
 
+test('background keys leave the event loop room between them, and still fill every worker', async () => {
+  vi.useRealTimers();
+  const { queue, runs } = recording(() => new Promise(() => {}));
+  for (let i = 0; i < 100; i++) queue.add(`key-${i}`, 'background');
+  await new Promise(setImmediate);
+  expect(runs).toHaveLength(2);
+  await vi.waitFor(() => expect(runs).toHaveLength(16));
+});
+
 test('a key that flaps is slowed, loses no wake-up, and is quick again after a rest', async () => {
   let flaps = true;
   const { queue, runs } = recording(async (key) => {

@@ -37,6 +37,8 @@ const PROGRESS_AFTER_MS = 500;
 const PROGRESS_AT_LATEST_MS = 10_000;
 /** While urgent keys wait, one turn in this many still goes to a background key. */
 const BACKGROUND_SHARE = 10;
+/** Most background runs need no I/O, and every answer that an urgent run awaits has to wait behind them. */
+const BACKGROUND_PER_TICK = 2;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export type Priority = 'urgent' | 'background';
@@ -108,6 +110,7 @@ export class KeyQueue {
     setImmediate(() => {
       this.#dispatching = false;
       const { urgent, background } = this.#waiting;
+      const backgroundBefore = background.size;
       while (this.#busyWorkers < (this.options.concurrency ?? WORKERS)) {
         const resume = this.#resuming.shift();
         if (resume) {
@@ -115,6 +118,10 @@ export class KeyQueue {
           continue;
         }
         if (this.#stopped) return;
+        if (urgent.size === 0 && backgroundBefore - background.size >= BACKGROUND_PER_TICK) {
+          this.#dispatchSoon();
+          return;
+        }
         const key =
           ++this.#turns % BACKGROUND_SHARE === 0
             ? (background.take() ?? urgent.take())

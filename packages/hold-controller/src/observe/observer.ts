@@ -145,18 +145,24 @@ export class Observer {
 
   get(key: string): KubeObject | undefined {
     const { groupKind, namespace, name } = parseKey(key);
+    const object = this.#newest(groupKind, name, namespace);
+    // A name from a user's file may contain the key's separator.
+    return object && keyOf(object) === key ? object : undefined;
+  }
+
+  #newest(groupKind: string, name: string, namespace?: string): KubeObject | undefined {
     let newest: KubeObject | undefined;
-    for (const { cache } of this.#listed(groupKind)) {
-      const object = cache.get(name, namespace);
+    for (const watch of this.#byKind.get(groupKind)?.values() ?? []) {
+      const object = isListed(watch) ? watch.cache.get(name, namespace) : undefined;
       if (object && (!newest || isNewer(object, newest))) newest = object;
     }
-    // A name from a user's file may contain the key's separator.
-    return newest && keyOf(newest) === key ? newest : undefined;
+    return newest?.metadata.name === name ? newest : undefined;
   }
 
   /** For a reference that may carry its holder's namespace although its kind has none. */
   resolve(ref: ObjectRef): KubeObject | undefined {
-    return this.get(refKey(ref)) ?? this.get(refKey({ ...ref, namespace: undefined }));
+    const groupKind = groupKindOf(ref);
+    return this.#newest(groupKind, ref.name, ref.namespace) ?? this.#newest(groupKind, ref.name);
   }
 
   /** The cache of the whole kind, once there is one that can answer. */
