@@ -24,7 +24,7 @@ async function timeCommands(trial: Trial, name: string) {
 }
 
 export const manyXrds = onCluster(async (trial, size) => {
-  const { cluster, things, time } = trial;
+  const { cluster, things, time, timeInParts } = trial;
   const groups = times(size).map((index) => `g${index}.${GROUP}`);
   const kindIn = (group: string) => ({ ...APP, apiVersion: `${group}/v1` });
   const xrds = await trial.watches.synced(XRD);
@@ -35,7 +35,7 @@ export const manyXrds = onCluster(async (trial, size) => {
     );
     await tally(xrds, size, (xrd) => isConditionTrue(xrd, 'Offered'));
   });
-  await time('A claim of each, until its 5 resources are Ready', async () => {
+  await timeInParts('A claim of each, until its 5 resources are Ready', async () => {
     await asUser(groups, (group) => cluster.apply(claim('first', kindIn(group))));
     await tally(things, 5 * size, isReady);
   });
@@ -44,11 +44,11 @@ export const manyXrds = onCluster(async (trial, size) => {
   );
   await timeCommands(trial, `apps.${groups[0]}/new`);
   await cluster.delete(claim('new', kindIn(groups[0])));
-  await time('Delete the claims', async () => {
+  await timeInParts('Delete the claims', async () => {
     await asUser(groups, (group) => cluster.delete(claim('first', kindIn(group))));
     await tally(things, 0);
   });
-  await time('Delete the XRDs', async () => {
+  await timeInParts('Delete the XRDs', async () => {
     await asUser(xrds.list(), (xrd) => cluster.delete(xrd));
     await tally(xrds, 0);
   });

@@ -12,6 +12,8 @@ export type Trial = Stage &
     system: System;
     /** Times a step, and then waits until the controller is quiet. Gives its requests. */
     time(step: string, work: () => Promise<unknown>): Promise<unknown[]>;
+    /** The same, and says whose work it was. */
+    timeInParts(step: string, work: () => Promise<unknown>): Promise<void>;
     /** Times the real command, which has to succeed, or else to fail with `complaint`. */
     command(name: string, args: string, options?: { subject?: string; complaint?: string }): Promise<void>;
     /** Times a start, until `work` is done. */
@@ -34,6 +36,12 @@ export const onCluster =
       report(`${step} (s)`, await secondsOf(work));
       return stage.settle();
     }
+    async function timeInParts(step: string, work: () => Promise<unknown>) {
+      const [own, server] = [cpuSince(system.pids()), cpuSince(stage.serverPids)];
+      report(`${step}: requests`, (await time(step, work)).length);
+      report(`${step}: controller CPU (s)`, own());
+      report(`${step}: API server and etcd CPU (s)`, server());
+    }
     async function command(name: string, args: string, { subject, complaint } = {}) {
       const ifExpected = (error) => (complaint && error.stderr.includes(complaint)) || Promise.reject(error);
       const run = () => stage.cluster.leafward(args, { reject: true }).catch(ifExpected);
@@ -46,7 +54,7 @@ export const onCluster =
     }
     const serverCpu = cpuSince(stage.serverPids);
     try {
-      await play({ ...stage, system, time, command, restart }, size, report);
+      await play({ ...stage, system, time, timeInParts, command, restart }, size, report);
       meterBeforeStop();
       report('Controller CPU (s)', cpu);
       report('API server and etcd CPU (s)', serverCpu());
