@@ -69,6 +69,28 @@ test('a function that is fatal, down or slow costs only its own composites, and 
   expect(cloud.destroyed).toEqual([]);
 });
 
+test('a remote function that breaks just as the spec is edited prunes no data, whatever its TTL', async ({
+  rig,
+}) => {
+  let isBroken = false;
+  const server = await serveFunction(({ desired }) => ({
+    meta: { ttl: { seconds: 600 } },
+    desired: isBroken ? {} : desired,
+  }));
+  rig.defer(() => server.stop());
+  const name = `function-${rig.id}`;
+  await rig.controller({ args: ['--function', `${name}=${server.address}`] });
+  const cloud = await rig.provider();
+  const steps = [{ step: 'remote', functionRef: { name } }];
+  const api = await rig.api({ claim: false, resources: { db: cloud.thing() }, composition: { steps } });
+  const { composite } = await rig.provision(api.composite('first'));
+
+  isBroken = true;
+  await nudge(rig, composite);
+  await rig.blocked(composite, 'PruneWithheld');
+  expect(cloud.destroyed).toEqual([]);
+});
+
 test('the example function serves a claim in process', async ({ rig }) => {
   await rig.controller({ args: ['--function', await buildExample(await rig.tempDir())] });
   const [xrd, composition, claim] = await Promise.all(
