@@ -1,4 +1,4 @@
-import { CLAIM_MANAGER, dig, type Manifest } from '@leafward/model';
+import { CLAIM_MANAGER, dig, type Manifest, managersOfField } from '@leafward/model';
 import type { Edit } from './edit.ts';
 import { changesBetween, type FieldChange, withChanges } from './own-spec.ts';
 
@@ -14,12 +14,8 @@ export const addsOrRemovesFields = ({ before, after }: Edit): boolean =>
 export type Authors = Readonly<{ composite: Authored; claim: Authored | undefined }>;
 
 /** What a claim has passed down to its composite was not set there by anyone. */
-function isSetByAnyone({ managers }: Authored, path: readonly string[]): boolean {
-  const keys = ['spec', ...path].map((field) => `f:${field}`);
-  return managers.some(
-    (entry) => dig(entry, 'manager') !== CLAIM_MANAGER && dig(entry, 'fieldsV1', ...keys) !== undefined,
-  );
-}
+const isSetByAnyone = ({ managers }: Authored, path: readonly string[]): boolean =>
+  managersOfField(managers, ['spec', ...path]).some((manager) => manager !== CLAIM_MANAGER);
 
 /** A new field is no edit unless its author can be shown. */
 function isUnauthored({ path, before, after }: FieldChange, { composite, claim }: Authors): boolean {

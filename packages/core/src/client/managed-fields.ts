@@ -1,4 +1,4 @@
-import { ANNOTATION, dig, digArray, digString, type KubeObject, refOf } from '@leafward/model';
+import { ANNOTATION, digArray, digString, type KubeObject, managersOfField, refOf } from '@leafward/model';
 import type { Client } from './client.ts';
 import { unlessMissing } from './errors.ts';
 import { LEFTOVER_MANAGER, MERGING_MANAGER } from './field-owners.ts';
@@ -32,13 +32,9 @@ export async function upgradeManagedFields(client: Client, live: KubeObject, man
   return managedFields ? client.mergePatch(live, { metadata: { managedFields } }) : live;
 }
 
-/** The manager that alone owns all of these fields, and so wrote them last. A field that was removed has none. */
+/** The manager that alone owns all of these fields, and so wrote them last. */
 export function soleManagerOf(entries: readonly unknown[], paths: readonly (readonly string[])[]) {
-  const ownersOf = (path: readonly string[]) =>
-    entries
-      .filter((entry) => dig(entry, 'fieldsV1', ...path.map((field) => `f:${field}`)) !== undefined)
-      .map((entry) => digString(entry, 'manager'));
-  const owners = paths.map(ownersOf);
+  const owners = paths.map((path) => managersOfField(entries, path));
   const [only, ...others] = new Set(owners.flat());
   return others.length === 0 && owners.every(({ length }) => length > 0) ? only : undefined;
 }

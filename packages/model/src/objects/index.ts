@@ -11,6 +11,7 @@ export * from './key-table.ts';
 export * from './keys.ts';
 export * from './lineage.ts';
 export * from './managed-fate.ts';
+export * from './managed-fields.ts';
 export * from './merge-patch.ts';
 export * from './mode.ts';
 export * from './object.ts';

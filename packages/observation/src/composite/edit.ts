@@ -37,7 +37,8 @@ async function authoredEdit(
 ): Promise<Edit> {
   if (!managersOf || !addsOrRemovesFields(edit)) return edit;
   const read = async (object: KubeObject) => ({ object, managers: await managersOf(object) });
-  return authoredPartOf(edit, { composite: await read(composite), claim: claim && (await read(claim)) });
+  const [ofComposite, ofClaim] = await Promise.all([read(composite), claim && read(claim)]);
+  return authoredPartOf(edit, { composite: ofComposite, claim: ofClaim });
 }
 
 /** Finds out what a pending edit of the spec does. That takes two more renders, so only if a prune may hang on it. */
