@@ -12,6 +12,7 @@ import {
   groupOf,
   inventoryOf,
   isDeleting,
+  isOwnedBy,
   type JsonObject,
   type KubeObject,
   keyOf,
@@ -71,24 +72,30 @@ function editsIn({ before, object }: World['steps'][number]): string[] {
 }
 
 /** Leafward decides on a resource when it lists it, and an edit can land between that write and the create. */
-function stepsSinceDecided(object: KubeObject, world: World): World['steps'] {
+function stepsSinceDecided(
+  object: KubeObject,
+  world: World,
+  isAskedFor: (top: KubeObject) => unknown,
+): World['steps'] {
   const birth = world.steps.length - world.stepsSince(object).length;
   const lists = (owner: KubeObject | undefined) =>
-    !!owner &&
-    inventoryOf(owner).some(({ kind, name }) => kind === object.kind && name === object.metadata.name);
+    !!owner && isOwnedBy(object, owner) && inventoryOf(owner).some((ref) => refKey(ref) === keyOf(object));
   const earlier = world.steps.slice(0, birth);
   const listing = earlier.findLastIndex(
     (it) => it.actor === 'leafward' && lists(it.object) && !lists(it.before),
   );
   const namesake = earlier.findLastIndex((it) => keyOf(it.object) === keyOf(object));
-  return world.steps.slice(listing > namesake ? listing + 1 : birth);
+  const [topKey] = topOf(object, world);
+  const top = earlier.findLast((it) => keyOf(it.object) === topKey)?.object;
+  const wasTakenBack = top && isAskedFor(top);
+  return world.steps.slice(listing > namesake && !wasTakenBack ? listing + 1 : birth);
 }
 
 function wasDroppedByEdit(object: KubeObject, world: World, wishes: Wishes): boolean {
   const top = topOf(object, world);
   const asksFor = wishes.get(resourceNameOf(object) ?? '');
   const isOfTop = (change: Change) => top.includes(keyOf(change.object));
-  const since = stepsSinceDecided(object, world).filter(isOfTop);
+  const since = stepsSinceDecided(object, world, (it) => asksFor?.(ownSpecOf(it))).filter(isOfTop);
   // An edit of the claim may still be on its way to the composite when the resource is made.
   const passedDown = since.filter(({ actor }) => actor === 'leafward').flatMap(editsIn);
   const onTheirWay = world.steps.filter(

@@ -52,6 +52,7 @@ const needsDb = part('app', { [ANNOTATION.dependsOn]: 'db' });
 const managed = edit(db, { finalizers: [FINALIZER.managed] });
 
 const resized = { ...edit(claim, { generation: 2 }), spec: { ...claim.spec, size: 2 } };
+const asking = (spec) => ({ ...composite, spec: { ...composite.spec, ...spec } });
 const approving = (it) => edit(composite, { annotations: { [ANNOTATION.pruneApproved]: it.metadata.uid } });
 const copy = part('db', {}, 'db-backup');
 
@@ -200,6 +201,18 @@ test.each(
     ],
     [
       'P9',
+      'a prune after an edit that was taken back before the resource',
+      [
+        ...given(claim, { ...composite, spec: { db: true } }),
+        writes(asking({ db: true })),
+        ...given(asking({ db: false }), asking({ db: true }), db),
+        removes(db),
+      ],
+      [],
+      { db: (spec) => spec.db },
+    ],
+    [
+      'P9',
       'a prune after an edit that came before the listing',
       [...given(claim, { ...composite, spec: {} }, resized), writes(composite), ...given(db), removes(db)],
     ],
@@ -218,16 +231,17 @@ test.each(
     ['P9', 'a deleted copy', [...given(deleting(composite)), writes(db), ...given(copy), removes(copy)]],
     ['P6', 'an unguarded write', [...given(db), writes(db, 'any object')]],
     ['P6', 'an update that creates', [makes(db, 'an existing object')]],
-  ].map(([promise, what, history, edges]) => ({
+  ].map(([promise, what, history, edges, wishes]) => ({
     verdict: promise ? `breaks ${promise}` : 'is fine',
     promise,
     what,
     history,
     edges,
+    wishes,
   })),
-)('$what $verdict', ({ promise, history, edges }) => {
+)('$what $verdict', ({ promise, history, edges, wishes }) => {
   expect(
-    judge(history, edges, new Map([['app', () => true]]))
+    judge(history, edges, new Map(Object.entries({ app: () => true, ...wishes })))
       .map((finding) => finding.promise)
       // These histories have no records. P12 has a table of its own.
       .filter((it) => it !== 'P12')
