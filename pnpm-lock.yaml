@@ -481,6 +481,9 @@ importers:
       '@leafward/teardown':
         specifier: workspace:*
         version: link:../teardown
+      quick-lru:
+        specifier: ^7.3.0
+        version: 7.3.0
       rxjs:
         specifier: ^7.8.2
         version: 7.8.2

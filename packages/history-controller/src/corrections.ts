@@ -1,6 +1,7 @@
-import { type Runtime, startController, triggerKeys } from '@leafward/core';
+import { type Change, type Runtime, startController, triggerKeys } from '@leafward/core';
 import { isOnLeafwardRuntime, type KubeObject, type ManagedFate, managedFateOf } from '@leafward/model';
 import { isManaged } from '@leafward/teardown';
+import QuickLru from 'quick-lru';
 import { filter, map, tap } from 'rxjs';
 
 /**
@@ -17,12 +18,21 @@ export function startCorrections(runtime: Runtime): void {
       .entriesOn(object.metadata.uid)
       .some(({ fate }) => fate !== 'released' && fate !== managedFateOf(object));
 
+  // An object can be in two caches, and one whose watch was broken has only an old copy of it.
+  const seenToGo = new QuickLru<string, true>({ maxSize: 5_000 });
+  function isLatestNews({ object, deleted, missedAfter }: Change): boolean {
+    if (!deleted) return false;
+    if (missedAfter !== undefined) return !seenToGo.has(object.metadata.uid);
+    seenToGo.set(object.metadata.uid, true);
+    return true;
+  }
+
   startController(runtime, {
     name: 'history-corrections',
     laneOf: () => '',
     triggers: [
       runtime.caches.changes$.pipe(
-        filter(({ deleted }) => deleted),
+        filter(isLatestNews),
         map(({ object }) => object),
         filter(endedOtherwise),
         tap((object) => lastFates.set(object.metadata.uid, managedFateOf(object))),

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Cache } from './cache.ts';
 
 const thing = (version, { uid = 'one', ...labels } = {}) => ({
@@ -92,6 +92,23 @@ test.each([
     ['gone', 'one', 'one'],
     ['there', 'two', undefined],
   ]);
+});
+
+test.each([
+  { how: 'is watched', step: watched('DELETED', thing(12)), missedAfter: undefined },
+  { how: 'a list shows', step: listed(20), missedAfter: 2_000 },
+  { how: 'a namesake shows', step: listed(20, thing(13, { uid: 'two' })), missedAfter: 2_000 },
+])('a deletion that $how is not dated later than the cache can know', ({ step, missedAfter }) => {
+  onTestFinished(() => vi.useRealTimers());
+  const cache = new Cache();
+  listed(10, thing(1))(cache);
+  vi.setSystemTime(2_000);
+  watched('BOOKMARK', thing(11))(cache);
+  vi.setSystemTime(9_000);
+  const deletions = [];
+  cache.changes$.subscribe((change) => change.deleted && deletions.push(change.missedAfter));
+  step(cache);
+  expect(deletions).toEqual([missedAfter]);
 });
 
 test('an index follows changes', () => {

@@ -14,21 +14,13 @@ export type Change = Readonly<{
   deleted: boolean;
   /** The object was already there when the subscriber started to look. */
   initial: boolean;
+  /** For a deletion that no event told of: it happened some time after this, and the object may have changed first. */
+  missedAfter?: number;
 }>;
 
 type State = 'syncing' | 'synced' | Readonly<{ error: unknown }>;
 
 const versionOf = (object: KubeObject) => object.metadata.resourceVersion;
-
-/** A new list, or the answer to a create, can show a namesake before any event has told of the deletion. */
-function changesOf(object: KubeObject, previous: KubeObject | undefined, initial: boolean): Change[] {
-  if (!previous || previous.metadata.uid === object.metadata.uid)
-    return [{ object, previous, deleted: false, initial }];
-  return [
-    { object: previous, previous, deleted: true, initial },
-    { object, deleted: false, initial },
-  ];
-}
 
 /** The objects of one watch. It shows Leafward's own writes at once, and never answers before it is synced. */
 export class Cache {
@@ -41,6 +33,8 @@ export class Cache {
   /** Writes made while a list is under way, which that list may not show. */
   #writtenDuringList?: Written[];
   #watched?: string;
+  #listingSince = 0;
+  #lastHeardAt = 0;
   #listed = false;
 
   /** Every object that is there, then every change. */
@@ -100,9 +94,11 @@ export class Cache {
     switch (event.type) {
       case 'LISTING':
         this.#writtenDuringList = [];
+        this.#listingSince = Date.now();
         return;
       case 'LISTED':
         this.#replace(event);
+        this.#lastHeardAt = this.#listingSince;
         return;
       case 'LIST_FAILED':
         this.#writtenDuringList = undefined;
@@ -115,6 +111,7 @@ export class Cache {
         this.#watched = versionOf(event.object);
         if (event.type === 'DELETED') this.#remove(event.object, this.matches?.(event.object) ?? true);
         else if (event.type !== 'BOOKMARK') this.#update(event.object);
+        this.#lastHeardAt = Date.now();
     }
   }
 
@@ -138,6 +135,17 @@ export class Cache {
     return this.#store;
   }
 
+  #missedDeletionOf(object: KubeObject): Change {
+    return { object, previous: object, deleted: true, initial: false, missedAfter: this.#lastHeardAt };
+  }
+
+  /** A new list, or the answer to a create, can show a namesake before any event has told of the deletion. */
+  #changesOf(object: KubeObject, previous: KubeObject | undefined, initial: boolean): Change[] {
+    return previous && previous.metadata.uid !== object.metadata.uid
+      ? [this.#missedDeletionOf(previous), { object, deleted: false, initial }]
+      : [{ object, previous, deleted: false, initial }];
+  }
+
   #update(object: KubeObject): void {
     const slot = slotOf(object.metadata);
     const previous = this.#store.objects.get(slot);
@@ -146,7 +154,7 @@ export class Cache {
     this.#gone.delete(slot);
     this.#sharing.share(object, previous);
     this.#store.put(slot, object);
-    for (const change of changesOf(object, previous, false)) this.#changes$.next(change);
+    for (const change of this.#changesOf(object, previous, false)) this.#changes$.next(change);
   }
 
   #remove(object: KubeObject, deleted: boolean): void {
@@ -173,11 +181,11 @@ export class Cache {
       // A new schema can change how an object reads, and leave its version as it was.
       if (sameJson(previous, object)) continue;
       this.#store.put(slot, object);
-      changes.push(...changesOf(object, previous, initial));
+      changes.push(...this.#changesOf(object, previous, initial));
     }
     for (const [slot, object] of stale) {
       this.#store.put(slot, undefined);
-      changes.push({ object, previous: object, deleted: true, initial });
+      changes.push(this.#missedDeletionOf(object));
     }
     this.#watched = resourceVersion;
     this.#listed = true;

@@ -35,7 +35,7 @@ export function startGuardController(context: Context): void {
   guardChanges$.subscribe(({ object: guard, previous, deleted }) => {
     if (previous || deleted || !hasFinalizer(guard, FINALIZER.guarding)) return;
     const hadDependents = !!guard.status && conditionOf(guard, 'Ready')?.reason !== 'Available';
-    holds.want(keyOf(guard), guardWants(guard, hadDependents, lineage.isLeafwards(subjectOf(guard))));
+    holds.presume(keyOf(guard), guardWants(guard, hadDependents, lineage.isLeafwards(subjectOf(guard))));
   });
 
   startController(runtime, {

@@ -79,6 +79,11 @@ export class Holds {
     for (const id of this.#undecidedBySource.take(source)) this.#undecided.delete(id, source);
   }
 
+  /** A guess, for a source that has yet to look. It never replaces what the source has found. */
+  presume(source: string, wants: readonly Want[]): void {
+    if (!this.#wants.hasAnyOf(source)) this.want(source, wants);
+  }
+
   /** Until the source next says what it wants, no such mark that objects of this kind have caused is lifted. */
   expect(source: string, mark: Mark, kind: Kind): void {
     for (const id of [mark, `${mark} ${groupKindOf(kind)}`]) {

@@ -57,6 +57,10 @@ export class Wants {
     for (const want of old) this.#count(want, -1);
   }
 
+  hasAnyOf(source: string): boolean {
+    return this.#bySource.has(source);
+  }
+
   on(key: string): Readonly<{ ref: ObjectRef; wanted: Wanted }> | undefined {
     return this.#targets.get(key);
   }

@@ -111,7 +111,10 @@ export function startSweepController({ runtime, observer, lineage }: Context): v
   const isKnown = (object: KubeObject) => observer.get(keyOf(object))?.metadata.uid === object.metadata.uid;
   const departures$ = observer.changes$.pipe(
     filter(({ object, deleted }) => deleted && lineage.isRunHere(object) && !isKnown(object)),
-    tap(({ object }) => departed.set(object.metadata.uid, { owner: object, at: Date.now() })),
+    // What came during a gap in the watch may be from a restore.
+    tap(({ object, missedAfter }) =>
+      departed.set(object.metadata.uid, { owner: object, at: missedAfter ?? Date.now() }),
+    ),
   );
   const missingOwnerOf = (object: KubeObject) => {
     const owner = isOwned(object) ? controllerOf(object) : undefined;

@@ -14,7 +14,7 @@ export type Observed = Readonly<{
   orphans: readonly Orphan[];
   /** An object with the owner's name and another UID. */
   namesake?: KubeObject;
-  /** When the owner was seen to go, if it was. */
+  /** When the owner was last known to be there, if it was seen to go. */
   ownerLeftAt?: number;
   startedAt: number;
   now: number;
