@@ -49,6 +49,13 @@ beforeAll(async () => {
 /** Waits until Crossplane has been through the composite once more, and gives it. */
 const composedOnce = (composite) => rig.until(composite, (live) => conditionOf(live, 'Ready') !== undefined);
 
+/** Two of the names that Crossplane draws for one composite can be equal, and one case then overwrites the other. */
+const namePatch = (index) => ({
+  fromFieldPath: 'metadata.name',
+  toFieldPath: 'metadata.name',
+  transforms: [{ type: 'string', string: { type: 'Format', fmt: `%s-${index}` } }],
+});
+
 test.sequential('generated patches give what Crossplane gives', async ({ expect }) => {
   // Crossplane patches a composite onto itself, which drops its null fields.
   const cases = generateCases(CASES, { native: true }).map((given) => ({
@@ -64,14 +71,17 @@ test.sequential('generated patches give what Crossplane gives', async ({ expect 
     const resources = batch.map(({ base = {}, patches }, index) => ({
       name: `case-${index}`,
       base: { ...kind, spec: base },
-      patches: patches.map((patch) =>
-        JSON.parse(
-          JSON.stringify({ toFieldPath: patch.fromFieldPath, ...patch }).replaceAll(
-            '"fromFieldPath":"spec.',
-            `"fromFieldPath":"spec.cases[${index}].`,
+      patches: [
+        namePatch(index),
+        ...patches.map((patch) =>
+          JSON.parse(
+            JSON.stringify({ toFieldPath: patch.fromFieldPath, ...patch }).replaceAll(
+              '"fromFieldPath":"spec.',
+              `"fromFieldPath":"spec.cases[${index}].`,
+            ),
           ),
         ),
-      ),
+      ],
     }));
     const name = `from-${start}`;
     await rig.client.create(
