@@ -30,7 +30,10 @@ export type Use = Readonly<{ user?: KubeObject; through?: KubeObject }>;
 /** By key, the managed resources that cannot be deleted without an object, by the hold controller's own rule. */
 const neededIn = perObject((snapshot: Snapshot) => {
   const { objects } = snapshot;
-  const writers = indexBy(objects, (object) => [connectionSecretOf(object) ?? []].flat().map(refKey));
+  const writers = indexBy(objects, (object) => {
+    const secret = connectionSecretOf(object);
+    return secret && refKey(secret);
+  });
   const records = objects.filter((object) => isProviderConfig(object) || recordedUserOf(object));
   const kinds = [...indexBy(records, groupKindOf).values()].flatMap((all) => all.slice(0, 1));
   const lookup: NeedLookup = {

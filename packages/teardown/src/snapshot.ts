@@ -29,6 +29,7 @@ import {
   treeOf,
 } from '@leafward/model';
 import {
+  DELETION_GUARD,
   type Definition,
   definitionOf,
   isPackage,
@@ -38,7 +39,8 @@ import {
   TWIN_XRD,
 } from '@leafward/model/api';
 import { indexBy, perObject } from './collections.ts';
-import { isGuard, isXrd } from './kinds.ts';
+import { isXrd } from './kinds.ts';
+import { ObjectIndex } from './object-index.ts';
 import { bySubject, guardSpecOf, indexUsages, isAmong, type UsageIndex } from './order/usages.ts';
 
 /** The kinds whose objects cannot outlive this definition, claims first. */
@@ -89,23 +91,16 @@ export class Snapshot {
   readonly #parentOf = perObject((object: KubeObject) => parentOf(object, this.#find));
   readonly #childrenOf = perObject((object: KubeObject) => childrenOf(object, this.#find));
   readonly #ancestorsOf = perObject((object: KubeObject) => ancestorsOf(object, this.#find));
-  /** By namespace and name. In a large fleet, making a key for each lookup would be most of the work. */
-  readonly #byPlace = new Map<string, ReadonlyMap<string, readonly KubeObject[]>>();
+  readonly #index: ObjectIndex;
   #byKey?: ReadonlyMap<string, KubeObject>;
-  readonly #byKind: ReadonlyMap<string, readonly KubeObject[]>;
   readonly #guards: ReadonlyMap<string, readonly KubeObject[]>;
   readonly #xrds: ReadonlyMap<string, readonly KubeObject[]>;
   readonly #configUsages: ReadonlyMap<string, readonly KubeObject[]>;
 
   constructor(readonly surveyed: Surveyed) {
     const { objects } = surveyed;
-    for (const [namespace, within] of indexBy(objects, ({ metadata }) => metadata.namespace ?? ''))
-      this.#byPlace.set(
-        namespace,
-        indexBy(within, ({ metadata }) => metadata.name),
-      );
-    this.#byKind = indexBy(objects, groupKindOf);
-    this.#guards = indexBy(objects.filter(isGuard), bySubject);
+    this.#index = new ObjectIndex(objects);
+    this.#guards = indexBy(this.#index.ofKind(DELETION_GUARD), bySubject);
     this.#xrds = indexBy(objects.filter(isXrd), (xrd) => kindsDefinedBy(xrd).map(groupKindOf));
     this.#configUsages = indexBy(objects.filter(recordedUserOf), (record) =>
       digString(record, 'providerConfigRef', 'name'),
@@ -128,9 +123,7 @@ export class Snapshot {
 
   /** The aggregated APIs that are down. They are read only along with a namespace's contents. */
   unavailableApis(): KubeObject[] {
-    return (this.#byKind.get(groupKindOf(API_SERVICE)) ?? []).filter(
-      (it) => !isConditionTrue(it, 'Available'),
-    );
+    return this.#index.ofKind(API_SERVICE).filter((it) => !isConditionTrue(it, 'Available'));
   }
 
   /** The same cluster, as it would be with these objects in it. */
@@ -145,18 +138,11 @@ export class Snapshot {
 
   /** A reference may carry its holder's namespace although the kind has none. */
   get(ref: ObjectRef | undefined): KubeObject | undefined {
-    return ref && (this.#within(ref.namespace ?? '', ref) ?? this.#within('', ref));
-  }
-
-  #within(namespace: string, ref: ObjectRef): KubeObject | undefined {
-    return this.#byPlace
-      .get(namespace)
-      ?.get(ref.name)
-      ?.findLast((object) => sameKind(object, ref));
+    return ref && (this.#index.at(ref, ref.namespace ?? '', ref.name) ?? this.#index.at(ref, '', ref.name));
   }
 
   hasAny(kind: Kind): boolean {
-    return this.#byKind.has(groupKindOf(kind));
+    return this.#index.ofKind(kind).length > 0;
   }
 
   isHidden(ref: ObjectRef): boolean {
@@ -204,7 +190,7 @@ export class Snapshot {
   contentsOf(object: KubeObject): KubeObject[] {
     return sameKind(object, NAMESPACE)
       ? this.objects.filter(({ metadata }) => metadata.namespace === object.metadata.name)
-      : kindsDefinedBy(object).flatMap((kind) => this.#byKind.get(groupKindOf(kind)) ?? []);
+      : kindsDefinedBy(object).flatMap((kind) => this.#index.ofKind(kind));
   }
 
   guardsOf(subject: Manifest): readonly KubeObject[] {
@@ -213,7 +199,7 @@ export class Snapshot {
 
   dependentsOf(guard: KubeObject): KubeObject[] {
     return guardSpecOf(guard).dependents.flatMap((named) =>
-      (this.#byKind.get(groupKindOf(named)) ?? []).filter((object) => isAmong(object, named)),
+      this.#index.ofKind(named).filter((object) => isAmong(object, named)),
     );
   }
 

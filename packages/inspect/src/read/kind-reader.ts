@@ -1,9 +1,12 @@
 import { type ApiResource, type Filter, hasCode, isFaultOfKind, UnknownKindError } from '@leafward/core';
 import { type KubeObject, keyOf, LABEL, labelOf, type ObjectRef, refKey, UserError } from '@leafward/model';
+import { perObject } from '@leafward/teardown';
 import type { Source, View } from './sources.ts';
 
 /** Up to so many objects of a kind are read by name. Past that, one list is cheaper. */
 const FEW = 3;
+/** A few failing claims must not have a large fleet's every resource read. But each read may be a watch, and a URL is short. */
+const BY_LABEL = { reads: 10, composites: 100 };
 const EVERYWHERE = '';
 
 /** Only the API server reads a label selector. That is enough, since a reader writes nothing. */
@@ -12,10 +15,16 @@ export const within = (namespace: string = EVERYWHERE, labelSelector?: string): 
   matches: ({ metadata }) => namespace === EVERYWHERE || metadata.namespace === namespace,
 });
 
-const composedBy = (composite: string): Filter => ({
-  selector: { labelSelector: `${LABEL.composite}=${composite}` },
-  matches: (object) => labelOf(object, LABEL.composite) === composite,
+const composedBy = (composites: ReadonlySet<string | undefined>): Filter => ({
+  selector: { labelSelector: `${LABEL.composite} in (${[...composites].join()})` },
+  matches: (object) => composites.has(labelOf(object, LABEL.composite)),
 });
+
+/** Each step of a survey asks again, and a large fleet has many objects. */
+export const placeOf = perObject((object: KubeObject) => keyOf(object));
+
+export const sameItems = <Item>(a: readonly Item[], b: readonly Item[]): boolean =>
+  a.length === b.length && a.every((item, i) => item === b[i]);
 
 /** The value, if it is the only one. */
 const sole = (values: readonly (string | undefined)[]) =>
@@ -35,15 +44,29 @@ export class KindReader {
   readonly #listed = new Map<string, boolean>();
   readonly #named = new Map<string, boolean>();
   readonly #selected = new Map<string, View>();
-  #triedLabel = false;
+  /** The composites of each read by label. */
+  readonly #labelled: ReadonlySet<string | undefined>[] = [];
+  #last: Readonly<{ views: readonly (readonly KubeObject[])[]; objects: readonly KubeObject[] }> = {
+    views: [],
+    objects: [],
+  };
 
   constructor(
     private readonly source: Source,
     readonly kind: ApiResource,
   ) {}
 
-  get objects(): KubeObject[] {
-    return this.#views.flatMap((view) => view());
+  /** Each once, although reads may overlap. */
+  get objects(): readonly KubeObject[] {
+    const views = this.#views.map((view) => view());
+    const isSame = (objects: readonly KubeObject[], i: number) =>
+      sameItems(objects, this.#last.views[i] ?? []);
+    if (!views.every(isSame)) {
+      const objects =
+        views.length > 1 ? [...new Map(views.flat().map((it) => [placeOf(it), it])).values()] : views[0];
+      this.#last = { views, objects: objects ?? [] };
+    }
+    return this.#last.objects;
   }
 
   /** Everything in these namespaces. Undefined stands for all of them. */
@@ -74,11 +97,7 @@ export class KindReader {
       .map((ref) => ({ ...ref, apiVersion, kind, namespace: namespaced ? ref.namespace : undefined }))
       .filter(({ namespace }) => namespace || !namespaced);
     const areMany = () => this.#missing(refs).length > Math.max(FEW - this.#named.size, 0);
-    const composite = sole(refs.map((ref) => ref.composite));
-    if (composite && !this.#triedLabel && areMany()) {
-      this.#triedLabel = true;
-      await this.#open(() => this.source.many(this.kind, composedBy(composite)));
-    }
+    if (areMany()) await this.#listByLabel(this.#missing(refs));
     if (areMany()) await this.#list(this.#missing(refs).map(({ namespace }) => namespace));
     // Rights are seldom given by name, so one refusal in a namespace stands for the rest.
     const refusedIn = new Set<string | undefined>();
@@ -97,10 +116,19 @@ export class KindReader {
 
   #missing(refs: readonly Wanted[]): Wanted[] {
     const unread = refs.filter((ref) => !this.#covers(ref.namespace) && !this.#named.has(refKey(ref)));
-    const found = new Set(unread.length > 0 ? this.objects.map(keyOf) : []);
+    const found = new Set(unread.length > 0 ? this.objects.map(placeOf) : []);
     return [...new Map(unread.map((ref) => [refKey(ref), ref]))].flatMap(([key, ref]) =>
       found.has(key) ? [] : [ref],
     );
+  }
+
+  async #listByLabel(refs: readonly Wanted[]): Promise<void> {
+    const isNew = (composite?: string) => composite && !this.#labelled.some((read) => read.has(composite));
+    const composites = new Set([...new Set(refs.map(({ composite }) => composite))].filter(isNew));
+    const isFew = composites.size <= BY_LABEL.composites && this.#labelled.length < BY_LABEL.reads;
+    if (composites.size === 0 || !isFew) return;
+    this.#labelled.push(composites);
+    await this.#open(() => this.source.many(this.kind, composedBy(composites)));
   }
 
   async #list(namespaces: readonly (string | undefined)[]): Promise<boolean> {

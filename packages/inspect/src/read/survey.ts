@@ -5,7 +5,6 @@ import {
   groupOf,
   type Kind,
   type KubeObject,
-  keyOf,
   LABEL,
   labelOf,
   type ObjectRef,
@@ -31,14 +30,13 @@ import {
   functionsCalledBy,
   indexBy,
   kindsDefinedBy,
-  perObject,
   Snapshot,
   type UnreadableKind,
 } from '@leafward/teardown';
 import pMap from 'p-map';
 import type { Cluster } from '../resolve.ts';
 import { follow } from './follow.ts';
-import { KindReader, type Wanted } from './kind-reader.ts';
+import { KindReader, placeOf, sameItems, type Wanted } from './kind-reader.ts';
 import { contentListingsFor, type Listing, listingsFor, neighboursOf, refsFrom } from './needs.ts';
 import { readOnce, type Source } from './sources.ts';
 import { explainUnserved } from './unserved.ts';
@@ -52,16 +50,13 @@ export type Scope = Readonly<{
 const ALWAYS_LISTED: readonly Kind[] = [...USAGE_KINDS, DELETION_GUARD, XRD, TWIN_XRD];
 const CONCURRENCY = 8;
 
-/** Each step of a survey asks again, and a large fleet has many objects. */
-const placeOf = perObject((object: KubeObject) => keyOf(object));
-
 /** Reads outward from some objects, one step of relations at a time, and never reads anything twice. */
 export class Surveyor {
   readonly #readers = new Map<string, KindReader>();
   /** By `Kind.group`: the kinds that are referred to and not served, and the keys of those references. */
   readonly #unserved = new Map<string, Readonly<{ fault?: UnreadableKind; keys: readonly string[] }>>();
 
-  #last?: Readonly<{ read: readonly KubeObject[]; gaps: unknown; snapshot: Snapshot }>;
+  #last?: Readonly<{ read: readonly (readonly KubeObject[])[]; gaps: unknown; snapshot: Snapshot }>;
 
   constructor(
     private readonly cluster: Cluster,
@@ -149,7 +144,7 @@ export class Surveyor {
 
   #snapshot(): Snapshot {
     const readers = [...this.#readers.values()];
-    const read = readers.flatMap((reader) => reader.objects);
+    const read = readers.map((reader) => reader.objects).filter(({ length }) => length > 0);
     const unserved = [...this.#unserved.values()];
     const unreadable = readers.flatMap(({ fault: message, kind: { apiVersion, kind, name, namespaced } }) => {
       const definition = { ...CRD, name: `${name}.${groupOf({ apiVersion })}` };
@@ -181,9 +176,8 @@ export class Surveyor {
     };
     // Most steps read nothing new, and a snapshot keeps what it has worked out.
     const last = this.#last;
-    const isSame = last?.read.length === read.length && read.every((object, i) => object === last.read[i]);
-    if (isSame && sameJson(gaps, last.gaps)) return last.snapshot;
-    const objects = [...new Map(read.map((object) => [placeOf(object), object])).values()];
+    if (last && sameItems(read, last.read) && sameJson(gaps, last.gaps)) return last.snapshot;
+    const objects = ([] as KubeObject[]).concat(...read);
     const snapshot = new Snapshot({ ...gaps, objects, hidden: new Set(gaps.hidden) });
     this.#last = { read, gaps, snapshot };
     return snapshot;

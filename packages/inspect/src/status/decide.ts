@@ -105,8 +105,9 @@ export function decideStatus(fleet: Fleet, spell: Spell): Omit<StatusDocument, '
     .map(({ top }): Member => {
       const member = memberOf(top);
       const gravest = byMember.get(member.key)?.[0];
-      const { message, since } = gravest?.finding ?? {};
-      return { ...member, state: gravest?.state ?? 'Ready', message, since };
+      if (!gravest) return member;
+      const { message, since } = gravest.finding;
+      return { ...member, state: gravest.state, message, since };
     })
     .sort((a, b) => compare(a.key, b.key));
   const causes = groupsOf(troubles)

@@ -14,7 +14,7 @@ import {
   refOf,
   selectionOf,
 } from '@leafward/model';
-import type { Snapshot } from '@leafward/teardown';
+import { perObject, type Snapshot } from '@leafward/teardown';
 import type { Member } from './document.ts';
 
 /** A member of the fleet, and the claims and composites that were listed beneath it. `all` has both. */
@@ -48,11 +48,15 @@ export const needsLook = (listed: Snapshot, { all }: Branch): boolean =>
 export const isServed = (listed: Snapshot, object: KubeObject): boolean =>
   isClaim(object) || isComposite(object) ? listed.isLeafwards(object) : isLeafwardKind(object);
 
-export const memberOf = (object: KubeObject): Omit<Member, 'state'> => ({
-  key: keyOf(object),
-  object: refOf(object),
-  role: isClaim(object) ? 'claim' : isComposite(object) ? 'composite' : 'resource',
-  namespace: object.metadata.namespace ?? labelOf(object, LABEL.claimNamespace),
-  claim: claimRefOf(object),
-  composition: selectionOf(object).compositionRef?.name,
-});
+/** As it is shown while nothing is wrong with it. */
+export const memberOf = perObject(
+  (object: KubeObject): Member => ({
+    key: keyOf(object),
+    object: refOf(object),
+    role: isClaim(object) ? 'claim' : isComposite(object) ? 'composite' : 'resource',
+    namespace: object.metadata.namespace ?? labelOf(object, LABEL.claimNamespace),
+    claim: claimRefOf(object),
+    composition: selectionOf(object).compositionRef?.name,
+    state: 'Ready',
+  }),
+);

@@ -2,7 +2,9 @@ type Cache<Key, Value> = { get(key: Key): Value | undefined; set(key: Key, value
 
 /** What the cache holds for the key, made on first use. */
 export function once<Key, Value>(cache: Cache<Key, Value>, key: Key, make: () => Value): Value {
-  const value = cache.get(key) ?? make();
+  const known = cache.get(key);
+  if (known !== undefined) return known;
+  const value = make();
   cache.set(key, value);
   return value;
 }
