@@ -74,6 +74,7 @@ function editsIn({ before, object }: World['steps'][number]): string[] {
 /** Leafward decides on a resource when it lists it, and an edit can land between that write and the create. */
 function stepsSinceDecided(
   object: KubeObject,
+  topKey: string | undefined,
   world: World,
   isAskedFor: (top: KubeObject) => unknown,
 ): World['steps'] {
@@ -85,7 +86,6 @@ function stepsSinceDecided(
     (it) => it.actor === 'leafward' && lists(it.object) && !lists(it.before),
   );
   const namesake = earlier.findLastIndex((it) => keyOf(it.object) === keyOf(object));
-  const [topKey] = topOf(object, world);
   const top = earlier.findLast((it) => keyOf(it.object) === topKey)?.object;
   const wasTakenBack = top && isAskedFor(top);
   return world.steps.slice(listing > namesake && !wasTakenBack ? listing + 1 : birth);
@@ -95,7 +95,7 @@ function wasDroppedByEdit(object: KubeObject, world: World, wishes: Wishes): boo
   const top = topOf(object, world);
   const asksFor = wishes.get(resourceNameOf(object) ?? '');
   const isOfTop = (change: Change) => top.includes(keyOf(change.object));
-  const since = stepsSinceDecided(object, world, (it) => asksFor?.(ownSpecOf(it))).filter(isOfTop);
+  const since = stepsSinceDecided(object, top[0], world, (it) => asksFor?.(ownSpecOf(it))).filter(isOfTop);
   // An edit of the claim may still be on its way to the composite when the resource is made.
   const passedDown = since.filter(({ actor }) => actor === 'leafward').flatMap(editsIn);
   const onTheirWay = world.steps.filter(

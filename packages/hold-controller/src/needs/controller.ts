@@ -31,14 +31,8 @@ const byConnectionSecret: Indexer = writtenBy;
 
 /** All that needs depend on, of a resource or of what it needs. A change of status or of marks is none of it. */
 const inputsOf = (object: KubeObject) => {
-  const { uid, generation, finalizers } = object.metadata;
-  return JSON.stringify([
-    uid,
-    generation,
-    ownersOf(object),
-    isOwned(object),
-    isDeleting(object) && [finalizers],
-  ]);
+  const { generation, finalizers } = object.metadata;
+  return JSON.stringify([generation, ownersOf(object), isOwned(object), isDeleting(object) && [finalizers]]);
 };
 
 const hasNewInputs = ({ object, previous, deleted }: Change) =>

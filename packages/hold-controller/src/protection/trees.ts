@@ -83,7 +83,6 @@ export function protectTrees(
   /** Everything about one object that protection depends on. Most events change none of it. */
   const inputsOf = (object: KubeObject) =>
     JSON.stringify([
-      object.metadata.uid,
       [ANNOTATION.protected, ANNOTATION.protectedByClaim, ANNOTATION.binding].map((key) =>
         annotationOf(object, key),
       ),
