@@ -1,9 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findProgram, isLocked, KUBECTL, lockOf, State } from '@leafward/local';
+import { take } from 'rxjs';
 import type { TestProject } from 'vitest/node';
 import { Controller } from './controller.ts';
+import { abandonRun, diedOfOpenApiRace, unfinishedFiles } from './kubernetes-crash.ts';
 import { startPlane } from './plane.ts';
 
 declare module 'vitest' {
@@ -30,13 +33,25 @@ export async function setup(project: TestProject) {
   };
   controller.daemon?.onCrash(report);
   plane?.crashed$.subscribe(report);
+  let unfinished: string[] | undefined;
+  // Other servers may follow the first.
+  plane?.crashed$.pipe(take(1)).subscribe(() => {
+    const isExcused =
+      crashes.length === 1 &&
+      diedOfOpenApiRace(readFileSync(plane.state.path('logs', 'apiserver.log'), 'utf8'));
+    if (isExcused) unfinished = unfinishedFiles(project.vitest);
+    abandonRun(project.vitest);
+  });
   project.provide('planeDir', dir);
 
   return async () => {
     await controller.stop();
     // The process survives its own bugs, so only the log shows them.
-    for (const line of controller.log().match(/^.*internal error: .*$/gm) ?? []) report(new Error(line));
+    const bugs = controller.log().match(/^.*internal error: .*$/gm) ?? [];
+    for (const line of bugs) report(new Error(line));
     await plane?.close('SIGKILL');
+    // For scripts/test.js, which runs them on a new control plane.
+    if (unfinished && bugs.length === 0) process.env.UNFINISHED_TEST_FILES = unfinished.join('\n');
     if (crashes.length > 0) process.exitCode = 1;
     else if (!kept) await rm(dir, { recursive: true, force: true });
   };
