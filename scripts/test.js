@@ -1,11 +1,24 @@
-// `vitest run`, which goes on after the one crash of Kubernetes' own that e2e/rig/kubernetes-crash.ts describes.
-import { parseCLI, startVitest } from 'vitest/node';
+// The unit and end-to-end tests. They go on after the one crash that e2e/rig/kubernetes-crash.ts describes.
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 
-const { filter, options } = parseCLI(['vitest', 'run', ...process.argv.slice(2)]);
-await startVitest('test', filter, { ...options });
-if (process.env.UNFINISHED_TEST_FILES) {
-  console.error('kube-apiserver died of a bug of its own. The files that have not passed run on a new one.');
-  process.exitCode = 0;
-  await startVitest('test', process.env.UNFINISHED_TEST_FILES.split('\n'), options);
+function vitest(args, env) {
+  const options = { stdio: 'inherit', env: { ...process.env, ...env } };
+  const { status, error } = spawnSync('vitest', ['run', '--project=unit', '--project=e2e', ...args], options);
+  if (error) throw error;
+  process.exitCode = status ?? 1;
 }
-process.exit();
+
+const args = process.argv.slice(2);
+const dir = mkdtempSync(join(tmpdir(), 'leafward-run-'));
+process.on('exit', () => rmSync(dir, { recursive: true }));
+const list = join(dir, 'unfinished.json');
+
+vitest(args, { LEAFWARD_UNFINISHED_LIST: list });
+// Arguments choose tests in ways that a list of files cannot repeat.
+if (args.length === 0 && existsSync(list)) {
+  console.error('kube-apiserver died of a bug of its own. The files that have not passed run on a new one.');
+  vitest(JSON.parse(readFileSync(list, 'utf8')));
+}

@@ -1,12 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findProgram, isLocked, KUBECTL, lockOf, State } from '@leafward/local';
 import { take } from 'rxjs';
 import type { TestProject } from 'vitest/node';
 import { Controller } from './controller.ts';
-import { abandonRun, diedOfOpenApiRace, unfinishedFiles } from './kubernetes-crash.ts';
+import { abandonRun, filesToRetry, observeCrash } from './kubernetes-crash.ts';
 import { startPlane } from './plane.ts';
 
 declare module 'vitest' {
@@ -34,12 +33,12 @@ export async function setup(project: TestProject) {
   controller.daemon?.onCrash(report);
   plane?.crashed$.subscribe(report);
   let unfinished: string[] | undefined;
-  // Other servers may follow the first.
+  // Other servers may crash after the first.
   plane?.crashed$.pipe(take(1)).subscribe(() => {
-    const isExcused =
-      crashes.length === 1 &&
-      diedOfOpenApiRace(readFileSync(plane.state.path('logs', 'apiserver.log'), 'utf8'));
-    if (isExcused) unfinished = unfinishedFiles(project.vitest);
+    // A kept folder has the log and the objects of earlier runs.
+    if (!kept && crashes.length === 1) {
+      unfinished = filesToRetry(observeCrash(project.vitest, plane.state.path('logs', 'apiserver.log')));
+    }
     abandonRun(project.vitest);
   });
   project.provide('planeDir', dir);
@@ -50,8 +49,8 @@ export async function setup(project: TestProject) {
     const bugs = controller.log().match(/^.*internal error: .*$/gm) ?? [];
     for (const line of bugs) report(new Error(line));
     await plane?.close('SIGKILL');
-    // For scripts/test.js, which runs them on a new control plane.
-    if (unfinished && bugs.length === 0) process.env.UNFINISHED_TEST_FILES = unfinished.join('\n');
+    const list = process.env.LEAFWARD_UNFINISHED_LIST;
+    if (list && unfinished && bugs.length === 0) await writeFile(list, JSON.stringify(unfinished));
     if (crashes.length > 0) process.exitCode = 1;
     else if (!kept) await rm(dir, { recursive: true, force: true });
   };

@@ -26,3 +26,6 @@ export function perObject<Input extends object, Value>(read: (object: Input) => 
     return value;
   };
 }
+
+export const sameItems = <Item>(a: readonly Item[], b: readonly Item[]): boolean =>
+  a.length === b.length && a.every((item, i) => item === b[i]);

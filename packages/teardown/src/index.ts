@@ -1,4 +1,4 @@
-export { indexBy, perObject } from './collections.ts';
+export { indexBy, perObject, sameItems } from './collections.ts';
 export * from './fate.ts';
 export * from './holders.ts';
 export * from './kinds.ts';

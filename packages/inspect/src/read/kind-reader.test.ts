@@ -1,3 +1,4 @@
+import { ApiError } from '@leafward/core';
 import { LABEL } from '@leafward/model';
 import { expect, test } from 'vitest';
 import { KindReader } from './kind-reader.ts';
@@ -32,8 +33,8 @@ function readerOf(stored) {
 test.each([
   ['three objects are read by name', [treeOf('a').slice(1)], ['name', 'name', 'name']],
   ['a tree is read by its label', [treeOf('a')], ['label']],
-  ['so are a hundred at once', [treesOf(100).flat()], ['label']],
-  ['more are listed', [treesOf(101).flat()], ['all']],
+  ['so are fifty at once', [treesOf(50).flat()], ['label']],
+  ['more are listed', [treesOf(51).flat()], ['all']],
   ['nothing is read twice', [treeOf('a'), treeOf('a')], ['label']],
   ['trees that keep coming end in one list', treesOf(15), [...upTo(10).map(() => 'label'), 'all']],
   ['what has no label is listed', [treeOf(undefined)], ['all']],
@@ -43,6 +44,32 @@ test.each([
   for (const refs of steps) await reader.get(refs);
   expect(requests).toEqual(want);
   expect(reader.objects).toEqual(objects);
+});
+
+test.each([
+  ['one namespace is read alone', ['a'], ['a']],
+  ['a namesake in another namespace is read too', ['a', 'b'], ['a', 'b']],
+  ['a refusal ends the reads by label', ['closed', 'closed', 'a'], ['closed']],
+])('%s', async (_, namespaces, want) => {
+  const asked = [];
+  const refs = namespaces.map((namespace, step) =>
+    treeOf('x').map((ref) => ({ ...ref, name: `${ref.name}-${step}`, namespace })),
+  );
+  const objects = refs
+    .flat()
+    .map(({ name, namespace }) => ({
+      ...THING,
+      metadata: { name, namespace, labels: { [LABEL.composite]: 'x' } },
+    }));
+  const refuse = () => Promise.reject(new ApiError(403, {}));
+  async function many(_, { selector: { namespace, labelSelector }, matches }) {
+    if (labelSelector) asked.push(namespace);
+    return namespace === 'closed' ? refuse() : () => objects.filter(matches);
+  }
+  const reader = new KindReader({ one: refuse, many }, { ...THING, namespaced: true });
+  for (const step of refs) await reader.get(step);
+  expect(asked).toEqual(want);
+  expect(reader.objects).toEqual(objects.filter(({ metadata }) => metadata.namespace !== 'closed'));
 });
 
 test('objects that have lost their label are still found', async () => {

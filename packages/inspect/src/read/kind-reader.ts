@@ -1,30 +1,29 @@
 import { type ApiResource, type Filter, hasCode, isFaultOfKind, UnknownKindError } from '@leafward/core';
-import { type KubeObject, keyOf, LABEL, labelOf, type ObjectRef, refKey, UserError } from '@leafward/model';
-import { perObject } from '@leafward/teardown';
+import { type KubeObject, LABEL, labelOf, type ObjectRef, refKey, UserError } from '@leafward/model';
+import { sameItems } from '@leafward/teardown';
+import { cachedKeyOf } from './cached-key.ts';
 import type { Source, View } from './sources.ts';
 
 /** Up to so many objects of a kind are read by name. Past that, one list is cheaper. */
 const FEW = 3;
-/** A few failing claims must not have a large fleet's every resource read. But each read may be a watch, and a URL is short. */
-const BY_LABEL = { reads: 10, composites: 100 };
+/** Reading by label spares a large fleet. The limits bound the watches and the URL's length. */
+const BY_LABEL = { reads: 10, composites: 50 };
 const EVERYWHERE = '';
+
+const isWithin = (scope: string, { namespace }: Readonly<{ namespace?: string }>) =>
+  scope === EVERYWHERE || namespace === scope;
 
 /** Only the API server reads a label selector. That is enough, since a reader writes nothing. */
 export const within = (namespace: string = EVERYWHERE, labelSelector?: string): Filter => ({
   selector: { namespace, labelSelector },
-  matches: ({ metadata }) => namespace === EVERYWHERE || metadata.namespace === namespace,
+  matches: ({ metadata }) => isWithin(namespace, metadata),
 });
 
-const composedBy = (composites: ReadonlySet<string | undefined>): Filter => ({
-  selector: { labelSelector: `${LABEL.composite} in (${[...composites].join()})` },
-  matches: (object) => composites.has(labelOf(object, LABEL.composite)),
+const composedBy = (composites: ReadonlySet<string | undefined>, namespace: string): Filter => ({
+  selector: { namespace, labelSelector: `${LABEL.composite} in (${[...composites].join()})` },
+  matches: (object) =>
+    isWithin(namespace, object.metadata) && composites.has(labelOf(object, LABEL.composite)),
 });
-
-/** Each step of a survey asks again, and a large fleet has many objects. */
-export const placeOf = perObject((object: KubeObject) => keyOf(object));
-
-export const sameItems = <Item>(a: readonly Item[], b: readonly Item[]): boolean =>
-  a.length === b.length && a.every((item, i) => item === b[i]);
 
 /** The value, if it is the only one. */
 const sole = (values: readonly (string | undefined)[]) =>
@@ -32,6 +31,8 @@ const sole = (values: readonly (string | undefined)[]) =>
 
 /** `composite` is the label that the object should carry, if it was composed. */
 export type Wanted = ObjectRef & Readonly<{ composite?: string }>;
+
+type LabelRead = Readonly<{ scope: string; composites: ReadonlySet<string | undefined>; isAllowed: boolean }>;
 
 /** Reads one kind with a bounded number of requests, however many of its objects are wanted. */
 export class KindReader {
@@ -44,8 +45,7 @@ export class KindReader {
   readonly #listed = new Map<string, boolean>();
   readonly #named = new Map<string, boolean>();
   readonly #selected = new Map<string, View>();
-  /** The composites of each read by label. */
-  readonly #labelled: ReadonlySet<string | undefined>[] = [];
+  readonly #labelReads: LabelRead[] = [];
   #last: Readonly<{ views: readonly (readonly KubeObject[])[]; objects: readonly KubeObject[] }> = {
     views: [],
     objects: [],
@@ -63,7 +63,7 @@ export class KindReader {
       sameItems(objects, this.#last.views[i] ?? []);
     if (!views.every(isSame)) {
       const objects =
-        views.length > 1 ? [...new Map(views.flat().map((it) => [placeOf(it), it])).values()] : views[0];
+        views.length > 1 ? [...new Map(views.flat().map((it) => [cachedKeyOf(it), it])).values()] : views[0];
       this.#last = { views, objects: objects ?? [] };
     }
     return this.#last.objects;
@@ -116,19 +116,23 @@ export class KindReader {
 
   #missing(refs: readonly Wanted[]): Wanted[] {
     const unread = refs.filter((ref) => !this.#covers(ref.namespace) && !this.#named.has(refKey(ref)));
-    const found = new Set(unread.length > 0 ? this.objects.map(placeOf) : []);
+    const found = new Set(unread.length > 0 ? this.objects.map(cachedKeyOf) : []);
     return [...new Map(unread.map((ref) => [refKey(ref), ref]))].flatMap(([key, ref]) =>
       found.has(key) ? [] : [ref],
     );
   }
 
   async #listByLabel(refs: readonly Wanted[]): Promise<void> {
-    const isNew = (composite?: string) => composite && !this.#labelled.some((read) => read.has(composite));
-    const composites = new Set([...new Set(refs.map(({ composite }) => composite))].filter(isNew));
-    const isFew = composites.size <= BY_LABEL.composites && this.#labelled.length < BY_LABEL.reads;
-    if (composites.size === 0 || !isFew) return;
-    this.#labelled.push(composites);
-    await this.#open(() => this.source.many(this.kind, composedBy(composites)));
+    const reads = this.#labelReads;
+    const wasAsked = (ref: Wanted) =>
+      reads.some((read) => isWithin(read.scope, ref) && read.composites.has(ref.composite));
+    const unread = refs.filter((ref) => ref.composite && !wasAsked(ref));
+    const composites = new Set(unread.map(({ composite }) => composite));
+    if (composites.size === 0 || composites.size > BY_LABEL.composites) return;
+    if (reads.length >= BY_LABEL.reads || reads.some(({ isAllowed }) => !isAllowed)) return;
+    const scope = sole(unread.map(({ namespace }) => namespace)) ?? EVERYWHERE;
+    const isAllowed = await this.#open(() => this.source.many(this.kind, composedBy(composites, scope)));
+    reads.push({ scope, composites, isAllowed });
   }
 
   async #list(namespaces: readonly (string | undefined)[]): Promise<boolean> {

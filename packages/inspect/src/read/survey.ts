@@ -31,12 +31,14 @@ import {
   indexBy,
   kindsDefinedBy,
   Snapshot,
+  sameItems,
   type UnreadableKind,
 } from '@leafward/teardown';
 import pMap from 'p-map';
 import type { Cluster } from '../resolve.ts';
+import { cachedKeyOf } from './cached-key.ts';
 import { follow } from './follow.ts';
-import { KindReader, placeOf, sameItems, type Wanted } from './kind-reader.ts';
+import { KindReader, type Wanted } from './kind-reader.ts';
 import { contentListingsFor, type Listing, listingsFor, neighboursOf, refsFrom } from './needs.ts';
 import { readOnce, type Source } from './sources.ts';
 import { explainUnserved } from './unserved.ts';
@@ -78,7 +80,7 @@ export class Surveyor {
     const { catalog } = this.cluster;
     const rootKeys = new Set(roots.map(refKey));
     const isAskedFor = (object: KubeObject) =>
-      (rootKeys.has(placeOf(object)) || labelOf(object, LABEL.composite) !== undefined) && opens(object);
+      (rootKeys.has(cachedKeyOf(object)) || labelOf(object, LABEL.composite) !== undefined) && opens(object);
     const reached = new Set<string>();
     // Only its composites tell whether a revision still calls a Function.
     const mayBeCaller = (object: KubeObject) =>
@@ -101,10 +103,10 @@ export class Surveyor {
     let found = roots.map((ref) => snapshot.get(ref));
     for (;;) {
       const frontier = [...new Set(found)].flatMap((object) =>
-        object && !reached.has(placeOf(object)) ? [object] : [],
+        object && !reached.has(cachedKeyOf(object)) ? [object] : [],
       );
       if (frontier.length === 0) return snapshot;
-      for (const object of frontier) reached.add(placeOf(object));
+      for (const object of frontier) reached.add(cachedKeyOf(object));
       const opened = frontier.filter(isOpened);
       const listings: Listing[] = [
         ...frontier.flatMap((object) => listingsFor(catalog, object)),

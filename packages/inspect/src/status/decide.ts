@@ -10,7 +10,7 @@ import {
   type StatusDocument,
 } from './document.ts';
 import { type Absences, absenceTroublesOf } from './leaders.ts';
-import { type Branch, isServed, memberOf } from './members.ts';
+import { type Branch, isServed, readyMemberOf } from './members.ts';
 import { platformTroublesOf, unreadableTrouble } from './platform.ts';
 import { needsAttention, type Surroundings, type Trouble, troublesOf } from './troubles.ts';
 import { patternOf } from './wording.ts';
@@ -103,7 +103,7 @@ export function decideStatus(fleet: Fleet, spell: Spell): Omit<StatusDocument, '
   const byMember = indexBy(troubles, ({ member }) => member && keyOf(member));
   const members = branches
     .map(({ top }): Member => {
-      const member = memberOf(top);
+      const member = readyMemberOf(top);
       const gravest = byMember.get(member.key)?.[0];
       if (!gravest) return member;
       const { message, since } = gravest.finding;

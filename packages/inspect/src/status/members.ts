@@ -48,8 +48,7 @@ export const needsLook = (listed: Snapshot, { all }: Branch): boolean =>
 export const isServed = (listed: Snapshot, object: KubeObject): boolean =>
   isClaim(object) || isComposite(object) ? listed.isLeafwards(object) : isLeafwardKind(object);
 
-/** As it is shown while nothing is wrong with it. */
-export const memberOf = perObject(
+export const readyMemberOf = perObject(
   (object: KubeObject): Member => ({
     key: keyOf(object),
     object: refOf(object),
