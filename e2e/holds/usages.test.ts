@@ -1,4 +1,5 @@
-import { conditionOf, controllerRefTo, LABEL } from '@leafward/model';
+import { conditionOf, controllerRefTo, isDeleting, LABEL } from '@leafward/model';
+import { CLAIM_ANCHOR } from '@leafward/model/api';
 import { COLLECTOR_USER, expect, test } from '../rig/index.ts';
 import {
   configMap,
@@ -289,6 +290,31 @@ test('a namespace with a chain of one kind empties in order, and waits for a use
   await untouched(rig, shared, outsider, usages[1]);
   await rig.delete(outsider);
   await rig.gone(shared);
+});
+
+test('a claim that is in use is still served in its terminating namespace', async ({ rig }) => {
+  const api = await rig.api({ resources: { db: (await rig.provider()).thing() } });
+  const { claim, composite } = await rig.provision(api.claim('shop'));
+  const elsewhere = `${rig.id}-elsewhere`;
+  const [, outsider] = await rig.apply([
+    namespace(elsewhere),
+    configMap('outsider', { namespace: elsewhere }),
+  ]);
+  const of = { ...end(claim), resourceRef: { name: 'shop', namespace: rig.namespace } };
+  await rig.ready(
+    await rig.apply({
+      ...usage('', { of, by: end(outsider) }),
+      metadata: { name: 'across', namespace: elsewhere },
+    }),
+  );
+
+  await rig.delete(namespace(rig.namespace));
+  await rig.eventually(async () => (await rig.list(CLAIM_ANCHOR)).every(isDeleting));
+  await rig.patch(claim, { spec: { size: 'large' } });
+  await rig.until(composite, ({ spec }) => spec.size === 'large');
+  expect(rig.logs()).not.toContain('being terminated');
+  await rig.delete(outsider);
+  await rig.gone(claim, composite, namespace(rig.namespace));
 });
 
 test('Usages that form a ring do not keep a namespace for ever', async ({ rig }) => {

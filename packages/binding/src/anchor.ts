@@ -47,6 +47,8 @@ export function ensureAnchor(observed: Observed, claim: KubeObject): Step[] {
       },
     ];
   }
+  // A terminating namespace may come to the anchor before the claim, and admits no new one. Its finalizer keeps this one.
+  if (anchor && observed.namespace && isDeleting(observed.namespace)) return [];
   const metadata = {
     name,
     namespace,

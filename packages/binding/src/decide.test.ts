@@ -323,6 +323,12 @@ test.each([
     want: ['confirmLive App', 'dropAnchor ClaimAnchor', 'create ClaimAnchor', APPLY],
   },
   {
+    rule: 'keeps a deleted anchor in a namespace that admits no other',
+    namespace: namespace({ deletionTimestamp: DELETED }),
+    anchors: [anchor({ deletionTimestamp: DELETED })],
+    want: [APPLY],
+  },
+  {
     rule: 'moves its anchor to the present API version',
     anchors: [anchor({ ownerReferences: [{ ...owner, apiVersion: 'example.org/v1beta1' }] })],
     want: ['patch ClaimAnchor', APPLY],
