@@ -360,6 +360,58 @@ describe('why', () => {
   });
 });
 
+const PAUSED = { 'crossplane.io/paused': 'true' };
+
+test.each([
+  { finalizers: ['finalizer.managedresource.crossplane.io'], destroyed: [] },
+  { finalizers: [], destroyed: ['db'] },
+])(
+  'a paused resource with the finalizers $finalizers has $destroyed destroyed',
+  ({ finalizers, destroyed }) => {
+    const objects = claimed([thing('db', { annotations: PAUSED, metadata: { finalizers } })]);
+    const planned = planDelete(snapshotOf(objects), objects[0], false).waves.flat();
+    expect(planned.filter(({ outcome }) => outcome === 'destroyed').map(({ object }) => object.name)).toEqual(
+      destroyed,
+    );
+  },
+);
+
+test('what a paused claim has composed in a terminating namespace waits for that claim alone', () => {
+  const finalizers = ['finalizer.apiextensions.crossplane.io'];
+  const claim = { metadata: { ...deleting(...finalizers).metadata, annotations: PAUSED } };
+  const objects = [
+    object('Namespace', 'team', deleting()),
+    ...claimed([thing('a', { metadata: { namespace: 'team' } })], { claim }),
+  ];
+  for (const asked of [objects[0], objects.at(-1)])
+    expect(causeLines(rootCausesOf(explain(snapshotOf(objects), asked)))).toEqual([
+      'app, Paused, annotate app',
+    ]);
+});
+
+test('a resource that fails its readiness check is unready since its composite says so', () => {
+  const blockers = [{ kind: 'ConfigMap', name: 'settings', reason: 'NotReady', since: SINCE }];
+  const settings = object('ConfigMap', 'settings', {
+    metadata: { creationTimestamp: '2020-01-01T00:00:00Z' },
+  });
+  const objects = claimed([settings], { root: { status: { blockers } } });
+  const snapshot = snapshotOf(objects);
+  expect(rootCausesOf(explain(snapshot, objects[1]))).toMatchObject([{ reason: 'NotReady', since: SINCE }]);
+  expect(outlineOf(snapshot, objects[1]).root.children).toMatchObject([{ state: 'NotReady', since: SINCE }]);
+});
+
+test('someone who may read only the claim is pointed to the cause, and not to what waits behind it', () => {
+  const blockers = [
+    { kind: 'Thing', name: 'a', reason: 'ExternalFinalizer' },
+    { kind: 'Thing', name: 'b', reason: 'DependentsRemain' },
+  ];
+  const [claim, root] = claimed([], { policy: 'Foreground', claim: { ...deleting(), status: { blockers } } });
+  expect(causeLines(explain(snapshotOf([claim], [keyOf(root)]), claim).causes)).toEqual([
+    'a, ExternalFinalizer, why root',
+    'b, DependentsRemain',
+  ]);
+});
+
 test('why names the collector when only its finalizer is left', () => {
   const objects = claimed([], {
     claim: deleting('finalizer.apiextensions.crossplane.io', 'foregroundDeletion'),

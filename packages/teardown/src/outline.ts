@@ -37,6 +37,7 @@ import type { Snapshot } from './snapshot.ts';
 import { blockerOnStep, hasFailed } from './steps.ts';
 import { resourceNameOf } from './tree.ts';
 import { failureOf, pauseOf } from './waits.ts';
+import { failedCheckOf } from './why/live.ts';
 
 export type State =
   | 'Ready'
@@ -145,10 +146,16 @@ function branchOf(snapshot: Snapshot, { object, children }: Tree): Branch {
       }),
     );
   const withheld = new Set(isDeleting(object) ? [] : annotationList(object, ANNOTATION.withheld));
-  const childBranch = (child: Tree): Branch => ({
-    ...branchOf(snapshot, child),
-    ...(withheld.has(child.object.metadata.uid) && { withheld: true }),
-  });
+  function childBranch(child: Tree): Branch {
+    const branch = branchOf(snapshot, child);
+    const failedCheck =
+      branch.state === 'Exists' && !isDeleting(object) && failedCheckOf(object, child.object);
+    return {
+      ...branch,
+      ...(failedCheck && { state: 'NotReady', since: failedCheck.since }),
+      ...(withheld.has(child.object.metadata.uid) && { withheld: true }),
+    };
+  }
   const branches = [...children.map(childBranch), ...unseen];
   return {
     key: keyOf(object),

@@ -4,6 +4,7 @@ import {
   type DeleteStep,
   dueStepsOf,
   FINALIZER,
+  finalizersOf,
   hasFinalizer,
   isClaim,
   isComposite,
@@ -38,7 +39,7 @@ export type Progress = Readonly<{
   /** The object stays, whatever else goes, until a person acts on it or on an API that it needs. */
   stalled?: boolean;
   wave?: Wave;
-  /** Those of a package's `awaits` whose turn comes by itself. */
+  /** Those of a package's or a namespace's `awaits` whose turn comes by itself. */
   inLine?: readonly KubeObject[];
   /** The `before-delete` steps that have to finish before it deletes anything. */
   runs?: readonly DeleteStep[];
@@ -120,7 +121,14 @@ function ofNamespace(snapshot: Snapshot, namespace: KubeObject): Progress {
     .flatMap((owner) => waveIn(snapshot, { owner, dooms: (child) => inside.has(child) }).steps);
   const stalled =
     snapshot.unavailableApis().length > 0 || snapshot.unreadable.some(({ namespaced }) => namespaced);
-  return { steps: [...deleteAll(unordered), ...ordered], awaits: contents, stalled };
+  const inLine = contents.filter(
+    (object) =>
+      !isDeleting(object) &&
+      isOwned(object) &&
+      snapshot.ownerOf(object) &&
+      inside.has(snapshot.rootOf(object)),
+  );
+  return { steps: [...deleteAll(unordered), ...ordered], awaits: contents, inLine, stalled };
 }
 
 function ofDefinition(snapshot: Snapshot, definition: KubeObject): Progress {
@@ -148,11 +156,14 @@ export function progressOf(
   const isFailing = isDeleting(object) && isManaged(object) && failureOf(object) !== undefined;
   const isProtected = snapshot.holdsOn(object).some(({ reason }) => reason === 'Protected');
   const heedsPause = isClaim(object) || isComposite(object) || isManaged(object);
+  // A pause stops its controller, and not the API server: without a finalizer, it goes at once.
+  const isHeldByPause =
+    !!pauseOf(object) && finalizersOf(object).some((name) => name !== FINALIZER.foreground);
   // Its controller deletes nothing while it cannot tell what else depends on it.
   const isBlind =
     snapshot.isLeafwards(object) &&
     refsBeneath(object).some((ref) => snapshot.isHidden(ref) && snapshot.faultOf(ref));
-  if (isFailing || isBlind || (heedsPause && (isProtected || pauseOf(object))))
+  if (isFailing || isBlind || (heedsPause && (isProtected || isHeldByPause)))
     return { steps: [], awaits: [], stalled: true };
   const guarded = ofGuarded(snapshot, object);
   if (guarded.awaits.length > 0) return guarded;

@@ -55,12 +55,10 @@ test.each([
   const refs = namespaces.map((namespace, step) =>
     treeOf('x').map((ref) => ({ ...ref, name: `${ref.name}-${step}`, namespace })),
   );
-  const objects = refs
-    .flat()
-    .map(({ name, namespace }) => ({
-      ...THING,
-      metadata: { name, namespace, labels: { [LABEL.composite]: 'x' } },
-    }));
+  const objects = refs.flat().map(({ name, namespace }) => ({
+    ...THING,
+    metadata: { name, namespace, labels: { [LABEL.composite]: 'x' } },
+  }));
   const refuse = () => Promise.reject(new ApiError(403, {}));
   async function many(_, { selector: { namespace, labelSelector }, matches }) {
     if (labelSelector) asked.push(namespace);

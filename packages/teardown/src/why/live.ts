@@ -27,6 +27,12 @@ const names = (blocker: Blocker, { kind, metadata }: KubeObject) =>
 export const blockerOn = (owner: KubeObject, child: KubeObject): Blocker | undefined =>
   blockersOf(owner).find((blocker) => names(blocker, child));
 
+/** Only its composite knows that a resource fails the Composition's readiness check, and since when. */
+export function failedCheckOf(owner: KubeObject, child: KubeObject): Finding | undefined {
+  const blocker = isClaim(owner) ? undefined : blockerOn(owner, child);
+  return blocker?.reason === 'NotReady' ? { ...unready(child), since: blocker.since } : undefined;
+}
+
 /** What the object's status says of the things beneath it that the reader may not see. */
 export function hiddenCausesOf(snapshot: Snapshot, object: KubeObject): Finding[] {
   if (snapshot.surveyed.hidden.size === 0) return [];
@@ -37,8 +43,10 @@ export function hiddenCausesOf(snapshot: Snapshot, object: KubeObject): Finding[
   const causes = blockersOf(object)
     .filter((blocker) => !visible.some((child) => names(blocker, child)))
     .map(fromBlocker);
-  const last = causes.pop();
-  return last ? [...causes, { ...last, remedies: isClaim(object) ? [askOperator(first)] : [] }] : [];
+  const culprit = causes.find(({ reason }) => reason !== 'DependentsRemain') ?? causes[0];
+  return causes.map((it) =>
+    it === culprit && isClaim(object) ? { ...it, remedies: [askOperator(first)] } : it,
+  );
 }
 
 /** What the composite no longer wants, or never made, and is still there. */
@@ -84,8 +92,7 @@ export function explainLive(
   const explainChild = (child: KubeObject) =>
     isDeleting(child)
       ? explainDeleting(child)
-      : (explainLive(snapshot, child, explainDeleting) ??
-        (!isClaim(object) && blockerOn(object, child)?.reason === 'NotReady' ? unready(child) : []));
+      : (explainLive(snapshot, child, explainDeleting) ?? failedCheckOf(object, child) ?? []);
   // A loop of owner references has no outermost member to start from.
   const beneath = snapshot.childrenOf(object);
   const lineage = beneath.length > 0 ? snapshot.lineageOf(object) : [];

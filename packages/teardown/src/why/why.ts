@@ -194,6 +194,11 @@ class Inquiry {
         causes: [this.going(owner)],
       });
     }
+    const root = snapshot.rootOf(object);
+    if (owner && !this.isGoing(owner) && !this.#path.has(root) && this.isGoing(root))
+      return finding(object, 'DependentsRemain', `will be deleted with ${describe(root)}`, {
+        causes: [this.going(root)],
+      });
     return finding(
       object,
       'Deleting',
