@@ -31,13 +31,15 @@ export const byAnchoredClaim = (anchor: KubeObject): string[] => {
 export const anchorOf = ({ anchors }: Observed, claim: KubeObject): KubeObject | undefined =>
   anchors.find(({ metadata }) => metadata.name === claim.metadata.uid);
 
-export function ensureAnchor(observed: Observed, claim: KubeObject): Step[] {
+export function ensureAnchor(observed: Observed, claim: KubeObject, isBound: boolean): Step[] {
   const anchor = anchorOf(observed, claim);
+  // A terminating namespace may delete the anchor before the claim, and admits no new one. Its finalizer keeps it.
+  const isClosed = !!observed.namespace && isDeleting(observed.namespace);
   const { apiVersion, kind, name, namespace } = anchorRefOf(claim);
   const spec = {
     claim: { apiVersion: claim.apiVersion, kind: claim.kind, name: claim.metadata.name, uid: name },
   };
-  if (anchor && !isDeleting(anchor) && isOwnedBy(anchor, claim)) {
+  if (anchor && (isClosed || !isDeleting(anchor)) && isOwnedBy(anchor, claim)) {
     if (hasCurrentOwner(anchor, claim)) return [];
     return [
       {
@@ -47,8 +49,6 @@ export function ensureAnchor(observed: Observed, claim: KubeObject): Step[] {
       },
     ];
   }
-  // A terminating namespace may come to the anchor before the claim, and admits no new one. Its finalizer keeps this one.
-  if (anchor && observed.namespace && isDeleting(observed.namespace)) return [];
   const metadata = {
     name,
     namespace,
@@ -57,7 +57,12 @@ export function ensureAnchor(observed: Observed, claim: KubeObject): Step[] {
   };
   const create: Step = { do: 'create', manifest: { apiVersion, kind, metadata, spec } };
   // A foreground or orphan delete of the claim does this to an anchor, and the cache may not show that yet.
-  return anchor
-    ? [{ do: 'confirmLive', object: claim }, { do: 'dropAnchor', object: anchor }, create]
-    : [create];
+  const drop: Step[] = anchor
+    ? [
+        { do: 'confirmLive', object: claim },
+        { do: 'dropAnchor', object: anchor },
+      ]
+    : [];
+  // A composite that exists is still served. For a new one, the refusal of this create is the answer.
+  return isClosed && isBound ? drop : [...drop, create];
 }

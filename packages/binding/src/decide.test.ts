@@ -329,6 +329,19 @@ test.each([
     want: [APPLY],
   },
   {
+    rule: 'drops one there that would pass for the trace of an orphan delete',
+    namespace: namespace({ deletionTimestamp: DELETED }),
+    anchors: [anchor({ ownerReferences: [] })],
+    want: ['confirmLive App', 'dropAnchor ClaimAnchor', APPLY],
+  },
+  {
+    rule: 'makes no composite there without an anchor',
+    namespace: namespace({ deletionTimestamp: DELETED }),
+    anchors: [],
+    naming: [],
+    want: ['create ClaimAnchor', APPLY],
+  },
+  {
     rule: 'moves its anchor to the present API version',
     anchors: [anchor({ ownerReferences: [{ ...owner, apiVersion: 'example.org/v1beta1' }] })],
     want: ['patch ClaimAnchor', APPLY],

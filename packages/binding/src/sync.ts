@@ -82,7 +82,7 @@ export function decideSync(observed: Observed, claim: Claim, namespaceUid: strin
       // Finalizer, name and anchor all come before the composite, so that no crash can leave it untracked.
       ...record,
       ...overruled,
-      ...ensureAnchor(observed, claim),
+      ...ensureAnchor(observed, claim, composite !== undefined),
       ...(composite ? unrelease(composite) : []),
       // An inventory that was applied would go again with the next apply.
       resourceRefs.length > 0
