@@ -12,20 +12,19 @@ const RACE = {
   files: ['done', 'running', 'waiting'],
   passed: ['done'],
   failedAt: [],
-  unhandled: [],
+  hasUnhandledErrors: false,
 };
 
 test.each([
   ['the race', {}],
   ['a failure that follows it', { failedAt: [101] }],
-  ['a request that it cut off', { unhandled: ['cannot reach the cluster at https://127.0.0.1:1'] }],
 ])('what has not passed is retried after %s', (_, crash) => {
   expect(filesToRetry({ ...RACE, ...crash })).toEqual(['running', 'waiting']);
 });
 
 test.each([
   ['an earlier failure', { failedAt: [99, 101] }],
-  ["a test's own unhandled error", { unhandled: ['x is not a function'] }],
+  ['an unhandled error', { hasUnhandledErrors: true }],
   [
     'the same fault in other code',
     { apiserverLog: panic(NIL, 'k8s.io/apiserver/pkg/storage.(*Cacher).Get(0x0)') },

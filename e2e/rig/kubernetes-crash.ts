@@ -1,5 +1,4 @@
 import { readFileSync, statSync } from 'node:fs';
-import { digString } from '@leafward/model';
 import type { Vitest } from 'vitest/node';
 
 /**
@@ -18,14 +17,12 @@ type Crash = Readonly<{
   passed: readonly string[];
   /** When each failure came. The news of one that the crash caused can arrive before that of the crash. */
   failedAt: readonly number[];
-  unhandled: readonly string[];
+  hasUnhandledErrors: boolean;
 }>;
 
 /** Undefined for any other crash, and after a failure of the run's own, which a second try must not make good. */
-export function filesToRetry({ apiserverLog, diedAt, files, passed, failedAt, unhandled }: Crash) {
-  const hadFailed =
-    failedAt.some((at) => at < diedAt) ||
-    unhandled.some((message) => !message.startsWith('cannot reach the cluster'));
+export function filesToRetry({ apiserverLog, diedAt, files, passed, failedAt, hasUnhandledErrors }: Crash) {
+  const hadFailed = failedAt.some((at) => at < diedAt) || hasUnhandledErrors;
   return OPENAPI_RACE.test(apiserverLog) && !hadFailed
     ? files.filter((file) => !passed.includes(file))
     : undefined;
@@ -46,7 +43,7 @@ export function observeCrash({ state }: Vitest, apiserverLogFile: string): Crash
       // A hook's or an import's failure has no time, and so counts as early.
       return file.state() === 'failed' && times.length === 0 ? [0] : times;
     }),
-    unhandled: state.getUnhandledErrors().map((error) => digString(error, 'message') ?? ''),
+    hasUnhandledErrors: state.getUnhandledErrors().length > 0,
   };
 }
 
