@@ -1,4 +1,4 @@
-import { keyOf, refOf } from '@leafward/model';
+import { FINALIZER, keyOf, refOf } from '@leafward/model';
 import { describe, expect, test } from 'vitest';
 import { snapshotOf, wired } from './cluster.fixture.ts';
 import { explain, outlineOf, planDelete, rootCausesOf } from './index.ts';
@@ -241,7 +241,9 @@ describe('why', () => {
     },
     {
       rule: 'a pause',
-      objects: going([thing('a', { ...deleting(), annotations: { 'crossplane.io/paused': 'true' } })]),
+      objects: going([
+        thing('a', { ...deleting(FINALIZER.managed), annotations: { 'crossplane.io/paused': 'true' } }),
+      ]),
       causes: ['a, Paused, annotate a'],
     },
     {
@@ -362,23 +364,34 @@ describe('why', () => {
 
 const PAUSED = { 'crossplane.io/paused': 'true' };
 
+const pausedWith = (...finalizers) => ({ annotations: PAUSED, metadata: { finalizers } });
+const pausedRoot = (finalizers, options = {}) =>
+  claimed([thing('db')], { root: pausedWith(...finalizers), ...options });
+const ours = [FINALIZER.composite];
+
 test.each([
-  { finalizers: ['finalizer.managedresource.crossplane.io'], destroyed: [] },
-  { finalizers: [], destroyed: ['db'] },
-])(
-  'a paused resource with the finalizers $finalizers has $destroyed destroyed',
-  ({ finalizers, destroyed }) => {
-    const objects = claimed([thing('db', { annotations: PAUSED, metadata: { finalizers } })]);
-    const planned = planDelete(snapshotOf(objects), objects[0], false).waves.flat();
-    expect(planned.filter(({ outcome }) => outcome === 'destroyed').map(({ object }) => object.name)).toEqual(
-      destroyed,
-    );
-  },
-);
+  ["a resource that has its provider's finalizer", claimed([thing('db', pausedWith(FINALIZER.managed))]), []],
+  ['a resource that has none', claimed([thing('db', pausedWith())]), ['db']],
+  ["a resource that has only another's", claimed([thing('db', pausedWith('example.org/backup'))]), ['db']],
+  ['a composite', pausedRoot(ours), []],
+  ['a composite in the foreground', pausedRoot(ours, { policy: 'Foreground' }), []],
+  ['a composite that has lost its finalizer', pausedRoot([]), ['db']],
+  ['the same in the foreground', pausedRoot([], { policy: 'Foreground' }), []],
+  ["a composite of Crossplane's", pausedRoot(ours, { engine: 'Crossplane' }), []],
+  [
+    'the same, which the collector empties',
+    pausedRoot(ours, { engine: 'Crossplane', policy: 'Foreground' }),
+    ['db'],
+  ],
+])('what a plan destroys despite the pause of %s', (_, objects, destroyed) => {
+  const planned = planDelete(snapshotOf(objects), objects[0], false).waves.flat();
+  expect(planned.filter(({ outcome }) => outcome === 'destroyed').map(({ object }) => object.name)).toEqual(
+    destroyed,
+  );
+});
 
 test('what a paused claim has composed in a terminating namespace waits for that claim alone', () => {
-  const finalizers = ['finalizer.apiextensions.crossplane.io'];
-  const claim = { metadata: { ...deleting(...finalizers).metadata, annotations: PAUSED } };
+  const claim = { metadata: { ...deleting(FINALIZER.claim).metadata, annotations: PAUSED } };
   const objects = [
     object('Namespace', 'team', deleting()),
     ...claimed([thing('a', { metadata: { namespace: 'team' } })], { claim }),

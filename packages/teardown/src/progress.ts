@@ -4,7 +4,6 @@ import {
   type DeleteStep,
   dueStepsOf,
   FINALIZER,
-  finalizersOf,
   hasFinalizer,
   isClaim,
   isComposite,
@@ -28,7 +27,7 @@ import { removalOf } from './packages/removal.ts';
 import { outlastedBy, ownUsersOf, waveIn } from './situation.ts';
 import { kindsDefinedBy, recordedUserOf, type Snapshot } from './snapshot.ts';
 import { hasFailed } from './steps.ts';
-import { failureOf, pauseOf } from './waits.ts';
+import { failureOf, isHeldByPause, pauseOf } from './waits.ts';
 import type { Step, Wave } from './wave.ts';
 
 /** What the controllers, whoever's they are, do next about an object that has been deleted. */
@@ -49,6 +48,8 @@ export type Progress = Readonly<{
 
 /** Whether an object has been deleted, in the cluster or in a plan. */
 type IsDeleted = (object: Manifest) => boolean;
+
+const STALLED: Progress = { steps: [], awaits: [], stalled: true };
 
 const deleteAll = (objects: readonly KubeObject[], foreground = false): Step[] =>
   objects.map((object) => ({
@@ -104,6 +105,20 @@ function ofComposite(
   return { steps: wave.steps, awaits: children, wave };
 }
 
+/** A pause stops the composite's own controller, and neither the API server nor a collector. */
+function ofPausedComposite(snapshot: Snapshot, owner: KubeObject, foreground: boolean): Progress {
+  const children = snapshot.childrenOf(owner);
+  const stalled = isHeldByPause(owner);
+  if (!snapshot.isLeafwards(owner)) {
+    const collected = foreground || !stalled ? children : [];
+    return { steps: deleteAll(collected, foreground), awaits: foreground ? children : [], stalled };
+  }
+  if (stalled || (foreground && children.length > 0)) return STALLED;
+  // Without its finalizer it is forced away, with no grace and no steps.
+  const wave = waveIn(snapshot, { owner });
+  return { steps: wave.steps, awaits: children, wave };
+}
+
 function ofNamespace(snapshot: Snapshot, namespace: KubeObject): Progress {
   const contents = snapshot.contentsOf(namespace);
   const inside = new Set(contents);
@@ -155,16 +170,14 @@ export function progressOf(
 ): Progress {
   const isFailing = isDeleting(object) && isManaged(object) && failureOf(object) !== undefined;
   const isProtected = snapshot.holdsOn(object).some(({ reason }) => reason === 'Protected');
-  const heedsPause = isClaim(object) || isComposite(object) || isManaged(object);
-  // A pause stops its controller, and not the API server: without a finalizer, it goes at once.
-  const isHeldByPause =
-    !!pauseOf(object) && finalizersOf(object).some((name) => name !== FINALIZER.foreground);
+  const heedsProtection = isClaim(object) || isComposite(object) || isManaged(object);
   // Its controller deletes nothing while it cannot tell what else depends on it.
   const isBlind =
     snapshot.isLeafwards(object) &&
     refsBeneath(object).some((ref) => snapshot.isHidden(ref) && snapshot.faultOf(ref));
-  if (isFailing || isBlind || (heedsPause && (isProtected || isHeldByPause)))
-    return { steps: [], awaits: [], stalled: true };
+  if (isFailing || isBlind || (heedsProtection && isProtected)) return STALLED;
+  if (isComposite(object) && pauseOf(object)) return ofPausedComposite(snapshot, object, foreground);
+  if (isHeldByPause(object)) return STALLED;
   const guarded = ofGuarded(snapshot, object);
   if (guarded.awaits.length > 0) return guarded;
   if (isClaim(object)) return ofClaim(snapshot, object, foreground);
@@ -173,8 +186,7 @@ export function progressOf(
     const { deletes, ...rest } = removalOf(snapshot, object);
     return { steps: deleteAll(deletes), ...rest };
   }
-  if (hasFinalizer(object, FINALIZER.managed) && providerOutageOf(snapshot, object))
-    return { steps: [], awaits: [], stalled: true };
+  if (hasFinalizer(object, FINALIZER.managed) && providerOutageOf(snapshot, object)) return STALLED;
   if (sameKind(object, NAMESPACE)) return ofNamespace(snapshot, object);
   if (isUsage(object)) {
     const user = labelOf(object, LABEL.composite) ? snapshot.get(endsOf(object).by) : undefined;

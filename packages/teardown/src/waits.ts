@@ -7,7 +7,9 @@ import {
   dig,
   externalFinalizers,
   finalizerWait,
+  hasFinalizer,
   holdsOn,
+  isClaim,
   isComposite,
   isPaused,
   keyOf,
@@ -16,7 +18,7 @@ import {
   type Wait,
   waitOn,
 } from '@leafward/model';
-import { isUsage } from '@leafward/model/api';
+import { isUsage, packageTypeOf } from '@leafward/model/api';
 import { isManaged, lifecycleFinalizerOf } from './kinds.ts';
 import { endsOf, type UsageIndex } from './order/usages.ts';
 import { resourceNameOf } from './tree.ts';
@@ -38,6 +40,13 @@ export function pauseOf(object: Manifest): string | undefined {
   const isIdle = Array.isArray(actions) && actions.length === 0 && isManaged(object);
   return isIdle ? 'paused by empty spec.managementPolicies' : undefined;
 }
+
+export const heedsPause = (object: Manifest): boolean =>
+  isClaim(object) || isComposite(object) || isManaged(object) || !!packageTypeOf(object);
+
+/** The API server knows of no pause. So what has no finalizer of its controller's goes all the same. */
+export const isHeldByPause = (object: Manifest): boolean =>
+  heedsPause(object) && !!pauseOf(object) && hasFinalizer(object, lifecycleFinalizerOf(object));
 
 /** Upjet's providers delete in the background, and report on that in a condition of its own. */
 export const failureOf = (object: Manifest): Condition | undefined =>

@@ -1,5 +1,5 @@
 // What a plan expects of a package's delete.
-import { describe, isDeleting, isPaused, type KubeObject, listSome } from '@leafward/model';
+import { describe, isDeleting, type KubeObject, listSome } from '@leafward/model';
 import { isPackage } from '@leafward/model/api';
 import { decidePackageWave, takesItsInstances } from '../package-cascade.ts';
 import { kindsDefinedBy, type Snapshot } from '../snapshot.ts';
@@ -36,7 +36,7 @@ export function removalOf(snapshot: Snapshot, pkg: KubeObject): Removal {
   if (!snapshot.isLeafwards(pkg)) return { deletes: [...revisions, ...installed], awaits: [] };
   const isBlind = installed.flatMap(kindsDefinedBy).some((kind) => snapshot.faultOf(kind));
   const isProtected = snapshot.holdsOn(pkg).some(({ reason }) => reason === 'Protected');
-  if (isBlind || isProtected || isPaused(pkg)) return { deletes: [], awaits: [], stalled: true };
+  if (isBlind || isProtected) return { deletes: [], awaits: [], stalled: true };
   const users = usersOfPackage(snapshot, pkg);
   if (users.length > 0) return { deletes: [], awaits: users };
   const instances = instancesOfPackage(snapshot, pkg);

@@ -9,10 +9,9 @@ import {
   type KubeObject,
   refOf,
 } from '@leafward/model';
-import { packageTypeOf } from '@leafward/model/api';
 import { isManaged, isXrd, PROVIDER_CONFIG_IN_USE } from '../kinds.ts';
 import { resourceNameOf } from '../tree.ts';
-import { failureOf, foreignFinalizersOf, pauseOf } from '../waits.ts';
+import { failureOf, foreignFinalizersOf, heedsPause, pauseOf } from '../waits.ts';
 import type { Finding } from './finding.ts';
 import { dropFinalizer, inspect, pastProviderError, skipCollector, unpause } from './remedies.ts';
 
@@ -45,10 +44,7 @@ export const fromBlocker = ({ resource, kind, name, reason, message, since }: Bl
 });
 
 export function paused(object: KubeObject): Finding | undefined {
-  const pause =
-    isClaim(object) || isComposite(object) || isManaged(object) || packageTypeOf(object)
-      ? pauseOf(object)
-      : undefined;
+  const pause = heedsPause(object) && pauseOf(object);
   return pause ? finding(object, 'Paused', pause, { remedies: [unpause(object)] }) : undefined;
 }
 

@@ -114,7 +114,7 @@ class Inquiry {
     const { awaits, wave, stalled, runs, hasGrace } = this.#progressOf(object);
     if (protection && stalled) return protection;
     const own =
-      paused(object) ??
+      (stalled ? paused(object) : undefined) ??
       providerDown(snapshot, object) ??
       (isReal && !sameKind(object, NAMESPACE) ? finalized(object) : undefined);
     if (own) return own;
@@ -195,7 +195,8 @@ class Inquiry {
       });
     }
     const root = snapshot.rootOf(object);
-    if (owner && !this.isGoing(owner) && !this.#path.has(root) && this.isGoing(root))
+    const isBesideRoot = root.metadata.namespace === object.metadata.namespace;
+    if (owner && isBesideRoot && !this.isGoing(owner) && !this.#path.has(root) && this.isGoing(root))
       return finding(object, 'DependentsRemain', `will be deleted with ${describe(root)}`, {
         causes: [this.going(root)],
       });
