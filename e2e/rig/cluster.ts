@@ -28,6 +28,8 @@ export type Applicable = string | JsonObject | readonly JsonObject[];
 export type WaitOptions = Readonly<{ timeoutMs?: number }>;
 
 const TIMEOUT_MS = 120_000;
+/** Kubernetes empties a namespace in sweeps over every test's kinds, and on a busy machine one can take over a minute. */
+const NAMESPACE_TIMEOUT_MS = 240_000;
 
 const toRef = (target: Target): ObjectRef => ('metadata' in target ? refOf(target) : target);
 const words = (args: string | readonly string[]) => (typeof args === 'string' ? args.split(' ') : args);
@@ -188,14 +190,16 @@ export class Cluster {
   async gone(...targets: readonly Target[]): Promise<void> {
     for (const target of targets) {
       const uid = 'metadata' in target ? target.metadata.uid : undefined;
-      await eventually(async () => {
+      const timeoutMs = target.kind === 'Namespace' ? NAMESPACE_TIMEOUT_MS : TIMEOUT_MS;
+      const assertGone = async () => {
         const live = await this.get(target);
         if (live && (!uid || live.metadata.uid === uid)) {
           throw new Error(
             `${describeRef(toRef(target))} is still there, with finalizers [${finalizersOf(live)}]`,
           );
         }
-      });
+      };
+      await eventually(assertGone, { timeoutMs });
     }
   }
 
