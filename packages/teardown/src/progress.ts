@@ -122,9 +122,10 @@ function ofPausedComposite(snapshot: Snapshot, owner: KubeObject, foreground: bo
 function ofNamespace(snapshot: Snapshot, namespace: KubeObject): Progress {
   const contents = snapshot.contentsOf(namespace);
   const inside = new Set(contents);
+  const holderOf = (object: KubeObject) => (isOwned(object) ? snapshot.ownerOf(object) : undefined);
   const owners = new Set<KubeObject>();
   const unordered = contents.filter((object) => {
-    const owner = isOwned(object) ? snapshot.ownerOf(object) : undefined;
+    const owner = holderOf(object);
     if (owner) owners.add(owner);
     return (
       !owner && !neededBecause(object) && !(recordedUserOf(object) && snapshot.get(recordedUserOf(object)))
@@ -137,11 +138,7 @@ function ofNamespace(snapshot: Snapshot, namespace: KubeObject): Progress {
   const stalled =
     snapshot.unavailableApis().length > 0 || snapshot.unreadable.some(({ namespaced }) => namespaced);
   const inLine = contents.filter(
-    (object) =>
-      !isDeleting(object) &&
-      isOwned(object) &&
-      snapshot.ownerOf(object) &&
-      inside.has(snapshot.rootOf(object)),
+    (object) => !isDeleting(object) && holderOf(object) && inside.has(snapshot.rootOf(object)),
   );
   return { steps: [...deleteAll(unordered), ...ordered], awaits: contents, inLine, stalled };
 }

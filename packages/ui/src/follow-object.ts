@@ -3,7 +3,7 @@ import { surveyLive } from '@leafward/inspect/read/survey';
 import { type Cluster, type ObjectName, resolveRef } from '@leafward/inspect/resolve';
 import type { Spell } from '@leafward/inspect/spell';
 import { describeRef, refOf, UserError } from '@leafward/model';
-import type { Snapshot } from '@leafward/teardown';
+import { type Snapshot, sameItems } from '@leafward/teardown';
 import { Chronicle } from './chronicle.ts';
 import type { ObjectDocument } from './documents.ts';
 
@@ -15,8 +15,7 @@ const opens = () => true;
 const isSame = ({ surveyed: a }: Snapshot, { surveyed: b }: Snapshot) =>
   a.hidden.size === b.hidden.size &&
   a.unreadable?.length === b.unreadable?.length &&
-  a.objects.length === b.objects.length &&
-  a.objects.every((object, i) => object === b.objects[i]);
+  sameItems(a.objects, b.objects);
 
 /** What `tree`, `why` and `plan delete` say about an object, until well after it has gone. */
 export async function* followObject(
